@@ -49,12 +49,19 @@ static void analyzeView(ArrayRef<Unit> Units, View Seen,
 
 std::vector<Report> analyze(ArrayRef<Unit> Units, Extent Seen,
                             SourceReader ReadSource) {
+  StringMap<StringRef> Texts;
+  auto ReadOnce = [&](const SourceFile &File) {
+    const auto [It, IsNew] = Texts.try_emplace(File.Path);
+    if (IsNew)
+      It->second = ReadSource(File);
+    return It->second;
+  };
   std::vector<Report> Reports(Units.size());
   if (Seen == Extent::WholeProgram) {
-    analyzeView(Units, View::WholeProgram, ReadSource, Reports);
+    analyzeView(Units, View::WholeProgram, ReadOnce, Reports);
   } else {
-    analyzeView(Units, View::MainFiles, ReadSource, Reports);
-    analyzeView(Units, View::Headers, ReadSource, Reports);
+    analyzeView(Units, View::MainFiles, ReadOnce, Reports);
+    analyzeView(Units, View::Headers, ReadOnce, Reports);
   }
   return Reports;
 }

@@ -16,8 +16,8 @@
 
 namespace gsohc {
 
-/// Gives the text that a file had when it was lowered. The text must outlive
-/// the analysis.
+/// Gives the text that a file had when it was lowered. It is asked once for
+/// each file, and the text must outlive the analysis.
 using SourceReader = llvm::function_ref<llvm::StringRef(const SourceFile &)>;
 
 enum class Extent {

@@ -94,13 +94,8 @@ SourceLocation Session::locate(const Location &Where) const {
 }
 
 Report Session::analyzeAlone() {
-  // Finding a file's ID is linear in the number of macro expansions.
-  llvm::StringMap<StringRef> Texts;
   auto Read = [&](const SourceFile &File) {
-    const auto [It, IsNew] = Texts.try_emplace(File.Path);
-    if (IsNew)
-      It->second = SM->getBufferData(SM->getFileID(locate({File.Path})));
-    return It->second;
+    return SM->getBufferData(SM->getFileID(locate({File.Path})));
   };
   return std::move(analyze(*Facts, Extent::Partial, Read).front());
 }

@@ -3,6 +3,7 @@
 #ifndef GSOHC_ANALYSIS_ADVICE_SYNTAX_H
 #define GSOHC_ANALYSIS_ADVICE_SYNTAX_H
 
+#include "analysis/lower/Walk.h"
 #include "clang/AST/ExprCXX.h"
 
 namespace gsohc {
@@ -10,35 +11,6 @@ namespace gsohc {
 /// Null if \p T is no enumeration.
 inline const clang::EnumDecl *enumOf(clang::QualType T) {
   return llvm::dyn_cast_if_present<clang::EnumDecl>(T->getAsTagDecl());
-}
-
-/// Visits \p S and all that it contains, in the order of the text.
-template <typename Node, typename Visitor>
-void forEach(const clang::Stmt *S, const Visitor &Visit) {
-  // Generated code has expressions that are too deep for recursion.
-  llvm::SmallVector<const clang::Stmt *, 32> Stack = {S};
-  while (!Stack.empty()) {
-    const clang::Stmt *Next = Stack.pop_back_val();
-    if (!Next)
-      continue;
-    if (const auto *Wanted = llvm::dyn_cast<Node>(Next))
-      Visit(*Wanted);
-    const size_t Siblings = Stack.size();
-    llvm::append_range(Stack, Next->children());
-    std::reverse(Stack.begin() + Siblings, Stack.end());
-  }
-}
-
-template <typename Node, typename Predicate>
-bool contains(const clang::Stmt *S, const Predicate &Test) {
-  bool Found = false;
-  forEach<Node>(S, [&](const Node &N) { Found = Found || Test(N); });
-  return Found;
-}
-
-template <typename... Nodes> bool containsAny(const clang::Stmt *S) {
-  return contains<clang::Stmt>(
-      S, [](const clang::Stmt &N) { return llvm::isa<Nodes...>(N); });
 }
 
 /// The function or constructor that \p S calls directly, if it is a call.

@@ -2,6 +2,7 @@
 
 #include "analysis/lower/Moves.h"
 #include "analysis/lower/Types.h"
+#include "analysis/lower/Walk.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -38,13 +39,11 @@ static LocalObject objectOf(const Expr *E) {
 
 DenseSet<LocalObject> findMovedFrom(const Stmt &Body) {
   DenseSet<LocalObject> Found;
-  for (SmallVector<const Stmt *> Pending{&Body}; !Pending.empty();)
-    if (const Stmt *Next = Pending.pop_back_val()) {
-      append_range(Pending, Next->children());
-      for (const Expr *Giver : findGivers(*Next))
-        if (const LocalObject Moved = objectOf(Giver))
-          Found.insert(Moved);
-    }
+  forEach<Stmt>(&Body, [&](const Stmt &S) {
+    for (const Expr *Giver : findGivers(S))
+      if (const LocalObject Moved = objectOf(Giver))
+        Found.insert(Moved);
+  });
   return Found;
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/cache/Hashing.h"
 #include "analysis/cache/Paths.h"
 #include "llvm/ADT/StringExtras.h"
+#include <deque>
 
 using namespace llvm;
 
@@ -44,16 +45,15 @@ readReports(const Store &Index, StringRef Stamp,
 
 static Expected<std::vector<Report>> analyzeFiles(ArrayRef<Unit> Units,
                                                   Extent Seen) {
-  StringMap<std::string> Texts;
+  std::deque<std::string> Texts;
   Error Failures = Error::success();
   std::vector<Report> Reports =
       analyze(Units, Seen, [&](const SourceFile &File) -> StringRef {
-        const auto [Slot, IsNew] = Texts.try_emplace(File.Path);
-        if (IsNew)
-          Failures = joinErrors(
-              std::move(Failures),
-              readUnchanged(File.Path, File.Hash).moveInto(Slot->second));
-        return Slot->second;
+        std::string &Text = Texts.emplace_back();
+        Failures =
+            joinErrors(std::move(Failures),
+                       readUnchanged(File.Path, File.Hash).moveInto(Text));
+        return Text;
       });
   if (Failures)
     return Failures;
