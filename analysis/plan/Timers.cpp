@@ -72,6 +72,16 @@ static StringRef spellStream(const Workspace &W, const Body &B, Activation A,
              : "";
 }
 
+/// Whether a loop times its launches one by one. Each lap would grow by the
+/// start of a host function, which takes longer than most kernels.
+static bool timesSingleLaunches(const Context &Ctx, NodeId Wait) {
+  const double Laps = Ctx.G.weight(Wait);
+  return Laps > 1 &&
+         none_of(make_first_range(Ctx.P.released(Wait)), [&](NodeId Work) {
+           return Work != UnseenWork && Ctx.G.weight(Work) > Laps;
+         });
+}
+
 /// Whether the statement does the same on a thread of the runtime's.
 static bool suitsOtherThread(const Body &B, StatementId Id) {
   return all_of(B.Activations, [&](Activation A) {
@@ -98,7 +108,7 @@ std::optional<Advance> Retimer::deferStop(StatementId Stop) {
   StringRef Stream;
   for (auto [A, Made] : zip(B.Activations, Waits.Makeups)) {
     Stream = spellStream(W, B, A, Made);
-    if (Stream.empty())
+    if (Stream.empty() || timesSingleLaunches(*A.Ctx, Made.Blocking.front()))
       return std::nullopt;
   }
   if (none_of(seq<StatementId>(1, Stop), [&](StatementId Id) {

@@ -99,6 +99,33 @@ static void withTwoTimedReferences() {
   printf("%d\n", first[0] + second[0] + third[0]);
 }
 
+static void withLapsOfManyLaunches(int repeat) {
+  int *device = deviceInts(), expected[N] = {};
+  for (int lap = 0; lap < 4; ++lap) {
+    const double start = seconds();
+    for (int i = 0; i < repeat; ++i)
+      fill<<<1, N>>>(device);
+    CHECK(cudaDeviceSynchronize());
+    const double end = seconds();
+    work(expected);
+    printf("%f %d\n", end - start, expected[0]);
+  }
+}
+
+static void keepLapsOfOneLaunch(int laps) {
+  int *device = deviceInts(), expected[N] = {};
+  double total = 0;
+  for (int lap = 0; lap < laps; ++lap) {
+    const double start = seconds();
+    fill<<<1, N>>>(device);
+    CHECK(cudaDeviceSynchronize());
+    const double end = seconds();
+    total += end - start;
+    work(expected);
+  }
+  printf("%f %d\n", total, expected[0]);
+}
+
 static void keepStreamBehindLegacyWork() {
   int *device = deviceInts(), *other = deviceInts(), expected[N] = {};
   cudaStream_t stream;
@@ -227,6 +254,8 @@ int main(int argc, char **) {
   twiceWithDurations();
   withTimedReference();
   withTwoTimedReferences();
+  withLapsOfManyLaunches(argc);
+  keepLapsOfOneLaunch(argc);
   keepStreamBehindLegacyWork();
   keepWorkAheadOfTheStop();
   keepLap();
