@@ -19,6 +19,7 @@ public:
     SessionCheck::storeOptions(Stored);
     Options.store(Stored, "MinLaunches", Chosen.MinLaunches);
     Options.store(Stored, "Fix", Chosen.WritesFix);
+    Options.store(Stored, "AssumeShortSteps", Chosen.AssumesShortSteps);
   }
   void check(const MatchResult &Result) override {
     if (const UserCode *Code = Shared->code(*Result.Context))
@@ -28,7 +29,8 @@ public:
 
 private:
   const LaunchLoopSettings Chosen{Options.get("MinLaunches", 32U),
-                                  Options.get("Fix", false)};
+                                  Options.get("Fix", false),
+                                  Options.get("AssumeShortSteps", false)};
 };
 
 } // namespace gsohc

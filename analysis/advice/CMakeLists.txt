@@ -13,6 +13,7 @@ add_library(GSOHCAdvice STATIC
   Polynomial.cpp
   Primitives.cpp
   RoundTrips.cpp
+  StepLength.cpp
   StepLoop.cpp
   Syntax.cpp
   Trace.cpp

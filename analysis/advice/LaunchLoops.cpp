@@ -2,8 +2,8 @@
 
 #include "analysis/advice/Advice.h"
 #include "analysis/advice/CooperativeFix.h"
+#include "analysis/advice/StepLength.h"
 #include "analysis/advice/Syntax.h"
-#include "analysis/advice/Trace.h"
 #include "analysis/lower/Types.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,8 +15,6 @@ namespace {
 
 /// How far up the calls to look for clocks and for stream capture.
 constexpr unsigned MaxCallers = 2;
-/// No remedy pays for longer steps; see docs/checks/launch-loop.md.
-constexpr double MaxItems = 1 << 22;
 
 /// What one launch does with a buffer or a device variable.
 struct DataUse {
@@ -78,34 +76,10 @@ const Trace *Adviser::traceOf(const StepLaunch &Launch) {
   return Kernel->IsComplete ? Kernel.get() : nullptr;
 }
 
-/// The most often that constant loops repeat one of a thread's accesses.
-static double roundsOf(const Trace &Kernel, const ASTContext &AST) {
-  double Most = 1;
-  for (const Region &Inner : make_pointee_range(Kernel.Regions)) {
-    if (Inner.Shape != Region::Loop || Inner.Begin == Inner.End)
-      continue;
-    double Rounds = 1;
-    for (const Region *R : regionsAround(&Inner))
-      if (R->Shape == Region::Loop)
-        if (const std::optional<CountedLoop> Counted =
-                countedLoop(*R->Code, AST))
-          Rounds *= Counted->Trips.value_or(1);
-    Most = std::max(Most, Rounds);
-  }
-  return Most;
-}
-
-/// Whether the source fixes so much work that a launch is a small part of it.
 bool Adviser::hasLongSteps(const StepLoop &Steps) {
-  double Items = 0;
-  for (const StepLaunch &Launch : Steps.Launches) {
-    const CallExpr &Shape = *Launch.Call->getConfig();
-    const Trace *Kernel = traceOf(Launch);
-    Items += (Kernel ? roundsOf(*Kernel, Code.AST) : 1) *
-             knownVolumeOf(*Shape.getArg(0), Code.AST).value_or(1) *
-             knownVolumeOf(*Shape.getArg(1), Code.AST).value_or(1);
-  }
-  return Items / Steps.Launches.size() > MaxItems;
+  return any_of(Steps.Launches, [&](const StepLaunch &Launch) {
+    return isLongStep(Code, Steps, Launch, traceOf(Launch));
+  });
 }
 
 std::vector<DataUse> Adviser::usesOf(const StepLoop &Steps) {
@@ -342,7 +316,7 @@ void Adviser::search(const Stmt *S) {
   if (partsOf(*S).Body && Code.mayRun(S, OperationKind::Launch))
     if (const std::optional<StepLoop> Steps = readStepLoop(Code, *S)) {
       if (Steps->Count < Chosen.MinLaunches || isFallback(*S) ||
-          hasLongSteps(*Steps))
+          (!Chosen.AssumesShortSteps && hasLongSteps(*Steps)))
         return;
       if (carriesData(usesOf(*Steps)) && !isBenchmark(*Steps) &&
           !isWarmUp(*Steps) && !isCaptured(*Host))

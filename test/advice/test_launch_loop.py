@@ -86,6 +86,12 @@ void second(cudaError_t status, int depth) { first(status, depth); }
                       self.tidy(KERNEL + LOOP, MinLaunches=100))
         self.assertNotIn("warning", self.tidy(KERNEL + LOOP, MinLaunches=101))
 
+    def test_assume_short_steps(self):
+        text = KERNEL + LOOP.replace("<<<4,", "<<<1 << 16,")
+        self.assertNotIn("warning", self.tidy(text))
+        self.assertIn("its 100 launches",
+                      self.tidy(text, AssumeShortSteps=True))
+
     def test_no_fix_in_a_file_with_errors(self):
         text = (CASES / "launch_fixes.cu").read_text() + "int x = y;\n"
         self.assertEqual(self.fixed(text, "--fix-errors", Fix=True), text)

@@ -222,6 +222,56 @@ void longSteps(float *a, int n) {
     walk<<<64, 256>>>(a);
 }
 
+__global__ void column(float *x, int n) {
+  for (int i = 0; i < n; ++i)
+    x[threadIdx.x] += x[i];
+}
+__global__ void strided(float *x, int n) {
+  for (int i = blockIdx.x; i < n; i += gridDim.x)
+    x[i] += x[0];
+}
+__global__ void stridedTwice(float *x, int n) {
+  for (int i = blockIdx.x; i < n; i += gridDim.x)
+    for (int j = threadIdx.x; j < n; j += blockDim.x)
+      x[i * n + j] += x[0];
+}
+__global__ void neighbours(float *x, const int *first, int n) {
+  for (int i = blockIdx.x; i < n; i += gridDim.x)
+    for (int j = first[i]; j < first[i + 1]; ++j)
+      x[i] += x[j];
+}
+void threadsThatLoop(float *a, const int *first, int n) {
+  for (int t = 0; t < n; ++t)
+    column<<<4, 32>>>(a, n);
+  for (int t = 0; t < n; ++t) // warns: CUDA graph
+    strided<<<4, 32>>>(a, n);
+  for (int t = 0; t < n; ++t)
+    stridedTwice<<<4, 32>>>(a, n);
+  for (int t = 0; t < n; ++t) // warns: CUDA graph
+    neighbours<<<4, 32>>>(a, first, n);
+  for (int t = 0; t < n; ++t) {
+    relax<<<4, 32>>>(a);
+    column<<<4, 32>>>(a, n);
+  }
+}
+
+void sizesFromInput(float *a, float *b, int n, int m, int steps) {
+  const dim3 plane((n + 15) / 16, std::ceil(m / 16.0)), space(n, m, n / 4);
+  const int cells = n * m;
+  for (int t = 0; t < steps; ++t) // warns: CUDA graph
+    relax<<<(n + 255) / 256, 256>>>(a);
+  for (int t = 0; t < steps; ++t)
+    relax<<<plane, 256>>>(a);
+  for (int t = 0; t < steps; ++t) {
+    sweep<<<(cells + 255) / 256, 256>>>(b, a);
+    std::swap(a, b);
+  }
+  for (int k = 0; k < n; ++k) // warns: grid.sync()
+    stage<<<plane, 256>>>(a, k, 0);
+  for (int k = 0; k < n; ++k)
+    stage<<<space, 256>>>(a, k, 0);
+}
+
 double lap(int timer);
 double timedByNumberedClock(float *a, int repeat) {
   lap(0);
