@@ -15,6 +15,7 @@ add_library(GSOHCAnalysis STATIC
   flow/Order.cpp
   flow/Pending.cpp
   flow/Rules.cpp
+  flow/Shortcuts.cpp
   flow/Terms.cpp
   link/Graph.cpp
   link/Memory.cpp

@@ -34,12 +34,8 @@ static bool endsInJump(const Stmt *S) {
 
 void Tracer::addHiddenText(SourceRange Within) {
   for (const HiddenText &Hidden : Code.hiddenText(Within))
-    for (const StringRef Word : Code.PP.expand(Hidden.Text)) {
-      const Api *Row = Code.Apis.find(Word, /*IsLibrary=*/true);
-      if ((Row && Row->InGrid != GridRole::None) || Word.trim('_') == "asm" ||
-          Word == "sync")
-        emit(Event::Opaque, Within.getBegin());
-    }
+    if (Code.mayOrderThreads(Hidden))
+      emit(Event::Opaque, Within.getBegin());
 }
 
 DeviceValue Tracer::VisitCompoundStmt(const CompoundStmt *S) {

@@ -72,6 +72,17 @@ const Api *UserCode::api(const FunctionDecl *Callee) const {
   return It->second;
 }
 
+bool UserCode::mayOrderThreads(const HiddenText &Hidden) const {
+  const auto [It, IsNew] = OrdersThreads.try_emplace(&Hidden);
+  if (IsNew)
+    It->second = any_of(PP.expand(Hidden.Text), [&](StringRef Word) {
+      const Api *Row = Apis.find(Word, /*IsLibrary=*/true);
+      return (Row && Row->InGrid != GridRole::None) ||
+             Word.trim('_') == "asm" || Word == "sync";
+    });
+  return It->second;
+}
+
 const FunctionDecl *UserCode::definition(const FunctionDecl *Callee) const {
   if (!Callee || isLibrary(*Callee) || api(Callee))
     return nullptr;

@@ -60,6 +60,17 @@ private:
 /// Whether a node of this kind puts something on a stream.
 bool usesStream(const Node &N);
 
+inline bool callsRuntime(const Node &N) {
+  return N.Kind >= OperationKind::Runtime || usesStream(N);
+}
+
+/// Whether the current device may be another, or a fresh one, after the node.
+inline bool mayChangeDevice(const Node &N) {
+  return N.Kind == OperationKind::SetDevice ||
+         N.Kind == OperationKind::ResetDevice ||
+         N.Kind == OperationKind::Unknown;
+}
+
 inline bool runsDeviceCode(const Node &N) {
   return N.Kind == OperationKind::Launch || N.Kind == OperationKind::Library;
 }

@@ -30,6 +30,12 @@ Handles::Handles(const Program &Linked, const Graph &G, const Memory &M,
     Events->add(M, Range{{Memory::Unknown}}, /*Writes=*/false);
   BeforeDeviceChange = G.reach(DeviceChanges, &Node::Predecessors);
   AfterDeviceChange = G.reach(DeviceChanges, &Node::Successors);
+
+  for (const NodeId Id : G.order())
+    if (callsRuntime(G[Id]))
+      for (const HandleKey Key : {stream(Id).Key, event(Id).Key})
+        if (Key != NoId)
+          KeyInputs.add(T.inputs(Key));
 }
 
 bool Handles::startsTimer(NodeId Record) const {
@@ -41,11 +47,12 @@ bool Handles::isTimed(NodeId Record) const {
 }
 
 bool Handles::isChangedBy(HandleKey Key, NodeId At) const {
-  const OperationKind Kind = G[At].Kind;
-  if (Kind == OperationKind::SetDevice || Kind == OperationKind::ResetDevice ||
-      Kind == OperationKind::Unknown)
-    return true;
-  return T.isChangedBy(Key, At);
+  return mayChangeDevice(G[At]) || T.isChangedBy(Key, At);
+}
+
+bool Handles::isAnyChangedBy(NodeId At) const {
+  return mayChangeDevice(G[At]) ||
+         (!KeyInputs.empty() && E[At].conflictsWith(KeyInputs));
 }
 
 bool Handles::mayShare(NodeId L, NodeId R, Role Use) const {

@@ -43,6 +43,8 @@ public:
 
   /// Whether \p Key may name another handle after the node has run.
   bool isChangedBy(HandleKey Key, NodeId At) const;
+  /// Whether that may be so for the key of any call.
+  bool isAnyChangedBy(NodeId At) const;
   /// Whether the key is an expression, rather than one particular handle.
   bool isVariable(HandleKey Key) const {
     return Key == NoId || !T.inputs(Key).empty();
@@ -71,6 +73,8 @@ private:
   const Terms &T;
   llvm::BitVector BeforeDeviceChange, AfterDeviceChange;
   Footprint TimerStarts, TimerEvents;
+  /// The memory that the keys of all calls read.
+  Footprint KeyInputs;
 
   mutable std::map<std::pair<NodeId, Role>, Handle> Identified;
 };

@@ -7,12 +7,16 @@ using namespace llvm;
 
 namespace gsohc {
 
-template <typename Visitor>
+template <Pending::Visits Which, typename Visitor>
 void Pending::walk(ArrayRef<std::pair<NodeId, Order>> After, Visitor Visit) {
   DenseMap<NodeId, Order> States;
   std::set<uint32_t> Worklist;
-  auto Reach = [&](NodeId Id, const Order &O) {
-    if (Err.isFatal(Id))
+  auto TargetOf = [&](NodeId Id) {
+    return Which == Visits::Few ? Skip[Id] : Id;
+  };
+  auto Reach = [&](NodeId Successor, const Order &O) {
+    const NodeId Id = TargetOf(Successor);
+    if (Id == NoId || Err.isFatal(Id))
       return;
     auto [It, IsNew] = States.try_emplace(Id, O);
     if (IsNew || It->second.meet(O))
@@ -28,7 +32,8 @@ void Pending::walk(ArrayRef<std::pair<NodeId, Order>> After, Visitor Visit) {
     // States are kept only where paths part or join.
     for (++Steps; Visit(Id, O); ++Steps) {
       const auto &Next = G[Id].Successors;
-      if (Next.size() != 1 || G[Next[0]].Predecessors.size() != 1) {
+      if (Next.size() != 1 || G[Next[0]].Predecessors.size() != 1 ||
+          TargetOf(Next[0]) != Next[0]) {
         for (const NodeId Successor : Next)
           Reach(Successor, O);
         break;
@@ -38,9 +43,18 @@ void Pending::walk(ArrayRef<std::pair<NodeId, Order>> After, Visitor Visit) {
   }
 }
 
+Shortcuts::Part Pending::partOf(NodeId Id) const {
+  if (Err.isFatal(Id))
+    return Shortcuts::Part::DeadEnd;
+  return R.affectsOrder(Id) || R.isTimer(Id) || isWatched(Id) ||
+                 Id == G.root().last()
+             ? Shortcuts::Part::Matters
+             : Shortcuts::Part::Idle;
+}
+
 Pending::Pending(const Graph &G, const Effects &E, const Errors &Err,
                  const Rules &R)
-    : G(G), Err(Err), R(R) {
+    : G(G), Err(Err), R(R), Skip(G, [&](NodeId Id) { return partOf(Id); }) {
   std::vector<std::pair<NodeId, Order>> Unseen;
   if (G.isOpen())
     Unseen.emplace_back(G.entry(), Order());
@@ -55,7 +69,7 @@ Pending::Pending(const Graph &G, const Effects &E, const Errors &Err,
 }
 
 void Pending::propagate(WorkId Work, ArrayRef<std::pair<NodeId, Order>> After) {
-  walk(After, [&](NodeId At, Order &O) {
+  walk<Visits::Few>(After, [&](NodeId At, Order &O) {
     if (isWatched(At))
       arrive(At, Work, O);
     R.step(O, At);
@@ -150,7 +164,7 @@ void Pending::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
   };
 
   for (const auto &[Work, Initial] : Released)
-    walk({{Removed, Initial}}, [&](NodeId At, Order &O) {
+    walk<Visits::All>({{Removed, Initial}}, [&](NodeId At, Order &O) {
       if (Result.Blocked)
         return false;
       // On this path an error is being reported.
@@ -192,7 +206,7 @@ NodeId Pending::findDisturbedClock(NodeId Wait, NodeId LoopEnd) {
   NodeId Found = NoId;
   for (auto [Work, Unfinished] : arrivals(LoopEnd)) {
     R.assumeAwaited(Unfinished, Wait);
-    walk({{LoopEnd, Unfinished}}, [&](NodeId At, Order &O) {
+    walk<Visits::Few>({{LoopEnd, Unfinished}}, [&](NodeId At, Order &O) {
       if (Found != NoId || O.has(Fact::Complete))
         return false;
       // Code that is out of sight may read one too.
@@ -209,7 +223,7 @@ NodeId Pending::findDisturbedClock(NodeId Wait, NodeId LoopEnd) {
 NodeId Pending::findHazard(WorkId Work,
                            function_ref<bool(NodeId, const Order &)> IsHazard) {
   NodeId Found = NoId;
-  walk({{Work, R.start(Work)}}, [&](NodeId At, Order &O) {
+  walk<Visits::All>({{Work, R.start(Work)}}, [&](NodeId At, Order &O) {
     if (Found == NoId && IsHazard(At, O))
       Found = At;
     R.step(O, At);

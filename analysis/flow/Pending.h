@@ -11,6 +11,7 @@
 #define GSOHC_ANALYSIS_FLOW_PENDING_H
 
 #include "analysis/flow/Rules.h"
+#include "analysis/flow/Shortcuts.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace gsohc {
@@ -72,10 +73,15 @@ public:
   void commit(const Bypass &Accepted);
 
 private:
+  /// Which nodes a walk visits: all, or at least those that are watched, that
+  /// may change an Order or read a clock, and the end of the root.
+  enum class Visits { All, Few };
+
   /// Visits nodes with the state before them, until a fixed point. The visitor
   /// updates the state, and returns whether to go on.
-  template <typename Visitor>
+  template <Visits Which, typename Visitor>
   void walk(llvm::ArrayRef<std::pair<NodeId, Order>> After, Visitor Visit);
+  Shortcuts::Part partOf(NodeId Id) const;
   void propagate(WorkId Work, llvm::ArrayRef<std::pair<NodeId, Order>> After);
   bool isWatched(NodeId At) const;
   void arrive(NodeId At, WorkId Work, const Order &O);
@@ -83,6 +89,7 @@ private:
   const Graph &G;
   const Errors &Err;
   const Rules &R;
+  const Shortcuts Skip;
   llvm::DenseMap<NodeId, Arrivals> Arrived;
   std::vector<std::pair<NodeId, Order>> Unreported;
   uint64_t Steps = 0;

@@ -124,14 +124,17 @@ void Rules::stepOverStreamUse(Order &O, NodeId At) const {
     O.enterEvent(H.event(At));
 }
 
+bool Rules::affectsOrder(NodeId At) const {
+  return callsRuntime(G[At]) || H.isAnyChangedBy(At);
+}
+
 Wait Rules::step(Order &O, NodeId At) const {
   const OperationKind Kind = G[At].Kind;
   O.forgetHandles([&](HandleKey Key) { return H.isChangedBy(Key, At); });
-  if (Kind == OperationKind::SetDevice || Kind == OperationKind::ResetDevice ||
-      Kind == OperationKind::Unknown)
+  if (mayChangeDevice(G[At]))
     O.remove(Fact::OnCurrentDevice | Fact::InBlockingStream |
              Fact::InLegacyStream | Fact::DeviceDrained);
-  if (Kind < OperationKind::Runtime && !usesStream(G[At]))
+  if (!callsRuntime(G[At]))
     return Wait::None;
 
   const bool IsTrusted = isTrusted(At);

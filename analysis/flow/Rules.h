@@ -47,6 +47,8 @@ public:
   Wait waitAt(const Order &O, NodeId At) const;
   /// Whether the node is likely to block on the work. This counts for profit.
   bool stalls(const Order &O, NodeId At) const;
+  /// False if no step over the node changes anything.
+  bool affectsOrder(NodeId At) const;
   /// Steps over a node, and returns how far it waited.
   Wait step(Order &O, NodeId At) const;
   /// Adds what holds if the node does wait for the work. If it does not, the

@@ -287,8 +287,8 @@ void Scanner::addHiddenText(const FunctionDecl &Defined) {
 }
 
 void Scanner::addHiddenCallees(StringRef Name) {
-  for (const FunctionDecl *Callee : Owner.NamedInHiddenText)
-    if (plainName(*Callee) == Name && runsOnDevice(*Callee))
+  for (const FunctionDecl *Callee : Owner.NamedInHiddenText.lookup(Name))
+    if (runsOnDevice(*Callee))
       addCallee(*Callee);
   if (!Owner.PP.isDefinedInHiddenText(Name))
     return;

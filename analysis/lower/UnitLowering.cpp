@@ -33,7 +33,8 @@ Unit UnitLowering::run() {
     if (Defined->isThisDeclarationADefinition())
       global(*Defined);
   }
-  NamedInHiddenText = Found.NamedInHiddenText;
+  for (const FunctionDecl *Declared : Found.NamedInHiddenText)
+    NamedInHiddenText[plainName(*Declared)].push_back(Declared);
   for (const FunctionDecl *Defined : Found.Definitions)
     addDefinition(*Defined);
   lowerBodies();

@@ -59,8 +59,8 @@ public:
   const clang::SourceManager &SM;
   const Preprocessing &PP;
   const ApiTable &Apis;
-  /// The user's functions and templates that hidden text may call.
-  std::vector<const clang::FunctionDecl *> NamedInHiddenText;
+  /// The user's functions and templates that hidden text may call, by name.
+  llvm::StringMap<std::vector<const clang::FunctionDecl *>> NamedInHiddenText;
 
 private:
   void addFiles();

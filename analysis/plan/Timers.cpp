@@ -77,8 +77,8 @@ static StringRef spellStream(const Workspace &W, const Body &B, Activation A,
 static bool timesSingleLaunches(const Context &Ctx, NodeId Wait) {
   const double Laps = Ctx.G.weight(Wait);
   return Laps > 1 &&
-         none_of(make_first_range(Ctx.P.released(Wait)), [&](NodeId Work) {
-           return Work != UnseenWork && Ctx.G.weight(Work) > Laps;
+         none_of(make_first_range(Ctx.P.released(Wait)), [&](WorkId Work) {
+           return Work < FinishedWork && Ctx.G.weight(Work) > Laps;
          });
 }
 

@@ -32,12 +32,12 @@ static bool isReset(const Context &Ctx, NodeId Upload, const Access &Source) {
 
 bool repeatsToMeasure(const Body &B, Activation A, StatementId Loop) {
   const Context &Ctx = *A.Ctx;
-  Footprint Counter, Used, Uploaded, Downloaded;
+  if (!isFollowedByTimer(A, Loop))
+    return false;
+  Footprint Counter, Uploaded, Downloaded;
   for (const NodeId Id : B.nodes(A, Loop)) {
     const Effect &Here = Ctx.E[Id];
-    if (A.statementOf(Id) != Loop)
-      Used.add(Here.Host);
-    else
+    if (A.statementOf(Id) == Loop)
       for (const Access &Set : Here.Host)
         if (Set.Writes)
           Counter.add(Set);
@@ -47,9 +47,12 @@ bool repeatsToMeasure(const Body &B, Activation A, StatementId Loop) {
             (End.Writes || !isReset(Ctx, Id, End)))
           (End.Writes ? Downloaded : Uploaded).add(End);
   }
-  return !Counter.empty() && !Counter.conflictsWith(Used) &&
-         !Downloaded.empty() && !Downloaded.conflictsWith(Uploaded) &&
-         isFollowedByTimer(A, Loop);
+  return !Counter.empty() && !Downloaded.empty() &&
+         !Downloaded.conflictsWith(Uploaded) &&
+         B.allNodes(A, Loop, [&](NodeId Id) {
+           return A.statementOf(Id) == Loop ||
+                  !Counter.conflictsWith(Ctx.E[Id].Host);
+         });
 }
 
 /// Whether the loop around the stream-ordered allocation \p Pooled is timed,

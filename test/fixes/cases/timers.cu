@@ -115,6 +115,9 @@ static void withLapsOfManyLaunches(int repeat) {
 static void keepLapsOfOneLaunch(int laps) {
   int *device = deviceInts(), expected[N] = {};
   double total = 0;
+  // Nothing checks this launch, so the waits below answer for its fault too.
+  fill<<<1, N>>>(device);
+  cudaDeviceSynchronize();
   for (int lap = 0; lap < laps; ++lap) {
     const double start = seconds();
     fill<<<1, N>>>(device);
