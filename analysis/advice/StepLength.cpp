@@ -63,9 +63,9 @@ static unsigned countUnknownSizes(const Expr *E, const ASTContext &AST) {
     Operands = {Binary->getLHS(), Binary->getRHS()};
   else if (calleeOf(*E))
     append_range(Operands, operandsOf(*E).Arguments);
-  const bool Multiplies = Binary ? Binary->getOpcode() == BO_Mul
-                                 : isa<CXXConstructExpr>(E) &&
-                                       isRecordNamed(E->getType(), "dim3");
+  const bool Multiplies =
+      Binary ? Binary->getOpcode() == BO_Mul
+             : isa<CXXConstructExpr>(E) && isRecordNamed(E->getType(), "dim3");
   unsigned Count = 0;
   for (const Expr *Operand : Operands) {
     const unsigned Own = countUnknownSizes(Operand, AST);

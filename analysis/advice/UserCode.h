@@ -52,7 +52,6 @@ public:
   clang::ASTContext &AST;
   const clang::SourceManager &SM;
   const Preprocessing &PP;
-  const ApiTable &Apis;
 
 private:
   /// The rows that some code reaches.
@@ -75,6 +74,7 @@ private:
   void solve(FunctionSet Pending) const;
   Reach reach(const clang::Stmt *S) const;
 
+  const ApiTable &Apis;
   std::vector<const clang::FunctionDecl *> Functions;
   mutable llvm::DenseMap<const clang::FunctionDecl *, const Api *> Rows;
   mutable llvm::DenseMap<const clang::FunctionDecl *, Reach> Reached;

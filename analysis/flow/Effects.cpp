@@ -129,8 +129,12 @@ void Effects::addCall(Effect &E, NodeId At) const {
 const Effect &Effects::operator[](NodeId Id) const {
   if (Cache[Id])
     return *Cache[Id];
-  Effect &E = *(Cache[Id] = std::make_unique<Effect>());
   const Node &N = G[Id];
+  // Most nodes just mark a place.
+  static const Effect Nothing{.IsNonEmpty = false};
+  if (N.Kind == OperationKind::Compute && N.Op->Operands.empty())
+    return Nothing;
+  Effect &E = *(Cache[Id] = std::make_unique<Effect>());
   if (N.Kind == OperationKind::Unknown || N.Kind == OperationKind::Signal)
     E.Host.add(M, Everything, /*Writes=*/true);
   if (N.Op->Kind == OperationKind::Call) {

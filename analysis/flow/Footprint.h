@@ -47,7 +47,7 @@ public:
 
 private:
   /// Sorted by object.
-  llvm::SmallVector<Access, 1> Accesses;
+  llvm::SmallVector<Access, 0> Accesses;
   MemoryKind Kinds = MemoryKind::None;
 };
 

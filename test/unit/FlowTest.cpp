@@ -55,6 +55,37 @@ TEST(Pending, CreditsOnlyACopyThatMustWait) {
   EXPECT_TRUE(isPendingAfter(Blocking, "cudaFree(e);"));
 }
 
+TEST(Pending, NoticesHostCodeThatChangesAStream) {
+  const StringRef Either = "cudaStream_t t[2]; cudaStreamCreate(t); "
+                           "cudaStreamCreate(t + 1); s = t[n];";
+  EXPECT_FALSE(isPendingAfter(
+      Either, "for (h = 0; h < n; ++h) {} cudaStreamSynchronize(s);"));
+  EXPECT_TRUE(isPendingAfter(
+      Either, "for (h = 0; h < n; ++h) s = t[h]; cudaStreamSynchronize(s);"));
+}
+
+TEST(Shortcuts, LeadPastIdleCodeToWherePathsPart) {
+  const LinkedSnippet Snippet(
+      "int main(int n, char **) { cudaGetLastError();"
+      "for (int i = 0; i < n; ++i) if (i % 2) --n;"
+      "cudaDeviceSynchronize();"
+      "if (n) cudaStreamSynchronize(0); else kernel<<<1, 1>>>(0); }");
+  const Graph &G = Snippet.Ctx.G;
+  auto Behind = [&](OperationKind Kind, OperationKind DeadEnd) {
+    const Shortcuts Skip(G, [&](NodeId Id) {
+      if (G[Id].Kind == DeadEnd)
+        return Shortcuts::Part::DeadEnd;
+      return callsRuntime(G[Id]) ? Shortcuts::Part::Matters
+                                 : Shortcuts::Part::Idle;
+    });
+    return Skip[G[Snippet.first(Kind)].Successors.front()];
+  };
+  EXPECT_EQ(Behind(LastError, Exit), Snippet.first(DeviceSync));
+  EXPECT_EQ(G[Behind(DeviceSync, Exit)].Kind, Branch);
+  EXPECT_EQ(Behind(DeviceSync, Launch), Snippet.first(StreamSync));
+  EXPECT_EQ(Behind(StreamSync, Exit), NoId);
+}
+
 TEST(Pending, FollowsStreamsAndEvents) {
   EXPECT_FALSE(isPendingAfter(NonBlocking, "cudaStreamSynchronize(s);"));
   EXPECT_TRUE(isPendingAfter(NonBlocking, "cudaStreamSynchronize(0);"));
