@@ -6,7 +6,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
-#include <initializer_list>
 #include <sys/time.h>
 
 static __device__ unsigned long long nanoseconds() {
@@ -68,13 +67,20 @@ static void withClockGettime(int Microseconds) {
   report("clock_gettime", Microseconds, Taken, Result);
 }
 
+static void withEachTimer(int Microseconds) {
+  withChrono(Microseconds);
+  withTimeOfDay(Microseconds);
+  withClockGettime(Microseconds);
+}
+
 int main() {
   spin<<<1, 1>>>(1);
   cudaDeviceSynchronize();
   // The first one also pays for the start of the runtime's thread.
-  for (const int Microseconds : {10'000, 100, 1'000, 10'000, 100'000}) {
-    withChrono(Microseconds);
-    withTimeOfDay(Microseconds);
-    withClockGettime(Microseconds);
-  }
+  withEachTimer(10'000);
+  // A loop that times single launches would get no fix.
+  withEachTimer(100);
+  withEachTimer(1'000);
+  withEachTimer(10'000);
+  withEachTimer(100'000);
 }
