@@ -8,8 +8,9 @@ using namespace llvm;
 
 namespace gsohc {
 
-/// The number of steps for which one piece of work is followed.
-static constexpr unsigned FlightLimit = 50'000;
+/// The number of steps for which one piece of work is followed, and the number
+/// that all those of a root share. Unbounded, a run of launches is quadratic.
+static constexpr size_t FlightLimit = 50'000, RootLimit = 5'000'000;
 
 bool Flight::join(const Flight &Other) {
   if (Stage == Landed || (Stage == Diverted && Other.Stage == Diverted))
@@ -261,7 +262,8 @@ void Flights::follow(NodeId Start,
   Flight Initial{{Start}};
   step(Initial, Start);
   Leave(Start, Initial);
-  for (unsigned Steps = 0; Steps < FlightLimit && !Airborne.empty(); ++Steps) {
+  const size_t Limit = std::min(FlightLimit, RootLimit / (Work.size() + 1));
+  for (size_t Steps = 0; Steps < Limit && !Airborne.empty(); ++Steps) {
     const NodeId Id = G.order()[Worklist.extract(Worklist.begin()).value()];
     Airborne.erase(Id);
     if (Id == Start)

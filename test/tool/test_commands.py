@@ -27,8 +27,10 @@ class CommandsTest(ProjectTest):
         self.assertEqual(self.check(0).stdout, "")
 
     def test_function_past_a_limit_is_named_and_is_no_finding(self):
-        launch = "  launch(Data);\n"
-        self.write("src/main.cu", CALLER.replace(launch, launch * 16000))
+        launches = "  step<<<1, 1>>>();\n" * 16000
+        self.write("src/main.cu", CALLER.replace(
+            "void launch(int *Data);", "static __global__ void step() {}",
+        ).replace("  launch(Data);\n", launches))
         result = self.check(0)
         self.assertEqual(result.stdout, "")
         self.assertRegex(result.stderr,

@@ -86,6 +86,24 @@ TEST(Shortcuts, LeadPastIdleCodeToWherePathsPart) {
   EXPECT_EQ(Behind(StreamSync, Exit), NoId);
 }
 
+TEST(Flights, GetShorterWhereMuchWorkSharesTheLimit) {
+  auto ReachesTheEnd = [](unsigned Launches) {
+    std::string Code = "int main() {";
+    while (Launches--)
+      Code += "kernel<<<1, 1>>>(0);";
+    const LinkedSnippet Snippet(Code + "cudaDeviceSynchronize(); }");
+    const NodeId End = Snippet.first(DeviceSync);
+    bool Reached = false;
+    Snippet.Ctx.F.follow(Snippet.first(Launch), [&](NodeId Id, const Flight &) {
+      Reached |= Id == End;
+      return true;
+    });
+    return Reached;
+  };
+  EXPECT_TRUE(ReachesTheEnd(200));
+  EXPECT_FALSE(ReachesTheEnd(1000));
+}
+
 TEST(Pending, FollowsStreamsAndEvents) {
   EXPECT_FALSE(isPendingAfter(NonBlocking, "cudaStreamSynchronize(s);"));
   EXPECT_TRUE(isPendingAfter(NonBlocking, "cudaStreamSynchronize(0);"));
