@@ -1,7 +1,7 @@
 //===- NvccFuzzer.cpp - Fuzzes the translator of nvcc's flags -------------===//
 
-#include "tools/gsohc/NvccArguments.h"
-#include "tools/gsohc/NvccTranslator.h"
+#include "tools/gsohc/compdb/NvccArguments.h"
+#include "tools/gsohc/compdb/NvccTranslator.h"
 
 using namespace llvm;
 using namespace gsohc;

@@ -1,8 +1,8 @@
 //===- DatabaseTest.cpp - Tests of compilation databases ------------------===//
 
-#include "tools/gsohc/Database.h"
+#include "tools/gsohc/compdb/Database.h"
 #include "test/tool/Support.h"
-#include "tools/gsohc/NvccArguments.h"
+#include "tools/gsohc/compdb/NvccArguments.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

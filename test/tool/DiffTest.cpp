@@ -1,6 +1,6 @@
 //===- DiffTest.cpp - Tests of unified diffs ------------------------------===//
 
-#include "tools/gsohc/Diff.h"
+#include "tools/gsohc/output/Diff.h"
 #include "gtest/gtest.h"
 
 using namespace llvm;

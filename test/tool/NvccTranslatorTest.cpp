@@ -1,8 +1,8 @@
 //===- NvccTranslatorTest.cpp - Tests of the nvcc translator --------------===//
 
-#include "tools/gsohc/NvccTranslator.h"
+#include "tools/gsohc/compdb/NvccTranslator.h"
 #include "test/tool/Support.h"
-#include "tools/gsohc/NvccArguments.h"
+#include "tools/gsohc/compdb/NvccArguments.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

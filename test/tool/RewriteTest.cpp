@@ -1,6 +1,6 @@
 //===- RewriteTest.cpp - Tests of applying fixes --------------------------===//
 
-#include "tools/gsohc/Rewrite.h"
+#include "tools/gsohc/output/Rewrite.h"
 #include "analysis/cache/Hashing.h"
 #include "test/tool/Support.h"
 

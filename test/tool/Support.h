@@ -4,8 +4,8 @@
 #define GSOHC_TEST_TOOL_SUPPORT_H
 
 #include "analysis/cache/AtomicFile.h"
-#include "tools/gsohc/Diagnostics.h"
-#include "tools/gsohc/Scratch.h"
+#include "tools/gsohc/output/Diagnostics.h"
+#include "tools/gsohc/support/Scratch.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "gtest/gtest.h"
 

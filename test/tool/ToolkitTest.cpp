@@ -1,6 +1,6 @@
 //===- ToolkitTest.cpp - Tests of finding the CUDA Toolkit ----------------===//
 
-#include "tools/gsohc/Toolkit.h"
+#include "tools/gsohc/compdb/Toolkit.h"
 #include "analysis/cache/Paths.h"
 #include "test/tool/Support.h"
 

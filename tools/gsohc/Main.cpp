@@ -1,8 +1,8 @@
 //===- Main.cpp - The command line of gsohc -------------------------------===//
 
 #include "analysis/cache/Paths.h"
-#include "tools/gsohc/Commands.h"
-#include "tools/gsohc/Console.h"
+#include "tools/gsohc/commands/Commands.h"
+#include "tools/gsohc/support/Console.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"

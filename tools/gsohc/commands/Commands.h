@@ -1,0 +1,25 @@
+//===- Commands.h - The subcommands of gsohc --------------------*- C++ -*-===//
+
+#ifndef GSOHC_TOOLS_GSOHC_COMMANDS_COMMANDS_H
+#define GSOHC_TOOLS_GSOHC_COMMANDS_COMMANDS_H
+
+#include "tools/gsohc/Request.h"
+#include "llvm/Support/Error.h"
+
+namespace gsohc {
+
+enum class ExitCode { Clean = 0, Findings = 1, Trouble = 2 };
+
+llvm::Expected<ExitCode> runCompdb(const Request &Asked);
+llvm::Expected<ExitCode> runIndex(const Request &Asked);
+llvm::Expected<ExitCode> runCheck(const Request &Asked);
+/// Explains \p Line of the first file.
+llvm::Expected<ExitCode> runExplain(const Request &Asked, unsigned Line);
+
+/// The code is the program's exit status, whatever that is.
+llvm::Expected<ExitCode> runProfile(const ProfileRequest &Asked);
+llvm::Expected<ExitCode> showProfile(llvm::StringRef File, unsigned Top);
+
+} // namespace gsohc
+
+#endif

@@ -1,0 +1,22 @@
+//===- Explain.h - What the reports say about one line ----------*- C++ -*-===//
+
+#ifndef GSOHC_TOOLS_GSOHC_COMMANDS_EXPLAIN_H
+#define GSOHC_TOOLS_GSOHC_COMMANDS_EXPLAIN_H
+
+#include "analysis/plan/Report.h"
+#include "tools/gsohc/output/Diagnostics.h"
+
+namespace gsohc {
+
+/// The message of a remark whose notes are the reasons of a refusal.
+constexpr llvm::StringLiteral CallStays = "this call stays";
+
+/// Why each blocking call on \p Line of \p File stays, or what moves it. Fails
+/// if the reports know of none there.
+llvm::Expected<std::vector<Diagnostic>>
+explainLine(llvm::ArrayRef<Report> Reports, llvm::StringRef File,
+            unsigned Line);
+
+} // namespace gsohc
+
+#endif

@@ -1,0 +1,52 @@
+//===- IndexedProject.h - A project with its index --------------*- C++ -*-===//
+
+#ifndef GSOHC_TOOLS_GSOHC_INDEX_INDEXEDPROJECT_H
+#define GSOHC_TOOLS_GSOHC_INDEX_INDEXEDPROJECT_H
+
+#include "analysis/cache/Lease.h"
+#include "tools/gsohc/index/Linker.h"
+#include "tools/gsohc/support/Scratch.h"
+
+namespace gsohc {
+
+/// What the subcommands work on. Its steps come in the order of their use.
+class IndexedProject {
+public:
+  /// Where files without a database have their index.
+  enum class Fallback { CurrentDirectory, Temporary };
+
+  /// Loads the project, and writes its database for clang-tidy.
+  static llvm::Expected<IndexedProject> open(const Request &Asked,
+                                             Fallback Place);
+  /// The same for a subcommand that runs clang-tidy, which must load the
+  /// module.
+  static llvm::Expected<IndexedProject> openForAnalysis(const Request &Asked,
+                                                        Fallback Place);
+
+  /// Brings the facts of \p Part up to date. See indexUnits for \p Checks.
+  llvm::Error index(Shard Part, llvm::StringRef Checks = "");
+  /// Indexes every unit, and links them.
+  llvm::Error indexAndLink(llvm::StringRef Checks = "");
+  /// Names each unit that could not be analysed, and returns how many.
+  size_t reportFailures(llvm::raw_ostream &Out) const;
+
+  const Request &Asked;
+  const ClangTidy Tidy;
+  Project Sources;
+  Store Index;
+  std::vector<IndexEntry> Entries;
+  Linked Latest;
+
+private:
+  IndexedProject(const Request &Asked, Project Sources, Store Index, Lease Held,
+                 Scratch Temporary);
+
+  Extent extent() const;
+
+  Lease Held;
+  Scratch Temporary;
+};
+
+} // namespace gsohc
+
+#endif

@@ -1,0 +1,41 @@
+//===- Indexer.h - Keeping the facts of each unit up to date ----*- C++ -*-===//
+
+#ifndef GSOHC_TOOLS_GSOHC_INDEX_INDEXER_H
+#define GSOHC_TOOLS_GSOHC_INDEX_INDEXER_H
+
+#include "analysis/cache/Store.h"
+#include "tools/gsohc/compdb/Project.h"
+#include "tools/gsohc/index/ClangTidy.h"
+
+namespace gsohc {
+
+/// A command, and what is known of its unit.
+struct IndexEntry : Lowering {
+  CompileCommand Command;
+  /// Its place among the project's commands, which decides its shard.
+  size_t Position = 0;
+  /// Stands for the command, the configuration and the module.
+  std::string Key;
+  /// Every .clang-tidy that applies to it, or would if it existed.
+  std::vector<std::string> ConfigFiles;
+  /// Whether it was parsed in this run.
+  bool IsNew = false;
+  /// From the link: the hash of its facts, and its place among the reports.
+  std::string Fingerprint;
+  size_t ReportIndex = 0;
+  /// What was wrong with its file in the index, other than being out of date.
+  std::string Damage;
+
+  bool reads(llvm::StringRef RealPath) const;
+};
+
+/// Gives an entry for each command in \p Part, and parses those that \p Index
+/// does not hold as they are now. Each parse also runs \p Checks, as far as
+/// they need no link.
+llvm::Expected<std::vector<IndexEntry>>
+indexUnits(const Project &Sources, Shard Part, const Store &Index,
+           const ClangTidy &Tidy, const Request &Asked, llvm::StringRef Checks);
+
+} // namespace gsohc
+
+#endif

@@ -1,0 +1,113 @@
+//===- Rewrite.cpp - Applying fixes to source files -----------------------===//
+
+#include "tools/gsohc/output/Rewrite.h"
+#include "analysis/cache/AtomicFile.h"
+#include "analysis/cache/Hashing.h"
+#include "analysis/cache/Paths.h"
+#include "tools/gsohc/output/Diff.h"
+#include "tools/gsohc/support/Console.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace clang::tooling;
+
+namespace gsohc {
+
+static bool overlap(const Replacement &A, const Replacement &B) {
+  return A.getOffset() == B.getOffset() ||
+         Range(A.getOffset(), A.getLength())
+             .overlapsWith(Range(B.getOffset(), B.getLength()));
+}
+
+bool Rewrite::tryAdd(const StringMap<Replacements> &Fix) {
+  for (const auto &[Path, Edits] : Fix)
+    if (const auto Taken = Files.find(Path.str()); Taken != Files.end())
+      for (const Replacement &Edit : Edits)
+        if (any_of(Taken->second.Edits, [&](const Replacement &Earlier) {
+              return overlap(Edit, Earlier);
+            }))
+          return false;
+  for (const auto &[Path, Edits] : Fix)
+    for (const Replacement &Edit : Edits)
+      cantFail(Files[Path.str()].Edits.add(Edit));
+  return true;
+}
+
+Expected<Rewrite> Rewrite::plan(ArrayRef<Diagnostic> Findings,
+                                const FileHashes &Analysed) {
+  Rewrite Result;
+  for (const Diagnostic &Found : Findings)
+    if (!Found.Message.Fix.empty())
+      ++(Result.tryAdd(Found.Message.Fix) ? Result.NumFixes
+                                          : Result.NumOverlapping);
+
+  for (auto &[Path, Changed] : Result.Files) {
+    const auto Hash = Analysed.find(Path);
+    if (Hash == Analysed.end())
+      return createStringError("'" + Path + "' has a fix, but was not indexed");
+    if (Error Failure =
+            readUnchanged(Path, Hash->second).moveInto(Changed.Before))
+      return Failure;
+    if (Error Failure = applyAllReplacements(Changed.Before, Changed.Edits)
+                            .moveInto(Changed.After))
+      return Failure;
+  }
+  return Result;
+}
+
+void Rewrite::printPatch(raw_ostream &Out) const {
+  const std::string Current = realPath(".");
+  StringRef Base = Current;
+  for (const std::string &Path : make_first_range(Files))
+    Base = commonAncestor(Base, Path);
+  if (Base != Current)
+    inform("the patch applies in '" + Base + "'");
+  for (const auto &[Path, Changed] : Files)
+    printDiff(relativePath(Path, Base), Changed.Before, Changed.Edits, Out);
+}
+
+/// Writes the new contents beside \p Path, with the same mode.
+static Error stage(const std::string &Path, const Rewrite::File &Changed,
+                   std::vector<sys::fs::TempFile> &Staged) {
+  if (Error Failure =
+          readUnchanged(Path, xxh3_64bits(Changed.Before)).takeError())
+    return Failure;
+  sys::fs::file_status Status;
+  if (std::error_code Failure = sys::fs::status(Path, Status))
+    return createFileError(Path, Failure);
+  // Renaming would replace such a file all the same.
+  if (!(Status.permissions() & sys::fs::all_write) || !sys::fs::can_write(Path))
+    return createStringError("'" + Path + "' is read-only");
+
+  Expected<sys::fs::TempFile> File = stageFile(Path, Changed.After);
+  if (!File)
+    return File.takeError();
+  const int FD = Staged.emplace_back(std::move(*File)).FD;
+  // Only a privileged user may keep somebody else's ownership.
+  std::ignore =
+      sys::fs::changeFileOwnership(FD, Status.getUser(), Status.getGroup());
+  if (std::error_code Failure =
+          sys::fs::setPermissions(FD, Status.permissions()))
+    return createFileError(Path, Failure);
+  return Error::success();
+}
+
+Error Rewrite::commit() const {
+  std::vector<sys::fs::TempFile> Staged;
+  for (const auto &[Path, Changed] : Files)
+    if (Error Failure = stage(Path, Changed, Staged)) {
+      for (sys::fs::TempFile &File : Staged)
+        consumeError(File.discard());
+      return createStringError(toString(std::move(Failure)) +
+                               "; no file was changed");
+    }
+
+  Error Failures = Error::success();
+  for (auto [Path, File] : zip_equal(make_first_range(Files), Staged))
+    if (Error Failure = File.keep(Path))
+      Failures = joinErrors(std::move(Failures),
+                            createFileError(Path, std::move(Failure)));
+  return Failures;
+}
+
+} // namespace gsohc

@@ -1,0 +1,50 @@
+//===- Rewrite.h - Applying fixes to source files ---------------*- C++ -*-===//
+
+#ifndef GSOHC_TOOLS_GSOHC_OUTPUT_REWRITE_H
+#define GSOHC_TOOLS_GSOHC_OUTPUT_REWRITE_H
+
+#include "tools/gsohc/output/Diagnostics.h"
+#include "llvm/Support/raw_ostream.h"
+#include <map>
+
+namespace gsohc {
+
+/// The hash of each file, as it was when it was analysed.
+using FileHashes = std::map<std::string, uint64_t>;
+
+/// The fixes of a run, applied in memory.
+class Rewrite {
+public:
+  struct File {
+    clang::tooling::Replacements Edits;
+    std::string Before;
+    std::string After;
+  };
+
+  /// Takes each fix whole, unless it overlaps an earlier one. Fails if a file
+  /// is no longer what \p Analysed says.
+  static llvm::Expected<Rewrite> plan(llvm::ArrayRef<Diagnostic> Findings,
+                                      const FileHashes &Analysed);
+
+  const std::map<std::string, File> &files() const { return Files; }
+  size_t numFixes() const { return NumFixes; }
+  size_t numOverlapping() const { return NumOverlapping; }
+
+  /// Names files from the current directory if it holds them all, and from
+  /// their common ancestor otherwise.
+  void printPatch(llvm::raw_ostream &Out) const;
+
+  /// Replaces no file until every new one is complete on disk.
+  llvm::Error commit() const;
+
+private:
+  bool tryAdd(const llvm::StringMap<clang::tooling::Replacements> &Fix);
+
+  std::map<std::string, File> Files;
+  size_t NumFixes = 0;
+  size_t NumOverlapping = 0;
+};
+
+} // namespace gsohc
+
+#endif

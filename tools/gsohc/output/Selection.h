@@ -1,0 +1,38 @@
+//===- Selection.h - Which findings to report, in what order ----*- C++ -*-===//
+
+#ifndef GSOHC_TOOLS_GSOHC_OUTPUT_SELECTION_H
+#define GSOHC_TOOLS_GSOHC_OUTPUT_SELECTION_H
+
+#include "tools/gsohc/index/IndexedProject.h"
+#include "tools/gsohc/output/Changes.h"
+#include "tools/gsohc/output/Results.h"
+
+namespace gsohc {
+
+/// Applies --changed-since, --profile and --min-cost.
+class Selection {
+public:
+  /// Reads what the options name, so that a mistake shows before any parsing.
+  static llvm::Expected<Selection> load(const Request &Asked);
+
+  /// False if the unit reads no changed file.
+  bool covers(const IndexEntry &Entry) const;
+
+  llvm::Expected<CheckResults> select(llvm::ArrayRef<IndexEntry *> Checked,
+                                      const IndexedProject &Work);
+
+  /// The findings that --min-cost has hidden.
+  size_t numHidden() const { return NumHidden; }
+
+private:
+  llvm::Error keepChanged(std::vector<CheckResult> &Listed);
+
+  std::optional<Changes> Changed;
+  std::optional<Profile> Run;
+  std::optional<uint64_t> MinCost;
+  size_t NumHidden = 0;
+};
+
+} // namespace gsohc
+
+#endif
