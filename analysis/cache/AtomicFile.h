@@ -1,8 +1,8 @@
 //===- AtomicFile.h - Writing all of a file or none -------------*- C++ -*-===//
 ///
 /// \file
-/// Like llvm::writeToOutput, except that a full disk is an error that names the
-/// file, where that function ends the process.
+/// Like llvm::writeToOutput and TempFile. But the first ends the process on a
+/// full disk, and both take a `%` anywhere in the path for a random digit.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -10,13 +10,33 @@
 #define GSOHC_ANALYSIS_CACHE_ATOMICFILE_H
 
 #include "llvm/Support/Error.h"
-#include "llvm/Support/FileSystem.h"
+#include <string>
+#include <utility>
 
 namespace gsohc {
 
-/// Writes a temporary file beside \p Path, for the caller to keep or discard.
-llvm::Expected<llvm::sys::fs::TempFile> stageFile(llvm::StringRef Path,
-                                                  llvm::StringRef Contents);
+/// New contents beside a file. They are removed unless they are kept.
+class StagedFile {
+public:
+  static llvm::Expected<StagedFile> create(llvm::StringRef Target,
+                                           llvm::StringRef Contents);
+  StagedFile(StagedFile &&Other) noexcept
+      : Target(std::move(Other.Target)), Path(std::exchange(Other.Path, "")),
+        FD(std::exchange(Other.FD, -1)) {}
+  ~StagedFile();
+
+  int descriptor() const { return FD; }
+  /// Replaces the target.
+  llvm::Error keep();
+
+private:
+  StagedFile(llvm::StringRef Target, std::string Path, int FD)
+      : Target(Target), Path(std::move(Path)), FD(FD) {}
+
+  std::string Target;
+  std::string Path;
+  int FD;
+};
 
 /// Replaces a file atomically, and creates its directory if need be.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);

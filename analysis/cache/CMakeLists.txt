@@ -1,6 +1,8 @@
-# The index on disk. It needs LLVM's support library, but not Clang.
+# What the module and gsohc both read from disk. Only FolderChecks needs more
+# than LLVM's support library.
 add_library(GSOHCCache STATIC
   AtomicFile.cpp
+  FolderChecks.cpp
   Hashing.cpp
   Index.cpp
   Lease.cpp

@@ -19,8 +19,19 @@ Expected<std::string> readUnchanged(StringRef Path, uint64_t Hash) {
   if (!Contents)
     return createFileError(Path, Contents.getError());
   if (xxh3_64bits((*Contents)->getBuffer()) != Hash)
-    return createStringError("'" + Path + "' has changed since it was parsed");
+    return changedFileError(Path);
   return (*Contents)->getBuffer().str();
+}
+
+Error verifyUnchanged(const FileHashes &Files) {
+  for (const auto &[Path, Hash] : Files)
+    if (hashFile(Path) != Hash)
+      return changedFileError(Path);
+  return Error::success();
+}
+
+Error changedFileError(StringRef Path) {
+  return createStringError("'" + Path + "' has changed since it was parsed");
 }
 
 std::string digest(ArrayRef<std::string> Parts) {

@@ -7,9 +7,13 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <cstdint>
+#include <map>
 #include <string>
 
 namespace gsohc {
+
+/// The hash of each of some files, as it was when it was read.
+using FileHashes = std::map<std::string, uint64_t>;
 
 /// The hash of a file that cannot be read.
 constexpr uint64_t MissingFileHash = 0;
@@ -19,6 +23,12 @@ uint64_t hashFile(llvm::StringRef Path);
 
 /// The contents of a file, provided that it still has the hash \p Hash.
 llvm::Expected<std::string> readUnchanged(llvm::StringRef Path, uint64_t Hash);
+
+/// Fails unless each file still has its hash.
+llvm::Error verifyUnchanged(const FileHashes &Files);
+
+/// The error for a file that is no longer what was analysed.
+llvm::Error changedFileError(llvm::StringRef Path);
 
 /// Hexadecimal digits that tell one list of \p Parts from another.
 std::string digest(llvm::ArrayRef<std::string> Parts);

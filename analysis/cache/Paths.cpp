@@ -44,4 +44,13 @@ std::string relativePath(StringRef Path, StringRef Directory) {
   return std::filesystem::path(Path.str()).lexically_relative(Directory.str());
 }
 
+std::vector<std::string> configFilesOf(StringRef File) {
+  SmallString<256> Normal(File);
+  sys::path::remove_dots(Normal, /*remove_dot_dot=*/true);
+  std::vector<std::string> Paths;
+  for (File = Normal; !(File = sys::path::parent_path(File)).empty();)
+    Paths.push_back(absolutePath(".clang-tidy", File));
+  return Paths;
+}
+
 } // namespace gsohc

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 #include <string>
+#include <vector>
 
 namespace gsohc {
 
@@ -25,6 +26,9 @@ bool isWithin(llvm::StringRef Path, llvm::StringRef Directory);
 llvm::StringRef commonAncestor(llvm::StringRef Left, llvm::StringRef Right);
 
 std::string relativePath(llvm::StringRef Path, llvm::StringRef Directory);
+
+/// Where a `.clang-tidy` for \p File may be, from the nearest upwards.
+std::vector<std::string> configFilesOf(llvm::StringRef File);
 
 } // namespace gsohc
 

@@ -10,11 +10,11 @@
 #ifndef GSOHC_ANALYSIS_CACHE_STORE_H
 #define GSOHC_ANALYSIS_CACHE_STORE_H
 
+#include "analysis/cache/Hashing.h"
 #include "analysis/facts/Facts.h"
 #include "analysis/plan/Report.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
-#include <map>
 #include <string>
 
 namespace gsohc {
@@ -24,7 +24,7 @@ struct Link {
   /// Changes with anything that could change a report.
   std::string Stamp;
   /// The hash of each file that the reports rest on.
-  std::map<std::string, uint64_t> Inputs;
+  FileHashes Inputs;
 };
 
 /// Reads the payload of a link's record, and leaves its paths as they are.

@@ -3,15 +3,17 @@ add_executable(GSOHCToolTests
   DatabaseTest.cpp
   DiagnosticsTest.cpp
   DiffTest.cpp
+  FolderChecksTest.cpp
   NvccTranslatorTest.cpp
   RewriteTest.cpp
+  ShellPrefixTest.cpp
   ToolkitTest.cpp
 )
 target_link_libraries(GSOHCToolTests PRIVATE GSOHCTool GTest::gtest_main)
 add_test(NAME tool-units COMMAND GSOHCToolTests)
 
-set(suites changes commands databases example failures files formats guides
-  hooks index ranking)
+set(suites changes commands databases example exclusions failures files formats
+  guides hooks index ranking stream_mode)
 if(GSOHC_INSTALL)
   list(APPEND suites install)
 endif()

@@ -52,8 +52,8 @@ TEST_F(NvccTranslatorTest, TranslatesWhatCMakeWrites) {
       "clang++|-x|cuda|-std=c++17|--cuda-host-only|--no-cuda-version-check|"
       "--cuda-path=/cuda|--cuda-gpu-arch=sm_80|--cuda-include-ptx=sm_80|"
       "-DGSOHC_GPU_CODE=compute_80,sm_80|"
-      "-include|nvcc_prelude.h|-DN=1|-I/my project/include|"
-      "-isystem|/opt|-O3|-fPIC|-isystem|/cuda/include|"
+      "-include|nvcc_prelude.h|-fPIC|-DN=1|-I/my project/include|"
+      "-isystem|/opt|-O3|-isystem|/cuda/include|"
       "-isystem|/cuda/include/cccl|-idirafter|/headers|-Wno-everything|"
       "-c|/src/a.cc");
   EXPECT_TRUE(Context.UnknownFlags.empty());
@@ -73,6 +73,11 @@ TEST_F(NvccTranslatorTest, SplitsListsAsNvccDoes) {
   EXPECT_EQ(added("-DA=1,B=2 -I x,y -U=C"), "-DA=1|-DB=2|-Ix|-Iy|-UC");
   EXPECT_EQ(added(R"(-DA=\"1,2\" -DB=1\\,2)"), R"(-DA="1,2"|-DB=1,2)");
   EXPECT_EQ(added("-Xcompiler '-fopenmp,-DA -DB'"), "-fopenmp|-DA|-DB");
+}
+
+TEST_F(NvccTranslatorTest, SplitsVariablesAsNvccDoes) {
+  EXPECT_EQ(join(splitFlagsVariable(R"( -I"a b"  -DS="c d" -DC='e' )"), "|"),
+            R"(-Ia b|-DS="c d"|-DC='e')");
 }
 
 TEST_F(NvccTranslatorTest, TellsMachineCodeFromPtx) {

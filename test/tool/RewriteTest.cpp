@@ -50,6 +50,14 @@ TEST_F(RewriteTest, LosesNoEditMadeMeanwhile) {
       "has changed since it was parsed"));
 }
 
+TEST_F(RewriteTest, WritesNoFileIfAnotherInputHasChanged) {
+  const Rewrite Fixes =
+      cantFail(Rewrite::plan(warningWithFix({{A, 0, 1, "A"}}), Hashes));
+  write("b", "edited");
+  EXPECT_TRUE(failsWith(Fixes.commit(), "b' has changed since it was parsed"));
+  EXPECT_EQ(read("a"), "abc");
+}
+
 TEST_F(RewriteTest, WritesNoFileIfOneIsReadOnly) {
   ASSERT_FALSE(sys::fs::setPermissions(B, sys::fs::all_read));
   EXPECT_TRUE(failsWith(planBothFiles().commit(), "is read-only"));

@@ -6,6 +6,7 @@
 #include "analysis/cache/AtomicFile.h"
 #include "tools/gsohc/output/Diagnostics.h"
 #include "tools/gsohc/support/Scratch.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "gtest/gtest.h"
 

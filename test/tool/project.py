@@ -106,6 +106,11 @@ class ProjectTest(unittest.TestCase):
         return self.gsohc(status, "check", "-p", "build", *arguments,
                           **options)
 
+    def attempt(self, *arguments: str) -> Result:
+        """Runs gsohc, with or without findings."""
+        return self.execute(0, "sh", "-c", '"$@"; [ $? -le 1 ]', "sh", GSOHC,
+                            *arguments)
+
     def index(self, *arguments: str) -> str:
         return self.gsohc(0, "index", "-p", "build", *arguments).stderr
 

@@ -40,6 +40,21 @@ class ChangesTest(ProjectTest):
         self.assertNotIn(SYNC, self.read(ODD))
         self.assertIn(SYNC, self.read("a.cu"))
 
+    def test_new_file_outside_the_database_is_unseen_code(self):
+        self.write("notes.txt", "")
+        self.reported(0, "--whole-program")
+        self.assertNotIn("is ignored", self.result.stderr)
+        self.write("new.cu", "")
+        self.reported(0, "--whole-program")
+        self.assertRegex(self.result.stderr, "is ignored, as '.*/new.cu'")
+
+    def test_only_a_changed_file_must_parse(self):
+        self.write("a.cu", "int broken(")
+        self.reported(2)
+        self.commit()
+        self.git("branch", "--force", "base")
+        self.reported(0)
+
     def test_old_finding_in_a_changed_file_is_not(self):
         self.write("a.cu", "// One.\n// Two.\n" + caller("a"))
         self.assertEqual(self.reported(0), [])

@@ -40,6 +40,16 @@ class DatabasesTest(ProjectTest):
         self.check(1, "--fix", "--whole-program")
         self.assertEqual(self.read("my include/program.h"), fixed(PROGRAM))
 
+    def test_command_that_starts_as_a_shell_script(self):
+        self.write("src/program.h", PROGRAM)
+        self.write("src/main.cu", "#include <program.h>\n")
+        entry = self.entry("src/main.cu")
+        entry["command"] = ("cd ../src && A=1 env NVCC_APPEND_FLAGS=-I. "
+                            + shlex.join(entry.pop("arguments")))
+        self.database(entry)
+        self.check(1, "--fix", "--whole-program")
+        self.assertEqual(self.read("src/program.h"), fixed(PROGRAM))
+
     def test_byte_order_mark(self):
         self.project({"main.cu": PROGRAM})
         name = "build/compile_commands.json"

@@ -2,7 +2,8 @@
 
 import resource
 
-from project import CALLER, LAUNCHER, PROGRAM, ProjectTest, caller, fixed
+from project import (CALLER, CLANG_TIDY, LAUNCHER, PROGRAM, ProjectTest,
+                     caller, fixed)
 
 
 class FailuresTest(ProjectTest):
@@ -57,6 +58,32 @@ class FailuresTest(ProjectTest):
             self.write(".clang-tidy", f"CheckOptions: {{gsohc.{name}: Sure}}")
             self.assert_refuses("in a .clang-tidy: invalid")
 
+    def test_misspelt_option(self):
+        self.write(".clang-tidy", "CheckOptions: {gsohc.ExtraApi: ''}")
+        self.assertEqual(self.check(2).stderr, "gsohc: error: in a "
+                         ".clang-tidy: unknown option 'gsohc.ExtraApi'\n")
+
+    def test_input_that_is_saved_during_the_run(self):
+        self.write("build/flags.rsp", "-DA")
+        self.database("src/main.cu",
+                      self.entry("src/launch.cu", "-optf", "flags.rsp"))
+        for name in ("src/launch.cu", "build/flags.rsp", "src/.clang-tidy",
+                     "build/compile_commands.json"):
+            # Saves the file while the fixed code is parsed.
+            editor = self.write("editor", f"""#!/bin/sh
+                for word; do
+                  case $word in -p=*)
+                    grep -q remap-file "${{word#-p=}}"/*.json && echo >> {name}
+                  esac
+                done
+                exec '{CLANG_TIDY}' "$@"
+                """)
+            editor.chmod(0o755)
+            for mode in ("--fix", "--diff"):
+                result = self.check(2, mode, f"--clang-tidy={editor}")
+                self.assertIn(f"{name}' has changed", result.stderr)
+                self.assertEqual(self.read("src/main.cu"), CALLER)
+
     def test_read_only_file(self):
         (self.root / "src/other.cu").chmod(0o444)
         self.assert_refuses("other.cu' is read-only")
@@ -107,3 +134,26 @@ class FailuresTest(ProjectTest):
     def test_file_that_is_gone(self):
         (self.root / "src/other.cu").unlink()
         self.assert_others_go_on("it does not exist")
+
+    def test_failure_is_an_error_only_in_what_was_asked_about(self):
+        self.write("src/shared.h", "Missing Value;\n")
+        self.write("src/other.cu", '#include "shared.h"\n')
+        result = self.check(0, "--whole-program", "src/launch.cu")
+        self.assertRegex(result.stderr, "warning: cannot analyse .*other.cu")
+        self.assertIn("--whole-program is ignored", result.stderr)
+        self.assertEqual(result.stdout, "")
+        for name in ("src/other.cu", "src/shared.h"):
+            self.assertIn("unknown type name",
+                          self.check(2, "--skip-unbuilt", name).stdout)
+
+    def test_file_outside_the_database_may_be_a_caller(self):
+        header = PROGRAM.replace("void launch", "inline void launch").replace(
+            "int main", "inline int run")
+        self.project({"run.h": header, "main.cu":
+                      '#include "run.h"\nint main() { return run(); }\n'})
+        arguments = ("--whole-program", "--skip-unbuilt", "run.h")
+        self.assertNotIn("is ignored", self.check(1, *arguments).stderr)
+        for name in ("new.cu", "new.h"):
+            self.write(name, '#include "run.h"\n')
+            self.assertRegex(self.attempt("check", *arguments, name).stderr,
+                             f"--whole-program is ignored, as '.*/{name}'")

@@ -41,6 +41,10 @@ class FilesTest(ProjectTest):
         self.assert_fixes("é {0}.cu", PROGRAM.encode(),
                           fixed(PROGRAM).encode())
 
+    def test_percent_signs_in_a_path(self):
+        self.root = self.root / "topic%2Fone"
+        self.assert_fixes("100%.cu", PROGRAM.encode(), fixed(PROGRAM).encode())
+
     def test_link_to_a_file_stays_a_link(self):
         self.write("real/main.cu", PROGRAM)
         (self.root / "main.cu").symlink_to("real/main.cu")

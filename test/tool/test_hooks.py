@@ -92,14 +92,15 @@ class HooksTest(ProjectTest):
     def test_batches_take_turns_at_a_header(self):
         # Their names do not fit on one command line.
         padding = {f"m{number:0200}.h": "" for number in range(700)}
-        self.project({**INCLUDERS, **padding, "run.cuh": HEADER})
+        includes = "".join(f'#include "{name}"\n' for name in padding)
+        self.project({**INCLUDERS, **padding, "run.cuh": HEADER + includes})
         self.use("gsohc-fix", "--whole-program")
         self.environment["GSOHC"] = self.script("logged", (
             'echo start >> build/log\ngsohc "$@"\nstatus=$?\n'
             'echo end >> build/log\nexit $status'))
         self.commit(1)
         self.assertEqual(self.read("build/log").split(), ["start", "end"] * 2)
-        self.assertEqual(self.read("run.cuh"), fixed(HEADER))
+        self.assertEqual(self.read("run.cuh"), fixed(HEADER) + includes)
 
     def test_clean_edit_is_parsed_once(self):
         self.project({"main.cu": fixed(CALLER), "launch.cu": LAUNCHER})

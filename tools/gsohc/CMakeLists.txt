@@ -8,6 +8,7 @@ add_library(GSOHCTool STATIC
   compdb/NvccArguments.cpp
   compdb/NvccTranslator.cpp
   compdb/Project.cpp
+  compdb/ShellPrefix.cpp
   compdb/Toolkit.cpp
   index/ClangTidy.cpp
   index/IndexedProject.cpp
@@ -36,7 +37,11 @@ add_library(GSOHCTool STATIC
   support/SourceFiles.cpp
   support/Subprocess.cpp
 )
-target_link_libraries(GSOHCTool PUBLIC GSOHCCache ${GSOHC_CLANG_LIBRARY} LLVM)
+# For the reader of .clang-tidy, which libclang-cpp lacks.
+find_library(GSOHC_CLANG_TIDY_LIBRARY clangTidy REQUIRED
+  PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
+target_link_libraries(GSOHCTool PUBLIC
+  GSOHCCache ${GSOHC_CLANG_TIDY_LIBRARY} ${GSOHC_CLANG_LIBRARY} LLVM)
 set_property(SOURCE Main.cpp output/Results.cpp APPEND PROPERTY
   COMPILE_DEFINITIONS GSOHC_VERSION="${PROJECT_VERSION}")
 
@@ -49,7 +54,9 @@ target_compile_definitions(gsohc PRIVATE
 
 # The headers that nvcc and GCC supply, and Clang does not.
 set(headers ${PROJECT_BINARY_DIR}/share/gsohc/include)
-configure_file(include/nvcc_prelude.h ${headers}/nvcc_prelude.h COPYONLY)
+foreach(header nvcc_prelude.h nvcc_stream_mode.h)
+  configure_file(include/${header} ${headers}/${header} COPYONLY)
+endforeach()
 find_file(GSOHC_OPENMP_HEADER omp.h PATHS /usr/lib/gcc/*/*/include)
 file(REMOVE ${headers}/omp.h)
 if(GSOHC_OPENMP_HEADER)

@@ -64,10 +64,9 @@ static cl::opt<std::string> ShardText("shard",
                                       cl::value_desc("I/N"), cl::init("1/1"),
                                       cl::sub(Check), cl::sub(Index),
                                       cl::cat(Category));
-static cl::opt<std::string> Checks("checks",
-                                   cl::desc("Globs that follow '-*,cuda-*'"),
-                                   cl::value_desc("globs"), cl::sub(Check),
-                                   cl::cat(Category));
+static cl::opt<std::string>
+    Checks("checks", cl::desc("Globs that follow those of .clang-tidy"),
+           cl::value_desc("globs"), cl::sub(Check), cl::cat(Category));
 static cl::opt<bool> Fix("fix", cl::desc("Apply the fixes"), cl::sub(Check),
                          cl::cat(Category));
 static cl::opt<bool> Diff("diff", cl::desc("Print the fixes as a patch"),
@@ -231,7 +230,7 @@ static Expected<ExitCode> run(Request &Asked) {
                      ExtraArguments.end());
   Asked.IsWholeProgram = WholeProgram;
   Asked.Jobs = Jobs;
-  Asked.Checks = Checks.empty() ? "-*,cuda-*" : "-*,cuda-*," + Checks;
+  Asked.Checks = Checks;
   Asked.Fixes = Fix ? FixMode::Write : Diff ? FixMode::Diff : FixMode::None;
   Asked.ExportFile = ExportFixes;
   Asked.Format = Format;

@@ -35,6 +35,7 @@ struct Request {
   unsigned Jobs = 0;
   Shard Part;
 
+  /// The globs of --checks.
   std::string Checks;
   FixMode Fixes = FixMode::None;
   std::string ExportFile;

@@ -32,7 +32,7 @@ selectUnits(IndexedProject &Work, const Selection &Wanted) {
   std::vector<IndexEntry *> Selected;
   for (IndexEntry &Entry : Work.Entries)
     if (Entry.Facts && Work.Asked.Part.contains(Entry.Position) &&
-        Wanted.covers(Entry) &&
+        !Entry.Enabled.isLeftAlone() && Wanted.covers(Entry) &&
         (Named.empty() ||
          any_of(Named, [&](StringRef Path) { return Entry.reads(Path); })))
       Selected.push_back(&Entry);
@@ -43,9 +43,12 @@ selectUnits(IndexedProject &Work, const Selection &Wanted) {
 /// unit. clang-tidy must see all fixes together, to drop those that overlap.
 static bool canRecall(const IndexEntry &Entry, const Report &Planned) {
   const std::string &Main = Entry.Facts->Files[Unit::MainFile].Path;
-  return all_of(
-             Planned.Findings,
-             [&](const Finding &Found) { return Found.Where.Path == Main; }) &&
+  auto IsInMain = [&](const auto &Item) { return Item.Where.Path == Main; };
+  return all_of(Planned.Findings,
+                [&](const Finding &Found) {
+                  return IsInMain(Found) && all_of(Found.Edits, IsInMain) &&
+                         all_of(Found.Companions, IsInMain);
+                }) &&
          all_of(Entry.Diagnostics, [](const Diagnostic &Reported) {
            return Reported.Message.Fix.empty();
          });
@@ -58,9 +61,10 @@ static Error checkUnit(const IndexedProject &Work, IndexEntry &Entry) {
     return Error::success();
   const IndexQuery Link{.Directory = Work.Index.root().str(),
                         .Stamp = Work.Latest.Stamp};
+  const std::string Checks = Entry.checks(Work.Asked);
   if (Entry.IsNew && canRecall(Entry, Planned)) {
-    Expected<Outcome> Recalled = Work.Tidy.recall(
-        Entry.Command, Work.Asked.Checks, Link, Entry.Fingerprint);
+    Expected<Outcome> Recalled =
+        Work.Tidy.recall(Entry.Command, Checks, Link, Entry.Fingerprint);
     if (!Recalled)
       return Recalled.takeError();
     // The ExtraArgs of a .clang-tidy may need the unit's own flags.
@@ -69,14 +73,14 @@ static Error checkUnit(const IndexedProject &Work, IndexEntry &Entry) {
       return Error::success();
     }
   }
-  return Work.Tidy.check(Entry.Command, Work.Asked.Checks, Link)
+  return Work.Tidy.check(Entry.Command, Checks, Link)
       .moveInto(static_cast<Outcome &>(Entry));
 }
 
 /// Returns the entries that were checked.
 static Expected<std::vector<IndexEntry *>> checkUnits(IndexedProject &Work,
                                                       const Selection &Wanted) {
-  if (Error Failure = Work.indexAndLink(Work.Asked.Checks))
+  if (Error Failure = Work.indexAndLink(/*RunsChecks=*/true))
     return Failure;
   Expected<std::vector<IndexEntry *>> Selected = selectUnits(Work, Wanted);
   if (!Selected)
@@ -163,10 +167,10 @@ static Expected<std::string> applyFixes(const IndexedProject &Work,
     return createStringError(toString(std::move(Failure)) +
                              "; no file was changed");
   const bool IsWriting = Work.Asked.Fixes == FixMode::Write;
+  if (Error Failure = IsWriting ? Fixes->commit() : Fixes->verifyInputs())
+    return Failure;
   if (!IsWriting)
     Fixes->printPatch(outs());
-  else if (Error Failure = Fixes->commit())
-    return Failure;
 
   if (Fixes->numOverlapping() != 0)
     warn("the fixes of " + counted(Fixes->numOverlapping(), "finding") +
@@ -204,6 +208,7 @@ Expected<ExitCode> runCheck(const Request &Asked) {
       Asked, IndexedProject::Fallback::Temporary);
   if (!Work)
     return Work.takeError();
+  Wanted->nameChangedFiles(*Work);
   Expected<std::vector<IndexEntry *>> Checked =
       checkWithTrueIndex(*Work, *Wanted);
   if (!Checked)
@@ -221,7 +226,7 @@ Expected<ExitCode> runCheck(const Request &Asked) {
       Asked.Fixes == FixMode::Diff || Asked.Format != OutputFormat::Text;
   raw_ostream &Out = IsOutputTaken ? errs() : outs();
   print(*All, Asked.Format, Out);
-  const size_t Failed = Work->reportFailures(Out);
+  const bool HasError = Work->reportFailures(Out);
 
   const std::vector<Diagnostic> Findings = diagnosticsOf(All->Findings);
   if (!Asked.ExportFile.empty())
@@ -239,9 +244,9 @@ Expected<ExitCode> runCheck(const Request &Asked) {
       Asked.MinCost ? ", " + std::to_string(Wanted->numHidden()) + " hidden"
                     : "";
   inform(counted(Findings.size(), "finding") + Fixed + Hidden + "; " +
-         counted(Checked->size(), "file") + " checked, " + Twine(Failed) +
-         " not parsed");
-  if (Failed)
+         counted(Checked->size(), "file") + " checked, " +
+         Twine(Work->numFailures()) + " not parsed");
+  if (HasError)
     return ExitCode::Trouble;
   return Findings.empty() ? ExitCode::Clean : ExitCode::Findings;
 }

@@ -29,13 +29,14 @@ Expected<ExitCode> runIndex(const Request &Asked) {
                                             : Work->index(Asked.Part))
     return Failure;
 
-  const size_t Failed = Work->reportFailures(outs());
+  const bool HasError = Work->reportFailures(outs());
+  const size_t Failed = Work->numFailures();
   const size_t Current = count_if(
       Work->Entries, [](const IndexEntry &Entry) { return !Entry.IsNew; });
   inform(counted(Work->Entries.size() - Current - Failed, "file") +
          " indexed, " + Twine(Current) + " up to date, " + Twine(Failed) +
          " not parsed");
-  return Failed ? ExitCode::Trouble : ExitCode::Clean;
+  return HasError ? ExitCode::Trouble : ExitCode::Clean;
 }
 
 Expected<ExitCode> runExplain(const Request &Asked, unsigned Line) {
@@ -46,13 +47,13 @@ Expected<ExitCode> runExplain(const Request &Asked, unsigned Line) {
   if (Error Failure = Work->indexAndLink())
     return Failure;
 
-  const size_t Failed = Work->reportFailures(outs());
+  const bool HasError = Work->reportFailures(outs());
   Expected<std::vector<Diagnostic>> Remarks =
       explainLine(Work->Latest.Reports, Asked.Files.front(), Line);
   if (!Remarks)
     return Remarks.takeError();
   printDiagnostics(*Remarks, outs());
-  return Failed ? ExitCode::Trouble : ExitCode::Clean;
+  return HasError ? ExitCode::Trouble : ExitCode::Clean;
 }
 
 } // namespace gsohc

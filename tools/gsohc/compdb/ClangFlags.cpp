@@ -5,10 +5,31 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Option/ArgList.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
 namespace gsohc {
+
+Error expandResponseFiles(std::vector<std::string> &Words, StringRef Directory,
+                          vfs::FileSystem &Files) {
+  SmallVector<const char *> Expanded;
+  for (const std::string &Word : Words)
+    Expanded.push_back(Word.c_str());
+  BumpPtrAllocator Allocator;
+  if (Error Failure =
+          cl::ExpansionContext(Allocator, cl::TokenizeGNUCommandLine)
+              .setVFS(&Files)
+              .setCurrentDir(Directory)
+              .expandResponseFiles(Expanded))
+    return Failure;
+  // LLVM keeps the name of a file that is missing.
+  for (StringRef Word : Expanded)
+    if (Word.consume_front("@"))
+      return createStringError("cannot read response file '" + Word + "'");
+  Words = std::vector<std::string>(Expanded.begin(), Expanded.end());
+  return Error::success();
+}
 
 static bool isRejected(const opt::Option &Option) {
   return Option.matches(options::OPT_UNKNOWN) ||

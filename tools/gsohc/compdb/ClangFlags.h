@@ -4,11 +4,18 @@
 #define GSOHC_TOOLS_GSOHC_COMPDB_CLANGFLAGS_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/VirtualFileSystem.h"
 #include <set>
 #include <string>
 #include <vector>
 
 namespace gsohc {
+
+/// Replaces each `@FILE` by the words in that file.
+llvm::Error expandResponseFiles(std::vector<std::string> &Words,
+                                llvm::StringRef Directory,
+                                llvm::vfs::FileSystem &Files);
 
 enum class Inputs { Keep, Drop };
 

@@ -4,11 +4,12 @@
 #include "analysis/cache/AtomicFile.h"
 #include "analysis/cache/Paths.h"
 #include "tools/gsohc/compdb/ClangFlags.h"
+#include "tools/gsohc/compdb/NvccArguments.h"
 #include "tools/gsohc/compdb/NvccTranslator.h"
+#include "tools/gsohc/compdb/ShellPrefix.h"
 #include "tools/gsohc/support/Console.h"
 #include "clang/Driver/Types.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -17,6 +18,27 @@ using namespace llvm;
 using namespace clang::tooling;
 
 namespace gsohc {
+namespace {
+
+/// Notes the hash of each file that is opened.
+class RecordingFileSystem : public vfs::ProxyFileSystem {
+public:
+  explicit RecordingFileSystem(FileHashes &Opened)
+      : ProxyFileSystem(vfs::getRealFileSystem()), Opened(Opened) {}
+
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Name) override {
+    const std::string Path = realPath(Name);
+    if (!Opened.contains(Path))
+      Opened[Path] = hashFile(Path);
+    return ProxyFileSystem::openFileForRead(Name);
+  }
+
+private:
+  FileHashes &Opened;
+};
+
+} // namespace
 
 Expected<std::vector<CompileCommand>> readDatabase(StringRef Directory) {
   const std::string Path = absolutePath(DatabaseName, Directory);
@@ -87,31 +109,11 @@ static bool isForeign(const CompileCommand &Command) {
   });
 }
 
-static Error expandResponseFiles(CompileCommand &Command) {
-  SmallVector<const char *> Words;
-  for (const std::string &Word : Command.CommandLine)
-    Words.push_back(Word.c_str());
-  BumpPtrAllocator Allocator;
-  if (Error Failure =
-          cl::ExpansionContext(Allocator, cl::TokenizeGNUCommandLine)
-              .setCurrentDir(Command.Directory)
-              .expandResponseFiles(Words))
-    return Failure;
-  // LLVM keeps the name of a file that is missing.
-  for (StringRef Word : Words)
-    if (Word.consume_front("@"))
-      return createStringError("cannot read response file '" + Word + "'");
-  Command.CommandLine = std::vector<std::string>(Words.begin(), Words.end());
-  return Error::success();
-}
-
-static Error translate(CompileCommand &Command, StringMap<Toolkit> &Toolkits,
+static Error translate(CompileCommand &Command,
+                       const NvccEnvironment &Variables,
+                       StringMap<Toolkit> &Toolkits,
                        TranslationContext &Context) {
-  if (Error Failure = expandResponseFiles(Command))
-    return Failure;
   std::vector<std::string> &Words = Command.CommandLine;
-  if (Words.empty())
-    return createStringError("it is empty");
   if (isNvcc(Command)) {
     const std::string Nvcc =
         sys::path::has_parent_path(Words.front())
@@ -120,8 +122,17 @@ static Error translate(CompileCommand &Command, StringMap<Toolkit> &Toolkits,
     const auto [Known, IsNew] = Toolkits.try_emplace(Nvcc);
     if (IsNew)
       Known->second = findToolkit(Nvcc);
+    const std::vector<std::string> First =
+        splitFlagsVariable(Variables.PrependFlags);
+    Words.insert(Words.begin() + 1, First.begin(), First.end());
+    append_range(Words, splitFlagsVariable(Variables.AppendFlags));
     return translateNvcc(Command, Known->second, Context).moveInto(Words);
   }
+  if (Error Failure =
+          expandResponseFiles(Words, Command.Directory, Context.Files))
+    return Failure;
+  if (Words.empty())
+    return createStringError("it is empty");
   Words = filterForClang(Words, Inputs::Keep, Context.UnknownFlags);
   if (is_contained(Words, "-fopenmp"))
     Words.insert(Words.begin() + 1, {"-idirafter", Context.Headers});
@@ -131,11 +142,16 @@ static Error translate(CompileCommand &Command, StringMap<Toolkit> &Toolkits,
 Expected<ClangDatabase> translateDatabase(ArrayRef<CompileCommand> Commands,
                                           ArrayRef<std::string> ExtraFlags,
                                           StringRef Headers) {
-  const auto Files = vfs::getRealFileSystem();
-  TranslationContext Context{*Files, Headers.str()};
-  StringMap<Toolkit> Toolkits;
   ClangDatabase Result;
+  RecordingFileSystem Files(Result.Inputs);
+  TranslationContext Context{Files, Headers.str()};
+  StringMap<Toolkit> Toolkits;
   for (CompileCommand Command : Commands) {
+    NvccEnvironment Variables = NvccEnvironment::inherited();
+    consumeShellPrefix(Command, Variables);
+    if (Command.CommandLine.empty())
+      return createStringError("the command for '" + Command.Filename +
+                               "' names no compiler");
     if (isRunByNvcc(Command))
       continue;
     if (isForeign(Command)) {
@@ -145,7 +161,7 @@ Expected<ClangDatabase> translateDatabase(ArrayRef<CompileCommand> Commands,
     Command.Output.clear();
     Command.CommandLine.insert(find(Command.CommandLine, "--"),
                                ExtraFlags.begin(), ExtraFlags.end());
-    if (Error Failure = translate(Command, Toolkits, Context))
+    if (Error Failure = translate(Command, Variables, Toolkits, Context))
       return createStringError("in the command for '" + Command.Filename +
                                "': " + toString(std::move(Failure)));
     Result.Commands.push_back(std::move(Command));

@@ -3,6 +3,7 @@
 #ifndef GSOHC_TOOLS_GSOHC_COMPDB_DATABASE_H
 #define GSOHC_TOOLS_GSOHC_COMPDB_DATABASE_H
 
+#include "analysis/cache/Hashing.h"
 #include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -30,11 +31,13 @@ struct ClangDatabase {
   std::vector<CompileCommand> Commands;
   /// The files in languages that Clang cannot parse, such as Fortran.
   std::vector<std::string> ForeignFiles;
+  /// The files that the commands were read from.
+  FileHashes Inputs;
 };
 
 /// Makes \p Commands acceptable to clang-tidy, with \p ExtraFlags added to
-/// each, and warns once of each flag that it leaves out. \p Headers is the
-/// directory of nvcc_prelude.h.
+/// each and nvcc's variables taken from the environment, and warns once of each
+/// flag that it leaves out. \p Headers is the directory of nvcc_prelude.h.
 llvm::Expected<ClangDatabase>
 translateDatabase(llvm::ArrayRef<CompileCommand> Commands,
                   llvm::ArrayRef<std::string> ExtraFlags,

@@ -100,12 +100,31 @@ std::vector<std::string> splitWords(StringRef Text) {
   return {Words.begin(), Words.end()};
 }
 
+std::vector<std::string> splitFlagsVariable(StringRef Text) {
+  std::vector<std::string> Words(1);
+  bool IsQuoted = false;
+  for (const char Next : Text) {
+    IsQuoted ^= Next == '"';
+    if (isSpace(Next) && !IsQuoted)
+      Words.emplace_back();
+    else if (Next != '"' || StringRef(Words.back()).starts_with("-D"))
+      Words.back() += Next;
+  }
+  erase(Words, "");
+  return Words;
+}
+
 Error Parser::parse(ArrayRef<std::string> Words) {
   auto TakeWord = [&]() -> const std::string & {
     return std::exchange(Words, Words.drop_front()).front();
   };
   while (!Words.empty()) {
     const std::string &Word = TakeWord();
+    if (StringRef Name = Word; Name.consume_front("@")) {
+      if (Error Failure = parseOptionsFile(Name))
+        return Failure;
+      continue;
+    }
     auto [Spec, Value] = matchOption(Word);
     if (!Spec) {
       Arguments.push_back({NvccOption::Other, Word});

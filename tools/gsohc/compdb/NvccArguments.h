@@ -46,13 +46,17 @@ struct NvccArgument {
 };
 
 /// Parses the words after the program's name. Each element of a list becomes
-/// an argument, and options files are replaced by their contents.
+/// an argument, and options files and `@FILE` are replaced by their contents.
 llvm::Expected<std::vector<NvccArgument>>
 parseNvccArguments(llvm::ArrayRef<std::string> Words, llvm::StringRef Directory,
                    llvm::vfs::FileSystem &Files);
 
 /// Splits \p Text into words as a shell does.
 std::vector<std::string> splitWords(llvm::StringRef Text);
+
+/// Splits NVCC_PREPEND_FLAGS or NVCC_APPEND_FLAGS as nvcc does. Only double
+/// quotes group, and they stay in the value of a macro.
+std::vector<std::string> splitFlagsVariable(llvm::StringRef Text);
 
 } // namespace gsohc
 

@@ -26,7 +26,9 @@ struct Compilation {
   std::vector<std::string> GeneratedCodes;
   bool HasPerThreadStream = false;
   bool IsRelocatable = false;
+  /// The host compiler gets those that are meant for it ahead of nvcc's own.
   std::vector<std::string> HostFlags;
+  std::vector<std::string> OwnFlags;
   std::vector<std::string> CudaFlags;
 
   Error add(const NvccArgument &Argument);
@@ -55,28 +57,28 @@ Error Compilation::add(const NvccArgument &Argument) {
     append_range(HostFlags, splitWords(Value));
     break;
   case NvccOption::Define:
-    HostFlags.push_back("-D" + Value);
+    OwnFlags.push_back("-D" + Value);
     break;
   case NvccOption::Undefine:
-    HostFlags.push_back("-U" + Value);
+    OwnFlags.push_back("-U" + Value);
     break;
   case NvccOption::IncludePath:
-    HostFlags.push_back("-I" + Value);
+    OwnFlags.push_back("-I" + Value);
     break;
   case NvccOption::SystemIncludePath:
-    append_values(HostFlags, "-isystem", Value);
+    append_values(OwnFlags, "-isystem", Value);
     break;
   case NvccOption::PreInclude:
-    append_values(HostFlags, "-include", Value);
+    append_values(OwnFlags, "-include", Value);
     break;
   case NvccOption::Optimize:
-    HostFlags.push_back("-O" + Value);
+    OwnFlags.push_back("-O" + Value);
     break;
   case NvccOption::TemplateDepth:
-    HostFlags.push_back("-ftemplate-depth=" + Value);
+    OwnFlags.push_back("-ftemplate-depth=" + Value);
     break;
   case NvccOption::NoExceptions:
-    HostFlags.emplace_back("-fno-exceptions");
+    OwnFlags.emplace_back("-fno-exceptions");
     break;
   case NvccOption::ExtendedLambda:
     CudaFlags.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__");
@@ -138,9 +140,11 @@ static std::set<std::string> translateCodes(const Compilation &Job,
   // Clang's flags do not reach a module, so cuda-jit-arch reads this macro.
   erase(Codes, "");
   std::vector<std::string> Embedded = Codes;
-  if (StringRef Name = Job.Architecture; Job.Codes.empty() &&
-                                         Name.consume_front("sm_") &&
-                                         Name != Name.rtrim("af"))
+  // With a suffix, -arch alone stands for the generic PTX too.
+  if (StringRef Name = Job.Architecture;
+      Job.Codes.empty() &&
+      (Name.consume_front("sm_") || Name.consume_front("compute_")) &&
+      Name != Name.rtrim("af"))
     Embedded.push_back("compute_" + Name.rtrim("af").str());
   if (!Embedded.empty())
     Flags.insert("-DGSOHC_GPU_CODE=" + join(Embedded, ","));
@@ -160,6 +164,23 @@ static std::set<std::string> translateCodes(const Compilation &Job,
   return Flags;
 }
 
+/// Clang would put these flags after all others, and so change their order.
+static std::vector<std::string>
+unwrapPreprocessorFlags(ArrayRef<std::string> Words) {
+  std::vector<std::string> Unwrapped;
+  for (StringRef Word : Words)
+    if (Word.consume_front("-Wp,"))
+      for (const StringRef Part : split(Word, ','))
+        Unwrapped.push_back(Part.str());
+    else if (Word != "-Xpreprocessor")
+      Unwrapped.push_back(Word.str());
+  return Unwrapped;
+}
+
+static bool mayForceHeader(StringRef Flag) {
+  return Flag.starts_with("-include") || Flag.starts_with("--include");
+}
+
 Expected<std::vector<std::string>> translateNvcc(const CompileCommand &Command,
                                                  const Toolkit &Cuda,
                                                  TranslationContext &Context) {
@@ -173,6 +194,9 @@ Expected<std::vector<std::string>> translateNvcc(const CompileCommand &Command,
   for (const NvccArgument &Argument : *Arguments)
     if (Error Failure = Job.add(Argument))
       return Failure;
+  if (Error Failure =
+          expandResponseFiles(Job.HostFlags, Command.Directory, Context.Files))
+    return Failure;
   const bool IsCuda = Job.Language == "cu";
 
   // Clang infers the target from the name of a cross compiler.
@@ -181,8 +205,6 @@ Expected<std::vector<std::string>> translateNvcc(const CompileCommand &Command,
   if (!Job.Standard.empty() &&
       StringRef(Job.Standard).contains("++") == (Job.Language != "c"))
     Result.push_back("-std=" + Job.Standard);
-  if (Job.HasPerThreadStream)
-    Result.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
   if (IsCuda) {
     append_values(Result, "--cuda-host-only", "--no-cuda-version-check");
     if (!Cuda.Root.empty())
@@ -193,8 +215,16 @@ Expected<std::vector<std::string>> translateNvcc(const CompileCommand &Command,
     append_range(Result, Job.CudaFlags);
     append_values(Result, "-include", "nvcc_prelude.h");
   }
-  append_range(Result, filterForClang(Job.HostFlags, Inputs::Drop,
-                                      Context.UnknownFlags));
+  const std::vector<std::string> HostFlags =
+      filterForClang(unwrapPreprocessorFlags(Job.HostFlags), Inputs::Drop,
+                     Context.UnknownFlags);
+  append_range(Result, HostFlags);
+  if (IsCuda && any_of(HostFlags, mayForceHeader))
+    append_values(Result, "-include", "nvcc_stream_mode.h");
+  append_range(
+      Result, filterForClang(Job.OwnFlags, Inputs::Drop, Context.UnknownFlags));
+  if (Job.HasPerThreadStream)
+    Result.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
   for (const std::string &Directory : Cuda.Includes)
     append_values(Result, "-isystem", Directory);
   // Some of Clang's warnings are errors by default, where nvcc has none.

@@ -25,6 +25,12 @@ static bool isHeader(StringRef File) {
                       sys::path::extension(File));
 }
 
+bool isSourceOrHeader(StringRef File) {
+  return isHeader(File) ||
+         is_contained({".cu", ".c", ".cc", ".cpp", ".cxx", ".c++", ".C"},
+                      sys::path::extension(File));
+}
+
 /// Whether a database that the user did not name has to do with \p Files.
 static bool isAbout(ArrayRef<CompileCommand> Commands,
                     ArrayRef<std::string> Files) {
@@ -68,6 +74,9 @@ Expected<Project> loadProject(const Request &Asked) {
     return createStringError("found no " + DatabaseName + "; " +
                              HowToWriteDatabase);
 
+  // Ahead of the reading, so that a change in between shows later.
+  const std::string Database = absolutePath(DatabaseName, Directory);
+  const uint64_t DatabaseHash = hashFile(Database);
   std::vector<CompileCommand> Commands;
   if (!Directory.empty())
     if (Error Failure = readDatabase(Directory).moveInto(Commands))
@@ -84,9 +93,9 @@ Expected<Project> loadProject(const Request &Asked) {
   if (Translated->Commands.empty())
     return createStringError(
         "found no C, C++ or CUDA file" +
-        (Directory.empty()
-             ? ""
-             : " in '" + absolutePath(DatabaseName, Directory) + "'"));
+        (Directory.empty() ? "" : " in '" + Database + "'"));
+  if (!Directory.empty())
+    Translated->Inputs[Database] = DatabaseHash;
   return Project{std::move(*Translated), Directory};
 }
 

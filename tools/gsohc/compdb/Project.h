@@ -13,6 +13,9 @@ struct Project : ClangDatabase {
   std::string Directory;
 };
 
+/// Whether the name is that of a C, C++ or CUDA file.
+bool isSourceOrHeader(llvm::StringRef File);
+
 /// Finds the database, or makes up commands for files that have none.
 llvm::Expected<Project> loadProject(const Request &Asked);
 

@@ -23,7 +23,8 @@ static Error findBadSetting(StringRef Output, ArrayRef<Diagnostic> Reported) {
                              Output.take_front(End));
   for (const Diagnostic &Next : Reported)
     if (Next.DiagnosticName == "clang-tidy-config" &&
-        StringRef(Next.Message.Message).starts_with("invalid "))
+        (StringRef(Next.Message.Message).starts_with("invalid ") ||
+         StringRef(Next.Message.Message).starts_with("unknown option ")))
       return createStringError("in a .clang-tidy: " + Next.Message.Message);
   return Error::success();
 }
@@ -48,7 +49,7 @@ Error ClangTidy::verify(StringRef Checks) const {
   // A module that does not load is no error to clang-tidy.
   Expected<Exit> Listing =
       execute({"--list-checks", "--config={}",
-               ("--checks=" + Checks + "," + IndexCheck).str()});
+               ("--checks=-*,cuda-*," + Checks + "," + IndexCheck).str()});
   if (!Listing)
     return Listing.takeError();
   const std::string Entry = "\n    ";
@@ -57,7 +58,7 @@ Error ClangTidy::verify(StringRef Checks) const {
     return createStringError("'" + Program + "' did not load '" + Module +
                              "':\n" + Output);
   if (Output.count(Entry) == 1)
-    return createStringError("'" + Checks + "' enables no check");
+    return createStringError("'-*,cuda-*," + Checks + "' enables no check");
   return Error::success();
 }
 
@@ -137,11 +138,12 @@ Expected<Outcome> ClangTidy::check(const CompileCommand &Command,
   Expected<Scratch> Work = Scratch::create();
   if (!Work)
     return Work.takeError();
+  // The idle check is for a folder with no other, which clang-tidy refuses.
   return analyse(*Work, Command,
                  json::Object{{"gsohc.IndexDirectory", Link.Directory},
                               {"gsohc.IndexStamp", Link.Stamp},
                               {"gsohc.IndexFingerprint", Link.Fingerprint}},
-                 {("--checks=" + Checks + ",-" + IndexCheck).str()});
+                 {("--checks=" + Checks + "," + IndexCheck).str()});
 }
 
 Expected<Outcome> ClangTidy::recall(CompileCommand Command, StringRef Checks,

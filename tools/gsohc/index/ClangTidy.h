@@ -30,7 +30,8 @@ public:
   ClangTidy(std::string Program, std::string Module)
       : Program(std::move(Program)), Module(std::move(Module)) {}
 
-  /// Fails unless the module loads, and \p Checks enables something.
+  /// Fails unless the module loads, and \p Checks, which follow those of
+  /// the module, leave something enabled.
   llvm::Error verify(llvm::StringRef Checks) const;
 
   /// Reduces a unit to facts. \p Substitutes maps files to those that are to be

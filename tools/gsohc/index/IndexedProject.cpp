@@ -1,6 +1,7 @@
 //===- IndexedProject.cpp - A project with its index ----------------------===//
 
 #include "tools/gsohc/index/IndexedProject.h"
+#include "analysis/cache/Paths.h"
 #include "tools/gsohc/output/Printer.h"
 #include "tools/gsohc/support/Console.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -13,7 +14,12 @@ IndexedProject::IndexedProject(const Request &Asked, Project Sources,
                                Store Index, Lease Held, Scratch Temporary)
     : Asked(Asked), Tidy(Asked.ClangTidy, Asked.Module),
       Sources(std::move(Sources)), Index(std::move(Index)),
-      Held(std::move(Held)), Temporary(std::move(Temporary)) {}
+      Held(std::move(Held)), Temporary(std::move(Temporary)) {
+  for (const std::string &File : Asked.Files)
+    KnownSources.insert(realPath(File));
+  if (!KnownSources.empty())
+    Subjects = KnownSources;
+}
 
 Expected<IndexedProject> IndexedProject::open(const Request &Asked,
                                               Fallback Place) {
@@ -46,27 +52,32 @@ Expected<IndexedProject> IndexedProject::openForAnalysis(const Request &Asked,
   return Work;
 }
 
-Error IndexedProject::index(Shard Part, StringRef Checks) {
-  return indexUnits(Sources, Part, Index, Tidy, Asked, Checks)
+Error IndexedProject::index(Shard Part, bool RunsChecks) {
+  return indexUnits(Sources, Part, Index, Tidy, Asked, RunsChecks)
       .moveInto(Entries);
 }
 
 Extent IndexedProject::extent() const {
   if (!Asked.IsWholeProgram)
     return Extent::Partial;
-  std::vector<std::string> Unseen = Sources.ForeignFiles;
+  std::set<std::string> Unseen = KnownSources;
+  for (const IndexEntry &Entry : Entries)
+    if (Entry.Facts)
+      for (const SourceFile &File : Entry.Facts->Files)
+        Unseen.erase(File.Path);
+  Unseen.insert(Sources.ForeignFiles.begin(), Sources.ForeignFiles.end());
   for (const IndexEntry &Entry : Entries)
     if (!Entry.Facts)
-      Unseen.push_back(Entry.Command.Filename);
+      Unseen.insert(Entry.Command.Filename);
   if (Unseen.empty())
     return Extent::WholeProgram;
-  warn("--whole-program is ignored, as '" + *min_element(Unseen) +
+  warn("--whole-program is ignored, as '" + *Unseen.begin() +
        "' is not analysed");
   return Extent::Partial;
 }
 
-Error IndexedProject::indexAndLink(StringRef Checks) {
-  if (Error Failure = index(Shard(), Checks))
+Error IndexedProject::indexAndLink(bool RunsChecks) {
+  if (Error Failure = index(Shard(), RunsChecks))
     return Failure;
   if (Error Failure =
           linkUnits(Entries, extent(), Sources, Index, Asked).moveInto(Latest))
@@ -77,16 +88,41 @@ Error IndexedProject::indexAndLink(StringRef Checks) {
   return Error::success();
 }
 
-size_t IndexedProject::reportFailures(raw_ostream &Out) const {
-  size_t Count = 0;
-  for (const IndexEntry &Entry : Entries)
-    if (!Entry.Failure.empty()) {
-      printDiagnostics(Entry.Diagnostics, Out);
-      complain("cannot analyse '" + Entry.Command.Filename +
-               "': " + Entry.Failure);
-      ++Count;
+bool IndexedProject::isError(const IndexEntry &Entry) const {
+  if (Entry.Failure.empty() || Entry.Enabled.isLeftAlone())
+    return false;
+  if (!Subjects || Subjects->contains(realPath(Entry.Command.Filename)))
+    return true;
+  // A unit that fails does not tell which headers it reads, but its errors may.
+  auto IsInSubject = [&](const DiagnosticMessage &Message) {
+    return Subjects->contains(Message.FilePath);
+  };
+  return any_of(Entry.Diagnostics, [&](const Diagnostic &Reported) {
+    return IsInSubject(Reported.Message) || any_of(Reported.Notes, IsInSubject);
+  });
+}
+
+bool IndexedProject::reportFailures(raw_ostream &Out) const {
+  bool HasError = false;
+  for (const IndexEntry &Entry : Entries) {
+    if (Entry.Failure.empty())
+      continue;
+    const std::string Message =
+        "cannot analyse '" + Entry.Command.Filename + "': " + Entry.Failure;
+    if (!isError(Entry)) {
+      warn(Message + "; it counts as unseen code");
+      continue;
     }
-  return Count;
+    printDiagnostics(Entry.Diagnostics, Out);
+    complain(Message);
+    HasError = true;
+  }
+  return HasError;
+}
+
+size_t IndexedProject::numFailures() const {
+  return count_if(
+      Entries, [](const IndexEntry &Entry) { return !Entry.Failure.empty(); });
 }
 
 } // namespace gsohc

@@ -6,6 +6,7 @@
 #include "analysis/cache/Lease.h"
 #include "tools/gsohc/index/Linker.h"
 #include "tools/gsohc/support/Scratch.h"
+#include <set>
 
 namespace gsohc {
 
@@ -23,12 +24,17 @@ public:
   static llvm::Expected<IndexedProject> openForAnalysis(const Request &Asked,
                                                         Fallback Place);
 
-  /// Brings the facts of \p Part up to date. See indexUnits for \p Checks.
-  llvm::Error index(Shard Part, llvm::StringRef Checks = "");
+  /// Brings the facts of \p Part up to date. See indexUnits for \p RunsChecks.
+  llvm::Error index(Shard Part, bool RunsChecks = false);
   /// Indexes every unit, and links them.
-  llvm::Error indexAndLink(llvm::StringRef Checks = "");
-  /// Names each unit that could not be analysed, and returns how many.
-  size_t reportFailures(llvm::raw_ostream &Out) const;
+  llvm::Error indexAndLink(bool RunsChecks = false);
+  /// Whether the unit could not be analysed, although the user asks about it.
+  /// Any other unit that fails is only unseen code.
+  bool isError(const IndexEntry &Entry) const;
+  /// Names each unit that could not be analysed, and returns whether any of
+  /// them is an error.
+  bool reportFailures(llvm::raw_ostream &Out) const;
+  size_t numFailures() const;
 
   const Request &Asked;
   const ClangTidy Tidy;
@@ -36,6 +42,10 @@ public:
   Store Index;
   std::vector<IndexEntry> Entries;
   Linked Latest;
+  /// The real paths of the files that the user asks about, unless that is all.
+  std::optional<std::set<std::string>> Subjects;
+  /// Source files that are known to exist, whether or not a command reads them.
+  std::set<std::string> KnownSources;
 
 private:
   IndexedProject(const Request &Asked, Project Sources, Store Index, Lease Held,

@@ -6,7 +6,6 @@
 #include "tools/gsohc/support/Console.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Path.h"
 #include <mutex>
 
 using namespace llvm;
@@ -38,11 +37,10 @@ bool IndexEntry::reads(StringRef RealPath) const {
          });
 }
 
-static std::vector<std::string> configFilesOf(StringRef File) {
-  std::vector<std::string> Paths;
-  while (!(File = sys::path::parent_path(File)).empty())
-    Paths.push_back(absolutePath(".clang-tidy", File));
-  return Paths;
+static void readConfiguration(IndexEntry &Entry, HashCache &Hashes) {
+  for (const std::string &Path : configFilesOf(Entry.Command.Filename))
+    Entry.ConfigFiles[Path] = Hashes.hash(Path);
+  Entry.Enabled = FolderChecks::of(Entry.Command.Filename);
 }
 
 /// The same wherever the project is checked out.
@@ -56,7 +54,7 @@ static std::string keyOf(const IndexEntry &Entry, const Store &Index,
   const std::string PortableTop = Index.portablePath(Top);
   for (StringRef Word : Command.CommandLine)
     Parts.push_back(join(to_vector(split(Word, Top)), PortableTop));
-  for (const std::string &Config : Entry.ConfigFiles)
+  for (const std::string &Config : configFilesOf(Command.Filename))
     if (const uint64_t Hash = Hashes.hash(Config); Hash != MissingFileHash)
       Parts.push_back(utohexstr(Hash));
   return digest(Parts);
@@ -104,22 +102,22 @@ static void dropFragments(std::vector<IndexEntry> &Entries) {
 
 Expected<std::vector<IndexEntry>>
 indexUnits(const Project &Sources, Shard Part, const Store &Index,
-           const ClangTidy &Tidy, const Request &Asked, StringRef Checks) {
+           const ClangTidy &Tidy, const Request &Asked, bool RunsChecks) {
   std::vector<IndexEntry> Entries;
   for (const auto &[Position, Command] : enumerate(Sources.Commands))
     if (Part.contains(Position))
-      Entries.push_back({.Command = Command,
-                         .Position = Position,
-                         .ConfigFiles = configFilesOf(Command.Filename)});
+      Entries.push_back({.Command = Command, .Position = Position});
 
   HashCache Hashes;
   if (Error Failure = runWithProgress(
           "indexing", Entries.size(), Asked.Jobs, [&](size_t I) -> Error {
             IndexEntry &Entry = Entries[I];
+            readConfiguration(Entry, Hashes);
             Entry.Key = keyOf(Entry, Index, Asked.Module, Hashes);
             loadIfCurrent(Entry, Index, Hashes);
             return Entry.Facts ? Error::success()
-                               : parse(Entry, Index, Tidy, Checks);
+                               : parse(Entry, Index, Tidy,
+                                       RunsChecks ? Entry.checks(Asked) : "");
           }))
     return Failure;
 

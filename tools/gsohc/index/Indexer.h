@@ -3,6 +3,7 @@
 #ifndef GSOHC_TOOLS_GSOHC_INDEX_INDEXER_H
 #define GSOHC_TOOLS_GSOHC_INDEX_INDEXER_H
 
+#include "analysis/cache/FolderChecks.h"
 #include "analysis/cache/Store.h"
 #include "tools/gsohc/compdb/Project.h"
 #include "tools/gsohc/index/ClangTidy.h"
@@ -17,7 +18,8 @@ struct IndexEntry : Lowering {
   /// Stands for the command, the configuration and the module.
   std::string Key;
   /// Every .clang-tidy that applies to it, or would if it existed.
-  std::vector<std::string> ConfigFiles;
+  FileHashes ConfigFiles;
+  FolderChecks Enabled{""};
   /// Whether it was parsed in this run.
   bool IsNew = false;
   /// From the link: the hash of its facts, and its place among the reports.
@@ -27,14 +29,19 @@ struct IndexEntry : Lowering {
   std::string Damage;
 
   bool reads(llvm::StringRef RealPath) const;
+  /// The globs of its folder, followed by those of the command line.
+  std::string checks(const Request &Asked) const {
+    return Enabled.isLeftAlone() ? Enabled.globs()
+                                 : Enabled.globs() + "," + Asked.Checks;
+  }
 };
 
 /// Gives an entry for each command in \p Part, and parses those that \p Index
-/// does not hold as they are now. Each parse also runs \p Checks, as far as
-/// they need no link.
+/// does not hold as they are now. If \p RunsChecks, each parse also runs the
+/// checks, as far as they need no link.
 llvm::Expected<std::vector<IndexEntry>>
 indexUnits(const Project &Sources, Shard Part, const Store &Index,
-           const ClangTidy &Tidy, const Request &Asked, llvm::StringRef Checks);
+           const ClangTidy &Tidy, const Request &Asked, bool RunsChecks);
 
 } // namespace gsohc
 

@@ -10,22 +10,21 @@ using namespace llvm;
 
 namespace gsohc {
 
-static std::map<std::string, uint64_t> inputsOf(ArrayRef<IndexEntry> Entries,
-                                                const Project &Sources) {
-  std::map<std::string, uint64_t> Inputs;
-  auto AddAsItIs = [&](const std::string &Path) {
-    if (!Inputs.contains(Path))
-      Inputs[Path] = hashFile(Path);
-  };
+/// Fails if two units saw different contents in one file.
+static Expected<FileHashes> inputsOf(ArrayRef<IndexEntry> Entries,
+                                     const Project &Sources) {
+  FileHashes Inputs = Sources.Inputs;
   for (const IndexEntry &Entry : Entries) {
+    Inputs.insert(Entry.ConfigFiles.begin(), Entry.ConfigFiles.end());
     if (Entry.Facts)
       for (const SourceFile &File : Entry.Facts->Files)
-        Inputs.try_emplace(File.Path, File.Hash);
-    AddAsItIs(realPath(Entry.Command.Filename));
-    for_each(Entry.ConfigFiles, AddAsItIs);
+        if (Inputs.try_emplace(File.Path, File.Hash).first->second != File.Hash)
+          return changedFileError(File.Path);
   }
-  if (!Sources.Directory.empty())
-    AddAsItIs(absolutePath(DatabaseName, Sources.Directory));
+  for (const IndexEntry &Entry : Entries)
+    if (const std::string Path = realPath(Entry.Command.Filename);
+        !Inputs.contains(Path))
+      Inputs[Path] = hashFile(Path);
   return Inputs;
 }
 
@@ -64,7 +63,8 @@ Expected<Linked> linkUnits(MutableArrayRef<IndexEntry> Entries, Extent Seen,
                            const Project &Sources, const Store &Index,
                            const Request &Asked) {
   Linked Result;
-  Result.Inputs = inputsOf(Entries, Sources);
+  if (Error Failure = inputsOf(Entries, Sources).moveInto(Result.Inputs))
+    return Failure;
 
   // Commands that give equal facts are one unit.
   std::map<std::pair<std::string, std::string>, Unit> Sorted;

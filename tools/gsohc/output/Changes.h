@@ -14,6 +14,7 @@ class Changes {
 public:
   static llvm::Expected<Changes> since(llvm::StringRef Revision);
 
+  auto files() const { return llvm::make_first_range(Changed); }
   bool hasFile(const std::string &RealPath) const {
     return Changed.contains(RealPath);
   }

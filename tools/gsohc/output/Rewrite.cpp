@@ -6,7 +6,7 @@
 #include "analysis/cache/Paths.h"
 #include "tools/gsohc/output/Diff.h"
 #include "tools/gsohc/support/Console.h"
-#include "llvm/Support/xxhash.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace clang::tooling;
@@ -36,6 +36,7 @@ bool Rewrite::tryAdd(const StringMap<Replacements> &Fix) {
 Expected<Rewrite> Rewrite::plan(ArrayRef<Diagnostic> Findings,
                                 const FileHashes &Analysed) {
   Rewrite Result;
+  Result.Analysed = Analysed;
   for (const Diagnostic &Found : Findings)
     if (!Found.Message.Fix.empty())
       ++(Result.tryAdd(Found.Message.Fix) ? Result.NumFixes
@@ -68,10 +69,7 @@ void Rewrite::printPatch(raw_ostream &Out) const {
 
 /// Writes the new contents beside \p Path, with the same mode.
 static Error stage(const std::string &Path, const Rewrite::File &Changed,
-                   std::vector<sys::fs::TempFile> &Staged) {
-  if (Error Failure =
-          readUnchanged(Path, xxh3_64bits(Changed.Before)).takeError())
-    return Failure;
+                   std::vector<StagedFile> &Staged) {
   sys::fs::file_status Status;
   if (std::error_code Failure = sys::fs::status(Path, Status))
     return createFileError(Path, Failure);
@@ -79,10 +77,10 @@ static Error stage(const std::string &Path, const Rewrite::File &Changed,
   if (!(Status.permissions() & sys::fs::all_write) || !sys::fs::can_write(Path))
     return createStringError("'" + Path + "' is read-only");
 
-  Expected<sys::fs::TempFile> File = stageFile(Path, Changed.After);
+  Expected<StagedFile> File = StagedFile::create(Path, Changed.After);
   if (!File)
     return File.takeError();
-  const int FD = Staged.emplace_back(std::move(*File)).FD;
+  const int FD = Staged.emplace_back(std::move(*File)).descriptor();
   // Only a privileged user may keep somebody else's ownership.
   std::ignore =
       sys::fs::changeFileOwnership(FD, Status.getUser(), Status.getGroup());
@@ -92,21 +90,25 @@ static Error stage(const std::string &Path, const Rewrite::File &Changed,
   return Error::success();
 }
 
+Error Rewrite::verifyInputs() const {
+  return Files.empty() ? Error::success() : verifyUnchanged(Analysed);
+}
+
 Error Rewrite::commit() const {
-  std::vector<sys::fs::TempFile> Staged;
-  for (const auto &[Path, Changed] : Files)
-    if (Error Failure = stage(Path, Changed, Staged)) {
-      for (sys::fs::TempFile &File : Staged)
-        consumeError(File.discard());
-      return createStringError(toString(std::move(Failure)) +
-                               "; no file was changed");
-    }
+  std::vector<StagedFile> Staged;
+  auto Prepare = [&]() -> Error {
+    for (const auto &[Path, Changed] : Files)
+      if (Error Failure = stage(Path, Changed, Staged))
+        return Failure;
+    return verifyInputs();
+  };
+  if (Error Failure = Prepare())
+    return createStringError(toString(std::move(Failure)) +
+                             "; no file was changed");
 
   Error Failures = Error::success();
-  for (auto [Path, File] : zip_equal(make_first_range(Files), Staged))
-    if (Error Failure = File.keep(Path))
-      Failures = joinErrors(std::move(Failures),
-                            createFileError(Path, std::move(Failure)));
+  for (StagedFile &File : Staged)
+    Failures = joinErrors(std::move(Failures), File.keep());
   return Failures;
 }
 

@@ -3,14 +3,12 @@
 #ifndef GSOHC_TOOLS_GSOHC_OUTPUT_REWRITE_H
 #define GSOHC_TOOLS_GSOHC_OUTPUT_REWRITE_H
 
+#include "analysis/cache/Hashing.h"
 #include "tools/gsohc/output/Diagnostics.h"
 #include "llvm/Support/raw_ostream.h"
 #include <map>
 
 namespace gsohc {
-
-/// The hash of each file, as it was when it was analysed.
-using FileHashes = std::map<std::string, uint64_t>;
 
 /// The fixes of a run, applied in memory.
 class Rewrite {
@@ -34,12 +32,18 @@ public:
   /// their common ancestor otherwise.
   void printPatch(llvm::raw_ostream &Out) const;
 
-  /// Replaces no file until every new one is complete on disk.
+  /// Fails if there are fixes, and any file that was analysed has changed. A
+  /// fix rests on its callers too.
+  llvm::Error verifyInputs() const;
+
+  /// Replaces no file until every new one is complete on disk, and the inputs
+  /// are verified.
   llvm::Error commit() const;
 
 private:
   bool tryAdd(const llvm::StringMap<clang::tooling::Replacements> &Fix);
 
+  FileHashes Analysed;
   std::map<std::string, File> Files;
   size_t NumFixes = 0;
   size_t NumOverlapping = 0;

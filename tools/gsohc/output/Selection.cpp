@@ -1,9 +1,11 @@
 //===- Selection.cpp - Which findings to report, and in what order --------===//
 
 #include "tools/gsohc/output/Selection.h"
+#include "analysis/cache/Paths.h"
 #include "tools/gsohc/profile/Quantities.h"
 #include "tools/gsohc/profile/Ranking.h"
 #include "tools/gsohc/support/Console.h"
+#include "llvm/Support/FileSystem.h"
 #include <set>
 
 using namespace llvm;
@@ -27,6 +29,17 @@ Expected<Selection> Selection::load(const Request &Asked) {
                           .moveInto(Loaded.MinCost))
     return createStringError("--min-cost: " + toString(std::move(Failure)));
   return Loaded;
+}
+
+void Selection::nameChangedFiles(IndexedProject &Work) const {
+  if (!Changed)
+    return;
+  const auto Files = Changed->files();
+  if (!Work.Subjects)
+    Work.Subjects.emplace(Files.begin(), Files.end());
+  for (const std::string &Path : Files)
+    if (isSourceOrHeader(Path) && sys::fs::exists(Path))
+      Work.KnownSources.insert(realPath(Path));
 }
 
 bool Selection::covers(const IndexEntry &Entry) const {
@@ -85,7 +98,7 @@ Expected<CheckResults> Selection::select(ArrayRef<IndexEntry *> Checked,
 
   CheckResults All;
   for (const IndexEntry &Entry : Work.Entries)
-    if (!Entry.Failure.empty())
+    if (Work.isError(Entry))
       All.Failures.push_back({Entry.Command.Filename, Entry.Failure});
   if (Run) {
     Expected<Ranking> Costs = Ranking::join(*Run, Work.Latest.Inputs);

@@ -15,6 +15,9 @@ public:
   /// Reads what the options name, so that a mistake shows before any parsing.
   static llvm::Expected<Selection> load(const Request &Asked);
 
+  /// Tells \p Work of the files that have changed, ahead of the link.
+  void nameChangedFiles(IndexedProject &Work) const;
+
   /// False if the unit reads no changed file.
   bool covers(const IndexEntry &Entry) const;
 

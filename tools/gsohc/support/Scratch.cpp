@@ -4,6 +4,8 @@
 #include "analysis/cache/Paths.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <cstdlib>
 
 using namespace llvm;
 
@@ -11,9 +13,13 @@ namespace gsohc {
 
 Expected<Scratch> Scratch::create() {
   SmallString<128> Path;
-  if (std::error_code Failure = sys::fs::createUniqueDirectory("gsohc", Path))
-    return createFileError(Path, Failure);
-  return Scratch(realPath(Path));
+  sys::path::system_temp_directory(/*erasedOnReboot=*/true, Path);
+  sys::path::append(Path, "gsohc-XXXXXX");
+  // createUniqueDirectory would also replace a `%` in the parent's name.
+  std::string Name(Path);
+  if (!mkdtemp(Name.data()))
+    return createFileError(Path, errnoAsErrorCode());
+  return Scratch(realPath(Name));
 }
 
 Scratch::~Scratch() {
