@@ -54,18 +54,18 @@ Expected<std::vector<Capability>> parseTargets(StringRef List) {
   return Targets;
 }
 
-GpuCode GpuCode::fromNvcc(StringRef Images, unsigned ToolkitMajor) {
-  GpuCode Built{.IsDefault = Images.empty()};
+GpuCode GpuCode::fromNvcc(StringRef Images, unsigned ToolkitVersion) {
+  GpuCode Built{.IsDefault = Images.empty(), .ToolkitVersion = ToolkitVersion};
   if (Built.IsDefault)
-    Images = ToolkitMajor >= 13 ? "sm_75,compute_75" : "sm_52,compute_52";
+    Images = ToolkitVersion >= 13000 ? "sm_75,compute_75" : "sm_52,compute_52";
   for (const StringRef Item : itemsOf(Images))
     if (!is_contained(Built.Images, Item))
       Built.Images.push_back(Item.str());
   return Built;
 }
 
-GpuCode GpuCode::fromClang(StringRef List) {
-  GpuCode Built{.IsFromClang = true};
+GpuCode GpuCode::fromClang(StringRef List, unsigned ToolkitVersion) {
+  GpuCode Built{.IsFromClang = true, .ToolkitVersion = ToolkitVersion};
   for (const StringRef Item : itemsOf(List))
     Built.Images.push_back(("sm_" + Item.drop_back()).str());
   return Built;
@@ -87,6 +87,37 @@ static std::string formatEach(ArrayRef<Capability> Gpus, const char *Format,
       map_range(Gpus,
                 [&](Capability Gpu) { return formatv(Format, Gpu).str(); }),
       Separator);
+}
+
+static bool isDropped(Capability Gpu, unsigned ToolkitVersion) {
+  // CUDA 13 also renamed sm_101 to sm_110.
+  if (ToolkitVersion >= 13000)
+    return Gpu < 75 || Gpu == 101;
+  if (ToolkitVersion >= 12000)
+    return Gpu < 50;
+  return ToolkitVersion >= 11000 && Gpu < 35;
+}
+
+/// How to get machine code for the \p Missing GPUs.
+static std::string advise(const GpuCode &Built, ArrayRef<Capability> Missing) {
+  std::vector<Capability> Supported, Dropped;
+  for (const Capability Gpu : Missing)
+    (isDropped(Gpu, Built.ToolkitVersion) ? Dropped : Supported).push_back(Gpu);
+
+  const char *Flag = Built.IsFromClang
+                         ? "--offload-arch=sm_{0}"
+                         : "-gencode arch=compute_{0},code=sm_{0}";
+  std::vector<std::string> Steps;
+  if (!Supported.empty())
+    Steps.push_back(formatv("add '{0}', or '{1}' to CMAKE_CUDA_ARCHITECTURES",
+                            formatEach(Supported, Flag, " "),
+                            formatEach(Supported, "{0}-real", ";")));
+  if (!Dropped.empty())
+    Steps.push_back(formatv("CUDA {0} has dropped {1}, so use an older toolkit "
+                            "or change the option 'Targets'",
+                            Built.ToolkitVersion / 1000,
+                            formatEach(Dropped, "sm_{0}", ", ")));
+  return join(Steps, "; ");
 }
 
 std::optional<std::string> describeMissingCode(const GpuCode &Built,
@@ -121,15 +152,10 @@ std::optional<std::string> describeMissingCode(const GpuCode &Built,
   if (!Failing.empty())
     Outcomes.push_back(formatEach(Failing, "sm_{0}", ", ") +
                        ", where it cannot run");
-  const char *Flag = Built.IsFromClang
-                         ? "--offload-arch=sm_{0}"
-                         : "-gencode arch=compute_{0},code=sm_{0}";
-  return formatv("the build ({0}{1}) has no machine code for {2}; add '{3}', "
-                 "or '{4}' to CMAKE_CUDA_ARCHITECTURES",
+  return formatv("the build ({0}{1}) has no machine code for {2}; {3}",
                  Built.IsDefault ? "nvcc's default of " : "",
                  join(Built.Images, ", "), join(Outcomes, ", nor for "),
-                 formatEach(Missing, Flag, " "),
-                 formatEach(Missing, "{0}-real", ";"))
+                 advise(Built, Missing))
       .str();
 }
 

@@ -25,11 +25,13 @@ struct GpuCode {
   bool IsFromClang = false;
   /// Whether no flag chose the images.
   bool IsDefault = false;
+  /// As in `CUDA_VERSION`; 0 if unknown.
+  unsigned ToolkitVersion = 0;
 
   /// \p Images is a list with commas, which is empty if no flag names one.
-  static GpuCode fromNvcc(llvm::StringRef Images, unsigned ToolkitMajor);
+  static GpuCode fromNvcc(llvm::StringRef Images, unsigned ToolkitVersion);
   /// \p List is the value of `__CUDA_ARCH_LIST__`.
-  static GpuCode fromClang(llvm::StringRef List);
+  static GpuCode fromClang(llvm::StringRef List, unsigned ToolkitVersion);
 };
 
 /// What happens on the \p Targets that have no machine code, and which flags

@@ -21,12 +21,12 @@ GpuCode readGpuCode(const Preprocessor &PP) {
   if (!PP.getLangOpts().CUDA)
     return {};
   const std::string Images = valueOf(PP, "GSOHC_GPU_CODE");
-  // The prelude of nvcc's commands defines this one.
-  if (Images.empty() && valueOf(PP, "__CUDACC_VER_MAJOR__").empty())
-    return GpuCode::fromClang(valueOf(PP, "__CUDA_ARCH_LIST__"));
   unsigned Version = 0;
   to_integer(valueOf(PP, "CUDA_VERSION"), Version);
-  return GpuCode::fromNvcc(Images, Version / 1000);
+  // The prelude of nvcc's commands defines this one.
+  if (Images.empty() && valueOf(PP, "__CUDACC_VER_MAJOR__").empty())
+    return GpuCode::fromClang(valueOf(PP, "__CUDA_ARCH_LIST__"), Version);
+  return GpuCode::fromNvcc(Images, Version);
 }
 
 } // namespace gsohc

@@ -18,6 +18,9 @@ BUILDS = [
     ("-arch=compute_80 -code=sm_80,compute_80", "90", JIT),
     ("-arch=sm_90a", "90", None),
     ("-arch=sm_90a", "100", JIT),
+    ("-arch=compute_90a", "100", JIT),
+    ("-arch=compute_100f", "120", JIT),
+    ("-arch=compute_90a -code=compute_90a", "100", FAILS),
     ("-gencode arch=compute_90a,code=[sm_90a,compute_90a]", "100", FAILS),
     ("-gencode arch=compute_100a,code=sm_100a", "103", FAILS),
     ("-gencode arch=compute_100f,code=sm_100f", "103", None),
@@ -60,6 +63,17 @@ class JitArchTest(CheckTest):
             "arch=compute_75,code=sm_75 -gencode arch=compute_90,code=sm_90', "
             "or '75-real;90-real' to CMAKE_CUDA_ARCHITECTURES",
             self.gsohc(1, "90;86;75", "-arch=sm_80"))
+
+    def test_targets_that_the_toolkit_has_dropped(self):
+        def advice(version):
+            return self.gsohc(1, "37;70;90", "-arch=sm_80 "
+                              f"-DCUDA_VERSION={version}").split("; ", 1)[1]
+
+        self.assertRegex(advice(13000), "or '90-real' to .*; "
+                         "CUDA 13 has dropped sm_37, sm_70, so use an older")
+        self.assertRegex(advice(12040), "or '70-real;90-real' to .*; "
+                         "CUDA 12 has dropped sm_37, so")
+        self.assertNotIn("dropped", advice(11080))
 
     def test_the_default_of_nvcc(self):
         self.assertIn("nvcc's default of", self.gsohc(1, "90", "", headers=""))
