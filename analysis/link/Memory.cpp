@@ -171,6 +171,23 @@ void Memory::applyDeviceWrites(NodeId At) {
   if (any(Traits, DeviceTrait::StoresPointers))
     for (const Range &R : concat<Range>(Written, Read))
       Stored.add(R.Start);
+  // A kernel that copies plain data also copies the addresses among it.
+  auto AddPointers = [&](const Contents &Held) {
+    for (const Place &P : Held.Places)
+      if (P.Object > Static)
+        Stored.add(P);
+  };
+  if (G[At].Kind == OperationKind::Launch)
+    for (const Operand &O : G[At].Op->Operands) {
+      if (O.Use == Role::DeviceBits)
+        AddPointers(evaluate(G[At].In, O.Value));
+      else if (!O.IsDeep &&
+               (O.Use == Role::DeviceReads || O.Use == Role::DeviceWrites))
+        for (const Range &From : deviceRanges(At, O))
+          for (const auto &[Where, Held] : Objects[From.Start.Object].Cells)
+            if (Where.overlaps(From))
+              AddPointers(Held);
+    }
   for (const Range &To : Written)
     store(To, Stored);
 }

@@ -5,20 +5,26 @@ add_library(GSOHCLowering STATIC
   Calls.cpp
   ControlFlow.cpp
   Deferral.cpp
+  DevicePointers.cpp
   DeviceScan.cpp
+  DeviceSummary.cpp
+  DeviceText.cpp
   Directives.cpp
   Expressions.cpp
   FunctionBuilder.cpp
   HiddenEffects.cpp
   KernelWrites.cpp
+  Launches.cpp
   Marks.cpp
   Moves.cpp
   Objects.cpp
   OtherBuilds.cpp
   Outline.cpp
+  Polling.cpp
   Portability.cpp
   Preprocessing.cpp
   References.cpp
+  Toolkit.cpp
   Types.cpp
   UnitLowering.cpp
 )

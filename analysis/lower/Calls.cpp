@@ -1,14 +1,19 @@
-//===- Calls.cpp - Calls, constructors and launches -----------------------===//
+//===- Calls.cpp - Calls and constructors ---------------------------------===//
 
+#include "analysis/facts/Operator.h"
 #include "analysis/lower/ApiSpelling.h"
 #include "analysis/lower/BodyLowering.h"
-#include "analysis/lower/KernelWrites.h"
 #include "clang/Basic/Builtins.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace gsohc {
+
+static_assert(int(Operator::Subtract) == BO_Sub &&
+              int(Operator::Less) == BO_LT &&
+              int(Operator::LessOrEqual) == BO_LE &&
+              int(Operator::Equal) == BO_EQ && int(Operator::Unequal) == BO_NE);
 
 Argument BodyLowering::objectArgument(ValueId Address,
                                       const CXXMethodDecl &Method) const {
@@ -254,30 +259,6 @@ BodyLowering::VisitCXXInheritedCtorInitExpr(const CXXInheritedCtorInitExpr *E) {
   }
   call(Call);
   return Object;
-}
-
-ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
-  Operands Used{{Role::Callee, valueOf(E->getCallee())}};
-  if (const Expr *Stream = streamOf(*E))
-    Used.push_back({Role::Stream, valueOf(Stream)});
-  CallSite Launch{.Callee = E->getDirectCallee()};
-  addArguments(Launch, {E->getArgs(), E->getNumArgs()});
-  for (auto [Index, Passed] : enumerate(Launch.Arguments)) {
-    QualType T = Passed.Type;
-    if (Launch.Callee && T->isPointerType() &&
-        !holdsPointers(T->getPointeeType()) &&
-        !T->getPointeeType().isConstQualified() &&
-        !mayWriteThrough(Owner, *Launch.Callee, Index))
-      T = AST.getPointerType(T->getPointeeType().withConst());
-    addForDevice(Used, Passed.Value, T);
-  }
-  OperationFlag Flags = OperationFlag::Async;
-  if (Owner.hasPerThreadStream())
-    Flags |= OperationFlag::PerThread;
-  if (omitsStream(*E))
-    Flags |= OperationFlag::OmitsStream;
-  addApiText(E, Out.emit(OperationKind::Launch, std::move(Used), Flags));
-  return Out.number();
 }
 
 } // namespace gsohc

@@ -1,14 +1,9 @@
 //===- DeviceScan.cpp - What device code does -----------------------------===//
 
 #include "analysis/lower/DeviceScan.h"
-#include "analysis/Versions.h"
+#include "analysis/lower/DeviceSummary.h"
+#include "analysis/lower/Toolkit.h"
 #include "analysis/lower/Types.h"
-#include "analysis/lower/UnitLowering.h"
-#include "clang/AST/Attr.h"
-#include "clang/AST/DeclTemplate.h"
-#include "clang/AST/ExprCXX.h"
-#include "clang/Lex/Lexer.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 using namespace llvm;
@@ -18,13 +13,9 @@ namespace gsohc {
 bool isManaged(const UnitLowering &Owner, const VarDecl &Declared) {
   // For CUDA, Clang drops the attribute, so only the macro still shows it.
   return any_of(Declared.redecls(), [&](const VarDecl *D) {
-    const auto [File, Begin] =
-        Owner.SM.getDecomposedExpansionLoc(D->getBeginLoc());
-    const uint32_t End =
-        Owner.SM.getDecomposedExpansionLoc(D->getLocation()).second;
-    return any_of(
-        Owner.PP.macroUses(File, Begin, End + 1),
-        [](const MacroUse &Use) { return Use.Name->isStr("__managed__"); });
+    return is_contained(
+        Owner.PP.expand(wordsIn(Owner, {D->getBeginLoc(), D->getLocation()})),
+        "__managed__");
   });
 }
 
@@ -37,279 +28,117 @@ bool isPlainConstant(const VarDecl &Declared) {
           !Declared.getInit()->HasSideEffects(Declared.getASTContext()));
 }
 
-/// What a library function, or a word in inactive text, stands for.
-static DeviceTrait traitsOfName(StringRef Name) {
-  using enum DeviceTrait;
-  return StringSwitch<DeviceTrait>(Name)
-      .EndsWith("printf", Prints)
-      .Case("assert", Traps | Asserts)
-      .Case("__assert_fail", Traps | Asserts)
-      .Case("__assertfail", Traps | Asserts)
-      .Case("__trap", Traps)
-      .Case("__builtin_trap", Traps)
-      .Case("__brkpt", Traps)
-      .Case("abort", Traps)
-      .Case("terminate", Traps)
-      .StartsWith("tex1D", ForgesPointers)
-      .StartsWith("tex2D", ForgesPointers)
-      .StartsWith("tex3D", ForgesPointers)
-      .StartsWith("texCubemap", ForgesPointers)
-      .StartsWith("surf", ForgesPointers)
-      .Case("wait", Polls)
-      .Case("__nanosleep", Polls)
-      .StartsWith("cuda", All)
-      .Default(None);
-}
-
 namespace {
 
-class Scanner : public AstVisitor {
+using Functions = SetVector<const FunctionDecl *>;
+
+/// Summarizes each function of one AST once, for all the kernels that call it.
+class Summaries {
 public:
-  explicit Scanner(UnitLowering &Owner) : Owner(Owner) {
-    ShouldVisitImplicitCode = true;
-  }
+  static Summaries &of(const UnitLowering &Owner);
 
-  void addCallee(const FunctionDecl &Callee);
-  void addMethods(QualType T);
-  DeviceCode scan();
+  const DeviceSummary &get(const UnitLowering &Owner, const FunctionDecl &F);
+  /// Adds all that the functions call, directly or not.
+  Functions close(const UnitLowering &Owner,
+                  ArrayRef<const FunctionDecl *> Roots);
+  DeviceTrait traitsOf(const UnitLowering &Owner, const FunctionDecl &F);
 
-  bool TraverseTypeLoc(TypeLoc, bool) override { return true; }
-  bool VisitDeclRefExpr(const DeclRefExpr *E) override;
-  bool VisitCallExpr(const CallExpr *E) override;
-  bool VisitCXXConstructExpr(const CXXConstructExpr *E) override {
-    addCallee(*E->getConstructor());
-    if (const CXXDestructorDecl *Destructor =
-            E->getConstructor()->getParent()->getDestructor())
-      addCallee(*Destructor);
-    return true;
-  }
-  bool VisitCastExpr(const CastExpr *E) override;
-  bool VisitBinaryOperator(const BinaryOperator *E) override {
-    if (E->getOpcode() == BO_Assign)
-      addAssignment(*E->getLHS());
-    return true;
-  }
-  bool VisitStmt(const Stmt *S) override {
-    const auto *For = dyn_cast<ForStmt>(S);
-    HasOpenLoop |=
-        isa<WhileStmt, DoStmt, GotoStmt>(S) || (For && !For->getInc());
-    ReadsShared |= isa<AtomicExpr>(S);
-    return true;
-  }
-  bool VisitGCCAsmStmt(const GCCAsmStmt *S) override;
+  DeviceText Text;
 
 private:
-  void addGlobal(const VarDecl &Used);
-  void addAssignment(const Expr &Assigned);
-  void addHiddenText(const FunctionDecl &Defined);
-  void addHiddenCallees(StringRef Name);
-
-  UnitLowering &Owner;
-  DeviceCode Found;
-  SetVector<const FunctionDecl *> Reached;
-  bool HasOpenLoop = false;
-  /// Whether it reads memory in a way that sees the stores of others.
-  bool ReadsShared = false;
+  std::map<const FunctionDecl *, DeviceSummary> Known;
 };
 
 } // namespace
 
-DeviceCode Scanner::scan() {
+/// Whether another unit has to define it.
+static bool isExternal(const UnitLowering &Owner, const FunctionDecl &Callee) {
+  return !Callee.isDefined() && !hasContract(Owner, Callee);
+}
+
+Summaries &Summaries::of(const UnitLowering &Owner) {
+  static thread_local std::map<const void *, Summaries> ByContext;
+  const auto [It, IsNew] = ByContext.try_emplace(&Owner.AST);
+  if (IsNew)
+    Owner.AST.AddDeallocation([](void *AST) { ByContext.erase(AST); },
+                              &Owner.AST);
+  return It->second;
+}
+
+const DeviceSummary &Summaries::get(const UnitLowering &Owner,
+                                    const FunctionDecl &F) {
+  const auto [It, IsNew] = Known.try_emplace(&F);
+  if (IsNew && F.isDefined())
+    It->second = summarize(Owner, Text, F);
+  return It->second;
+}
+
+Functions Summaries::close(const UnitLowering &Owner,
+                           ArrayRef<const FunctionDecl *> Roots) {
+  Functions Reached(Roots.begin(), Roots.end());
   // The list grows on the way.
-  for (size_t Done = 0; Done < Reached.size();) {
-    auto *Next = Reached[Done++];
-    if (!runsOnDevice(*Next) && !Next->isImplicit() && !Next->isDefaulted())
+  for (size_t Done = 0; Done < Reached.size();)
+    Reached.set_union(get(Owner, *Reached[Done++]).Callees);
+  return Reached;
+}
+
+DeviceTrait Summaries::traitsOf(const UnitLowering &Owner,
+                                const FunctionDecl &F) {
+  const DeviceSummary &Own = get(Owner, F);
+  const bool Polls = any_of(
+      close(Owner, Own.Awaited.getArrayRef()), [&](const FunctionDecl *Callee) {
+        return get(Owner, *Callee).ReadsShared || isExternal(Owner, *Callee);
+      });
+  return Polls ? Own.Traits | DeviceTrait::Polls : Own.Traits;
+}
+
+static DeviceCode scan(UnitLowering &Owner,
+                       ArrayRef<const FunctionDecl *> Roots) {
+  Summaries &All = Summaries::of(Owner);
+  DeviceCode Found;
+  for (const FunctionDecl *Reached : All.close(Owner, Roots))
+    if (!isExternal(Owner, *Reached))
+      Found.Traits |= All.traitsOf(Owner, *Reached);
+    else if (Reached->isTemplated())
       Found.Traits = DeviceTrait::All;
-    TraverseDecl(Next);
-    addHiddenText(*Next);
-  }
-  if (HasOpenLoop && ReadsShared)
-    Found.Traits |= DeviceTrait::Polls;
-  return std::move(Found);
-}
-
-void Scanner::addCallee(const FunctionDecl &Callee) {
-  const FunctionDecl *Defined = Callee.getDefinition();
-  if ((Owner.isLibrary(Callee) && !Callee.hasAttr<CUDAGlobalAttr>()) ||
-      Callee.getBuiltinID()) {
-    const std::string Name = Callee.getNameAsString();
-    Found.Traits |= traitsOfName(Name);
-    ReadsShared |=
-        StringRef(apiName(Callee)).contains("atomic") || Name == "__ldcv";
-  } else if (Defined) {
-    Reached.insert(Defined);
-  } else if (Callee.isTemplated()) {
-    Found.Traits = DeviceTrait::All;
-  } else if (!Callee.isTrivial() && !Callee.isDefaulted()) {
-    Found.ExternalCallees.push_back(Owner.symbol(Callee));
-  }
-}
-
-/// A library may call any method of an object that it is given.
-void Scanner::addMethods(QualType T) {
-  anyPart(T, [&](QualType Part) {
-    const CXXRecordDecl *Record = Part->getAsCXXRecordDecl();
-    if (!Record || Owner.isLibrary(*Record))
-      return false;
-    auto AddIfUsed = [&](const FunctionDecl *Method) {
-      if (Method->isUsed())
-        addCallee(*Method);
-    };
-    for (const Decl *Member : Record->decls())
-      if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
-        for_each(Template->specializations(), AddIfUsed);
-    for_each(Record->methods(), AddIfUsed);
-    return false;
-  });
-}
-
-void Scanner::addGlobal(const VarDecl &Used) {
-  if (!Used.hasGlobalStorage() || Used.hasAttr<CUDASharedAttr>() ||
-      Owner.isLibrary(Used) ||
-      (isPlainConstant(Used) && Used.getAnyInitializer()))
-    return;
-  Found.Traits |= DeviceTrait::UsesGlobals;
-  if (isManaged(Owner, Used) || holdsPointers(Used.getType()))
-    Found.Traits |= DeviceTrait::FollowsGlobals;
-}
-
-bool Scanner::VisitDeclRefExpr(const DeclRefExpr *E) {
-  if (const auto *Used = dyn_cast<VarDecl>(E->getDecl()))
-    addGlobal(*Used);
-  else if (const auto *Callee = dyn_cast<FunctionDecl>(E->getDecl()))
-    addCallee(*Callee);
-  return true;
-}
-
-bool Scanner::VisitCallExpr(const CallExpr *E) {
-  const FunctionDecl *Callee = E->getDirectCallee();
-  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Callee);
-  if (!Callee || (Method && Method->isVirtual())) {
-    // A template that only hidden text uses has calls that are not resolved.
-    if (const auto *Unresolved = dyn_cast<OverloadExpr>(E->getCallee())) {
-      for (const NamedDecl *Candidate : Unresolved->decls())
-        if (const FunctionDecl *Overload =
-                Candidate->getUnderlyingDecl()->getAsFunction())
-          addCallee(*Overload);
-    } else if (!E->isInstantiationDependent()) {
-      Found.Traits = DeviceTrait::All;
-    }
-    return true;
-  }
-  addCallee(*Callee);
-  if (isa<CXXOperatorCallExpr>(E) &&
-      Callee->getOverloadedOperator() == OO_Equal)
-    addAssignment(*E->getArg(0));
-  if (!Owner.isLibrary(*Callee))
-    return true;
-  for (const Expr *Argument : E->arguments()) {
-    addMethods(Argument->getType());
-    const QualType Pointee =
-        Argument->IgnoreImpCasts()->getType()->getPointeeType();
-    if (!Pointee.isNull() && !Pointee.isConstQualified() &&
-        holdsPointers(Pointee))
-      Found.Traits |= DeviceTrait::StoresPointers;
-  }
-  return true;
-}
-
-void Scanner::addAssignment(const Expr &Assigned) {
-  const auto *Named = dyn_cast<DeclRefExpr>(Assigned.IgnoreParenImpCasts());
-  const auto *Variable = Named ? dyn_cast<VarDecl>(Named->getDecl()) : nullptr;
-  if (holdsPointers(Assigned.getType()) &&
-      !(Variable && Variable->hasLocalStorage() &&
-        !Variable->getType()->isReferenceType()))
-    Found.Traits |= DeviceTrait::StoresPointers;
-}
-
-bool Scanner::VisitCastExpr(const CastExpr *E) {
-  const QualType Operand = E->getSubExpr()->getType();
-  if (E->getCastKind() == CK_LValueToRValue)
-    ReadsShared |= Operand.isVolatileQualified();
-  if (E->getCastKind() == CK_IntegralToPointer)
-    Found.Traits |= DeviceTrait::ForgesPointers;
-
-  const QualType From = E->isGLValue() ? Operand : Operand->getPointeeType();
-  const QualType To =
-      E->isGLValue() ? E->getType() : E->getType()->getPointeeType();
-  if (From.isNull() || To.isNull() || !isa<ExplicitCastExpr>(E))
-    return true;
-  // The operand of a C-style cast may have been converted already.
-  const QualType Written = E->getSubExprAsWritten()->getType();
-  const QualType Original = E->isGLValue() ? Written
-                            : Written->isArrayType()
-                                ? Written
-                                : Written->getPointeeType();
-  if (Original.isNull())
-    return true;
-  if (Original.isConstant(Owner.AST) && !To.isConstant(Owner.AST))
-    Found.Traits |= DeviceTrait::CastsAwayConst;
-  if (!To->isVoidType() && holdsPointers(To) && !holdsPointers(Original))
-    Found.Traits |= DeviceTrait::ForgesPointers;
-  return true;
-}
-
-bool Scanner::VisitGCCAsmStmt(const GCCAsmStmt *S) {
-  const std::string Assembly = assemblyOf(*S);
-  const StringRef Text = Assembly;
-  if (Text.contains("trap") || Text.contains("brkpt"))
-    Found.Traits |= DeviceTrait::Traps;
-  // It may load or store through any operand, whatever its type.
-  if (Text.contains('[')) {
-    Found.Traits |= DeviceTrait::ForgesPointers | DeviceTrait::CastsAwayConst;
-    ReadsShared = true;
-  }
-  return true;
-}
-
-/// This includes what stands under `#ifdef __CUDA_ARCH__`.
-void Scanner::addHiddenText(const FunctionDecl &Defined) {
-  if (!Defined.getBody())
-    return;
-  if (Owner.PP.isDefinedInHiddenText(plainName(Defined)))
-    addHiddenCallees(plainName(Defined));
-  const CharSourceRange Body =
-      Owner.SM.getExpansionRange(Defined.getBody()->getSourceRange());
-  const auto [File, Begin] = Owner.SM.getDecomposedLoc(Body.getBegin());
-  const uint32_t End = Owner.SM.getFileOffset(Body.getEnd());
-  for (const MacroUse &Use : Owner.PP.macroUses(File, Begin, End))
-    if (Use.Name->isStr("assert"))
-      Found.Traits |= traitsOfName("assert");
-  for (const HiddenText &Hidden : Owner.PP.hiddenText(File, Begin, End))
-    for (const StringRef Word : Owner.PP.expand(Hidden.Text)) {
-      Found.Traits |= traitsOfName(Word);
-      HasOpenLoop |= Word == "while";
-      ReadsShared |= Word == "volatile" || Word.starts_with("atomic");
-      for (const VarDecl *Used : Owner.globalsNamed(Word))
-        addGlobal(*Used);
-      addHiddenCallees(Word);
-    }
-}
-
-void Scanner::addHiddenCallees(StringRef Name) {
-  for (const FunctionDecl *Callee : Owner.NamedInHiddenText.lookup(Name))
-    if (runsOnDevice(*Callee))
-      addCallee(*Callee);
-  if (!Owner.PP.isDefinedInHiddenText(Name))
-    return;
-  Found.Traits |= DeviceTrait::UsesGlobals;
-  for (const StringRef Word : {"printf", "assert", "__trap"})
-    if (Owner.PP.isUsedByHiddenFunction(Word))
-      Found.Traits |= traitsOfName(Word);
+    else
+      Found.ExternalCallees.push_back(Owner.symbol(*Reached));
+  return Found;
 }
 
 DeviceCode scanDeviceCode(UnitLowering &Owner, const FunctionDecl &Defined) {
-  Scanner Code(Owner);
-  Code.addCallee(Defined);
-  return Code.scan();
+  return scan(Owner, &Defined);
 }
 
 bool isQuietOnDevice(UnitLowering &Owner, QualType T) {
-  Scanner Code(Owner);
-  Code.addMethods(T);
-  const DeviceCode Found = Code.scan();
-  return (Found.Traits & ~DeviceTrait::CastsAwayConst) == DeviceTrait::None &&
+  const DeviceSummary Call =
+      summarizeMethods(Owner, Summaries::of(Owner).Text, T);
+  const DeviceCode Found = scan(Owner, Call.Callees.getArrayRef());
+  return (Call.Traits | Found.Traits) == DeviceTrait::None &&
          Found.ExternalCallees.empty();
+}
+
+std::optional<std::vector<const FunctionDecl *>>
+findCodeThatMayName(const UnitLowering &Owner, const FunctionDecl &Kernel,
+                    StringRef Name) {
+  Summaries &All = Summaries::of(Owner);
+  const Functions Reached =
+      All.close(Owner, Kernel.isDefined() ? Kernel.getDefinition() : &Kernel);
+  if (any_of(Reached, [&](const FunctionDecl *F) {
+        return isExternal(Owner, *F) || F->isTemplated() || F->isWeak() ||
+               isHiddenIn(Owner, *F, Name);
+      }))
+    return std::nullopt;
+  return std::vector(Reached.begin(), Reached.end());
+}
+
+bool isHiddenIn(const UnitLowering &Owner, const FunctionDecl &Defined,
+                StringRef Name) {
+  Summaries &All = Summaries::of(Owner);
+  if (Owner.isLibrary(Defined))
+    return All.get(Owner, Defined).HasHiddenText;
+  return Owner.PP.isDefinedInHiddenText(plainName(Defined)) ||
+         All.get(Owner, Defined).HiddenNames.contains(Name);
 }
 
 } // namespace gsohc

@@ -23,6 +23,15 @@ DeviceCode scanDeviceCode(UnitLowering &Owner,
 /// run on the device and do nothing but compute.
 bool isQuietOnDevice(UnitLowering &Owner, clang::QualType T);
 
+/// All the functions that a kernel runs. Fails if code that is not in the AST
+/// may use \p Name too.
+std::optional<std::vector<const clang::FunctionDecl *>>
+findCodeThatMayName(const UnitLowering &Owner,
+                    const clang::FunctionDecl &Kernel, llvm::StringRef Name);
+/// Whether text of a function that is not in the AST may use \p Name.
+bool isHiddenIn(const UnitLowering &Owner, const clang::FunctionDecl &Defined,
+                llvm::StringRef Name);
+
 bool isManaged(const UnitLowering &Owner, const clang::VarDecl &Declared);
 /// Whether the variable never changes, and holds no pointers.
 bool isPlainConstant(const clang::VarDecl &Declared);

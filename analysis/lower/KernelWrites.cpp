@@ -1,7 +1,10 @@
 //===- KernelWrites.cpp - Which arguments a kernel writes -----------------===//
 
 #include "analysis/lower/KernelWrites.h"
+#include "analysis/lower/DeviceScan.h"
+#include "analysis/lower/Toolkit.h"
 #include "analysis/lower/Types.h"
+#include "analysis/lower/Walk.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ParentMap.h"
 
@@ -14,12 +17,15 @@ namespace {
 /// How an expression relates to the pointer that is followed.
 enum class Form { Variable, Pointer, Pointee };
 
-/// Each method returns whether what it is given leads to reads alone.
+/// Each method returns whether what it is given leads to no plain write.
 class Follower {
 public:
   explicit Follower(const UnitLowering &Owner) : Owner(Owner) {}
 
   bool followParameter(const FunctionDecl &Callee, unsigned Index);
+  bool followField(const FunctionDecl &Defined, const FieldDecl &Field);
+
+  PointerUse Found = PointerUse::Reads;
 
 private:
   bool follow(const VarDecl *Holder);
@@ -27,7 +33,7 @@ private:
                   const VarDecl &Holder);
   bool followUse(const ParentMap &Parents, const Expr &E, Form Is);
   bool followArgument(const CallExpr &Call, const Expr &Passed);
-  bool isHiddenIn(const FunctionDecl &Defined, StringRef Name) const;
+  bool isAtomicUse(const Expr &Outer, Form Is) const;
 
   const UnitLowering &Owner;
   SmallPtrSet<const VarDecl *, 8> Followed;
@@ -102,11 +108,24 @@ bool Follower::followArgument(const CallExpr &Call, const Expr &Passed) {
     return false;
   if (Method && Method->isTrivial())
     return true;
-  if (!Owner.isLibrary(*Callee))
+  if (!hasContract(Owner, *Callee))
     return followParameter(*Callee, Index);
   return isReadOnly(Callee->getParamDecl(Index)->getType()) &&
          (Callee->getReturnType()->isVoidType() ||
           !holdsPointers(Callee->getReturnType()));
+}
+
+bool Follower::isAtomicUse(const Expr &Outer, Form Is) const {
+  const FunctionDecl *Callee = nullptr;
+  if (const auto *Call = dyn_cast<CallExpr>(&Outer))
+    Callee = Call->getDirectCallee();
+  else if (const auto *Construct = dyn_cast<CXXConstructExpr>(&Outer))
+    Callee = Construct->getConstructor();
+  else if (const auto *Member = dyn_cast<MemberExpr>(&Outer))
+    Callee = dyn_cast<FunctionDecl>(Member->getMemberDecl());
+  return Is != Form::Variable &&
+         (isa<AtomicExpr>(Outer) ||
+          (Callee && hasContract(Owner, *Callee) && isAtomic(*Callee)));
 }
 
 bool Follower::followUse(const ParentMap &Parents, const Expr &E, Form Is) {
@@ -121,6 +140,10 @@ bool Follower::followUse(const ParentMap &Parents, const Expr &E, Form Is) {
   if (!Outer)
     return isa_and_present<CompoundStmt, ForStmt, IfStmt, WhileStmt>(Parent) &&
            !isa_and_present<StmtExpr>(Parents.getParent(Parent));
+  if (isAtomicUse(*Outer, Is)) {
+    Found = PointerUse::UpdatesAtomically;
+    return true;
+  }
   if (consumes(*Outer, Is))
     return true;
   if (const auto *Call = dyn_cast<CallExpr>(Outer))
@@ -148,25 +171,13 @@ bool Follower::followUses(const ParentMap &Parents, const Stmt *S,
   });
 }
 
-bool Follower::isHiddenIn(const FunctionDecl &Defined, StringRef Name) const {
-  const CharSourceRange Body =
-      Owner.SM.getExpansionRange(Defined.getBody()->getSourceRange());
-  const auto [File, Begin] = Owner.SM.getDecomposedLoc(Body.getBegin());
-  return Owner.PP.isDefinedInHiddenText(plainName(Defined)) ||
-         any_of(Owner.PP.hiddenText(File, Begin,
-                                    Owner.SM.getFileOffset(Body.getEnd())),
-                [&](const HiddenText &Hidden) {
-                  return is_contained(Owner.PP.expand(Hidden.Text), Name);
-                });
-}
-
 bool Follower::follow(const VarDecl *Holder) {
   if (!Followed.insert(Holder).second)
     return true;
   const auto *Defined = dyn_cast<FunctionDecl>(Holder->getDeclContext());
   return Defined && Holder->hasLocalStorage() && Holder->getIdentifier() &&
          isAddress(Holder->getType()) &&
-         !isHiddenIn(*Defined, Holder->getName()) &&
+         !isHiddenIn(Owner, *Defined, Holder->getName()) &&
          followUses(ParentMap(Defined->getBody()), Defined->getBody(), *Holder);
 }
 
@@ -177,9 +188,58 @@ bool Follower::followParameter(const FunctionDecl &Callee, unsigned Index) {
          follow(Defined->getParamDecl(Index));
 }
 
-bool mayWriteThrough(const UnitLowering &Owner, const FunctionDecl &Kernel,
-                     unsigned Parameter) {
-  return !Follower(Owner).followParameter(Kernel, Parameter);
+bool Follower::followField(const FunctionDecl &Defined,
+                           const FieldDecl &Field) {
+  auto IsUse = [&](const MemberExpr &E) { return E.getMemberDecl() == &Field; };
+  // These lead to the member without an expression that can be followed.
+  auto IsOpaque = [&](const Stmt &S) {
+    if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&S))
+      return contains<MemberExpr>(Default->getExpr(), IsUse);
+    if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
+      return any_of(Declaration->decls(), IsaPred<DecompositionDecl>);
+    const auto *Binary = dyn_cast<BinaryOperator>(&S);
+    return Binary && Binary->isPtrMemOp();
+  };
+  // A copy puts it in the same member.
+  if (!Defined.getBody() ||
+      (Defined.isDefaulted() && Defined.getNumParams() == 1))
+    return true;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Defined))
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      if (contains<MemberExpr>(Init->getInit(), IsUse) ||
+          contains<Stmt>(Init->getInit(), IsOpaque))
+        return false;
+  if (contains<Stmt>(Defined.getBody(), IsOpaque))
+    return false;
+  if (!contains<MemberExpr>(Defined.getBody(), IsUse))
+    return true;
+  const ParentMap Parents(Defined.getBody());
+  return !contains<MemberExpr>(Defined.getBody(), [&](const MemberExpr &E) {
+    return IsUse(E) && !followUse(Parents, E, Form::Variable);
+  });
+}
+
+PointerUse findUse(const UnitLowering &Owner, const FunctionDecl &Kernel,
+                   unsigned Parameter) {
+  Follower Uses(Owner);
+  return Uses.followParameter(Kernel, Parameter) ? Uses.Found
+                                                 : PointerUse::Writes;
+}
+
+PointerUse findUse(const UnitLowering &Owner, const FunctionDecl &Kernel,
+                   const FieldDecl &Field) {
+  // A capture has no name, and the toolkit's members have uses out of sight.
+  if (!Field.getIdentifier() || Field.getParent()->isUnion() ||
+      isToolkit(Owner, Field))
+    return PointerUse::Writes;
+  const auto Code = findCodeThatMayName(Owner, Kernel, Field.getName());
+  Follower Uses(Owner);
+  return Code && all_of(*Code,
+                        [&](const FunctionDecl *Defined) {
+                          return Uses.followField(*Defined, Field);
+                        })
+             ? Uses.Found
+             : PointerUse::Writes;
 }
 
 } // namespace gsohc

@@ -7,10 +7,16 @@
 
 namespace gsohc {
 
-/// Follows a pointer through the body of a kernel and of its callees. Returns
-/// false only if all that is ever done with it is to read what it points to.
-bool mayWriteThrough(const UnitLowering &Owner,
-                     const clang::FunctionDecl &Kernel, unsigned Parameter);
+/// What is done with the memory that a pointer points to. Each level includes
+/// the ones before it.
+enum class PointerUse { Reads, UpdatesAtomically, Writes };
+
+/// Follows a pointer through the body of a kernel and of its callees.
+PointerUse findUse(const UnitLowering &Owner, const clang::FunctionDecl &Kernel,
+                   unsigned Parameter);
+/// The same for a pointer member, in any object that the kernel handles.
+PointerUse findUse(const UnitLowering &Owner, const clang::FunctionDecl &Kernel,
+                   const clang::FieldDecl &Field);
 
 } // namespace gsohc
 

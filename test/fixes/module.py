@@ -20,7 +20,8 @@ Result = subprocess.CompletedProcess[str]
 class ModuleTest(unittest.TestCase):
     def setUp(self) -> None:
         self.root = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        shutil.copy(CASES / "common.h", self.root)
+        for header in CASES.glob("*.h"):
+            shutil.copy(header, self.root)
 
     def execute(self, *command: str | Path, **options: Any) -> Result:
         return subprocess.run(
