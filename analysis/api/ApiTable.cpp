@@ -65,10 +65,42 @@ static GridRole parseGridRole(StringRef Word) {
       .Default(None);
 }
 
-static bool parseFlag(StringRef Word, Api &Row) {
-  if (Word.consume_front("grid=")) {
+static bool parseSetting(StringRef Key, StringRef Word, Api &Row) {
+  if (Key == "grid") {
     Row.InGrid = parseGridRole(Word);
     return Row.InGrid != GridRole::None;
+  }
+  if (Key == "errno") {
+    Row.Errno = StringSwitch<ErrnoUse>(Word)
+                    .Case("set", ErrnoUse::Sets)
+                    .Case("clobber", ErrnoUse::Clobbers)
+                    .Case("read", ErrnoUse::Reads)
+                    .Default(ErrnoUse::None);
+    return Row.Errno != ErrnoUse::None;
+  }
+  std::string *Name = StringSwitch<std::string *>(Key)
+                          .Case("state", &Row.State)
+                          .Case("lends", &Row.Lends)
+                          .Case("borrows", &Row.Borrows)
+                          .Default(nullptr);
+  if (Name)
+    *Name = Word;
+  return Name != nullptr;
+}
+
+static bool parseFlag(StringRef Word, Api &Row) {
+  if (const auto [Key, Setting] = Word.split('='); !Setting.empty())
+    return parseSetting(Key, Setting, Row);
+  if (bool *Property = StringSwitch<bool *>(Word)
+                           .Case("any-stream", &Row.HasUnknownStream)
+                           .Case("on-host", &Row.MayRunOnHost)
+                           .Case("prebuilt", &Row.IsPrebuilt)
+                           .Case("format", &Row.HasFormat)
+                           .Case("serializes", &Row.Serializes)
+                           .Case("configures", &Row.Configures)
+                           .Default(nullptr)) {
+    *Property = true;
+    return true;
   }
   const OperationFlag Flag =
       StringSwitch<OperationFlag>(Word)
@@ -92,16 +124,7 @@ static bool parseFlag(StringRef Word, Api &Row) {
                                 .Default(MemoryKind::None);
   Row.Flags |= Flag;
   Row.Memory |= Memory;
-  if (Word == "any-stream")
-    Row.HasUnknownStream = true;
-  else if (Word == "on-host")
-    Row.MayRunOnHost = true;
-
-  else if (Word.consume_front("state="))
-    Row.State = Word;
-  else
-    return Flag != OperationFlag::None || Memory != MemoryKind::None;
-  return true;
+  return Flag != OperationFlag::None || Memory != MemoryKind::None;
 }
 
 static std::optional<ArgumentUse> parseUse(StringRef Text) {
@@ -191,6 +214,10 @@ static std::optional<StringRef> parseDescription(ArrayRef<StringRef> Words,
   if (!Kind)
     return Words.front();
   Row.Kind = *Kind;
+  if (*Kind == OperationKind::Output) {
+    Row.Errno = ErrnoUse::Clobbers;
+    Row.Borrows = "output";
+  }
   for (const StringRef Word : drop_begin(Head))
     if (!parseFlag(Word, Row))
       return Word;
@@ -227,8 +254,12 @@ Error ApiTable::addRows(StringRef Text, bool IsFromUser) {
     for (const StringRef Name : ArrayRef(Words).take_front(NumNames)) {
       if (Name.find_first_of("*?{") == StringRef::npos) {
         Exact.try_emplace(Name, &Row);
+        if (!Row.Lends.empty())
+          Lenders[Row.Lends].push_back(Name);
         continue;
       }
+      if (!Row.Lends.empty())
+        return Malformed("a pattern cannot lend");
       Expected<GlobPattern> Glob = GlobPattern::create(Name, 1024);
       if (!Glob)
         return Malformed(toString(Glob.takeError()));
@@ -265,6 +296,11 @@ const Api *ApiTable::find(StringRef Name, bool IsLibrary) const {
         Glob.match(Stem))
       Found = Row;
   return Found;
+}
+
+ArrayRef<StringRef> ApiTable::lenders(StringRef Part) const {
+  const auto It = Lenders.find(Part);
+  return It == Lenders.end() ? ArrayRef<StringRef>() : ArrayRef(It->second);
 }
 
 } // namespace gsohc

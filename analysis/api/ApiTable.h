@@ -95,6 +95,16 @@ enum class GridRole : uint8_t {
   CachedLoad
 };
 
+/// What a call does with `errno`.
+enum class ErrnoUse : uint8_t {
+  None,
+  /// Sets it on failure, and else leaves it alone.
+  Sets,
+  /// Leaves it unspecified even on success.
+  Clobbers,
+  Reads
+};
+
 struct Api {
   OperationKind Kind = OperationKind::Compute;
   OperationFlag Flags = OperationFlag::None;
@@ -103,9 +113,21 @@ struct Api {
   bool HasUnknownStream = false;
   /// Whether the host may do the work of a `library` call itself.
   bool MayRunOnHost = false;
+  /// Whether its default stream is the legacy one, however the caller is built.
+  bool IsPrebuilt = false;
+  /// Whether it takes a format as `printf` or `vprintf` does.
+  bool HasFormat = false;
+  /// Whether it moves bytes, which may be pointers, to or from a file or text.
+  bool Serializes = false;
+  /// Whether it changes a setting that other code uses without naming it.
+  bool Configures = false;
+  ErrnoUse Errno = ErrnoUse::None;
 
   /// Names hidden state that it shares with other calls.
   std::string State;
+  /// A call that lends gives memory of the program's to a part of a library.
+  /// One that borrows from the same part may touch that memory.
+  std::string Lends, Borrows;
   std::vector<ArgumentUses> Positional;
   llvm::StringMap<ArgumentUses> Named;
   /// For the pointers among the remaining arguments.
@@ -122,6 +144,8 @@ public:
   /// Looks up a qualified name that has no template arguments. Built-in
   /// patterns apply only to what a library declares.
   const Api *find(llvm::StringRef Name, bool IsLibrary) const;
+  /// The functions that lend memory to \p Part.
+  llvm::ArrayRef<llvm::StringRef> lenders(llvm::StringRef Part) const;
 
 private:
   struct Pattern {
@@ -137,6 +161,7 @@ private:
   llvm::StringMap<const Api *> Exact;
   /// The first match counts.
   std::vector<Pattern> Patterns;
+  llvm::StringMap<std::vector<llvm::StringRef>> Lenders;
 };
 
 extern const llvm::StringRef CudaApis, LibraryApis;

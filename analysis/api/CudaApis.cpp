@@ -2,8 +2,8 @@
 ///
 /// \file
 /// A function without a row is analyzed from its body, and may do anything if
-/// it has none. That is right for graphs, stream capture, interprocess handles
-/// and graphics interop, so they are left out on purpose.
+/// it has none. That is right for graphs, stream capture and graphics interop,
+/// so they are left out on purpose.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -58,6 +58,10 @@ cudaMemPrefetchAsync cuMemPrefetchAsync = library,async device-read;
 cudaMemGetInfo cuMemGetInfo = clock write(one) write(one);
 cudaCreateTextureObject cudaCreateSurfaceObject = runtime write(one) capture;
 cudaDestroyTextureObject cudaDestroySurfaceObject = signal;
+cudaIpcGetMemHandle cudaIpcOpenMemHandle cuIpcGetMemHandle cuIpcOpenMemHandle_v2
+  cuMemExportToShareableHandle cuMemImportFromShareableHandle
+  cudaMemPoolExportPointer cudaMemPoolImportPointer
+  = unknown,lends=output capture...;
 )"
     // Copies and fills. One that has no size here may be empty, and may change
     // the distance between the bytes that it copies.
@@ -146,13 +150,19 @@ cudaGetDevice cudaGetDeviceCount cudaGetDeviceProperties cudaGetDeviceFlags
   cudaDeviceGetPCIBusId cudaStreamGetFlags cudaStreamGetPriority
   cudaOccupancyMaxActiveBlocksPerMultiprocessor
   cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags
-  cudaOccupancyMaxPotentialBlockSize
+  cudaOccupancyMaxPotentialBlockSize cudaOccupancyAvailableDynamicSMemPerBlock
+  cudaDeviceGetByPCIBusId cudaDeviceGetP2PAttribute cudaDeviceGetSharedMemConfig
+  cudaChooseDevice cuDeviceGetPCIBusId cuDeviceGetByPCIBusId cuDeviceGetUuid
+  cuDeviceComputeCapability cuDeviceCanAccessPeer cuCtxGetDevice cuCtxGetLimit
+  cuCtxGetFlags cuCtxGetStreamPriorityRange cuStreamGetFlags cuStreamGetPriority
   = runtime func:- entry:-;
 cudaDeviceSetCacheConfig cudaDeviceSetSharedMemConfig cudaFuncSetCacheConfig
   = runtime,reconfigures -;
 cudaDeviceSetLimit = signal;
 cudaProfilerStart cudaProfilerStop cuProfilerStart cuProfilerStop
   nvtx{Range,Mark,DomainRange,DomainMark}* = clock;
+nvtxName{OsThread,Category,CudaDevice}{A,W} = compute,state=nvtx;
+nvtxNameCuda{Stream,Event}{A,W} = compute,state=nvtx - read;
 )"
     // The host side of CUDA's mathematical functions. A pattern does not match
     // a function of the user's, which may well be called `max`.
@@ -171,7 +181,8 @@ cublasCreate curandCreateGenerator curandCreateGeneratorHost
   = runtime,clears-error new-context;
 cublasSetStream curandSetStream = runtime target stored;
 cublasDestroy cublasLtDestroy curandDestroyGenerator = signal release;
-cublasSetPointerMode cublasSetMathMode cublasSetAtomicsMode
+cublasSetPointerMode cublasSetPointerMode_v2 = runtime,lends=scalars handle:-;
+cublasSetMathMode cublasSetAtomicsMode
   cublasGetPointerMode cublasGetMathMode cublasGetVersion = runtime handle:-;
 curandSet{PseudoRandomGeneratorSeed,GeneratorOffset,GeneratorOrdering}
   curandSetQuasiRandomGeneratorDimensions = library,clears-error context;
@@ -196,16 +207,18 @@ cublasLtEmulation* = unknown capture...;
 cublasLt*Create = runtime,clears-error create;
 cublasLt*{Init,Destroy,GetHeuristic}
   = runtime lightHandle:- heuristicResultsArray:update;
+cublasLtMatmulDescSetAttribute
+  = runtime,lends=scalars target(anywhere) - source(3);
 cublasLt*SetAttribute = runtime target(anywhere) - source(3);
-cublasLtMatmul = library,clears-error - read+device-write(held) scalar _ read
-  _ read scalar _ read _ read read;
+cublasLtMatmul = library,prebuilt,clears-error - read+device-write(held) scalar
+  _ read _ read scalar _ read _ read read;
 cublas{Set,Get,Xt,Lt,Log,Shutdown}* cublas*{rot,Rot}{g,mg}*
   = unknown capture...;
 cublas*{dot,nrm2,asum,rotm,Dot,Nrm2,Asum,Rotm,Grouped}* cublasI*am{ax,in}*
-  = library,on-host,clears-error,may-block context+device-write(held);
+  = library,prebuilt,on-host,clears-error,may-block context+device-write(held);
 cublas{S,D,C,Z,H,TS}* cublas{Gemm,Axpy,Rot}*Ex
-  = library,clears-error context+device-write(held) alpha:scalar beta:scalar
-    c:scalar s:scalar info:update+device-write;
+  = library,prebuilt,clears-error context+device-write(held) alpha:scalar
+    beta:scalar c:scalar s:scalar info:update+device-write;
 )"
     // A cuFFT plan is a number, so its stream, its work area and its callbacks
     // are not followed.

@@ -17,11 +17,12 @@ const llvm::StringRef LibraryApis =
     // rest of its name.
     R"(
 malloc aligned_alloc memalign valloc alloca _mm_malloc
-  = allocate,pageable -> created;
-calloc strdup strndup = allocate,pageable -> filled;
-realloc = allocate,pageable source+release -> created;
-posix_memalign = allocate,pageable create;
-operator_new operator_new[] = allocate,pageable,exhausts - - - -> created;
+  = allocate,pageable,errno=clobber -> created;
+calloc strdup strndup = allocate,pageable,errno=clobber -> filled;
+realloc = allocate,pageable,errno=clobber source+release -> created;
+posix_memalign = allocate,pageable,errno=clobber create;
+operator_new operator_new[]
+  = allocate,pageable,exhausts,errno=clobber - - - -> created;
 free _mm_free operator_delete operator_delete[] = compute release - -;
 memcpy memmove = compute target(2) source(2) -> into(0);
 memset = compute write(2) -> into(0);
@@ -32,53 +33,81 @@ bsearch = compute read read - - callback -> into(1);
 __builtin_prefetch __builtin_assume_aligned __builtin_launder
   = compute - -> into(0);
 )"
-    // Text and numbers. No row mentions `errno`, so nothing crosses a use of
-    // it. Nor can a row name the variables that `getopt` sets.
+    // Text and numbers. Nothing crosses a use of `errno` by name, and no row
+    // can name the variables that `getopt` sets. A setting keeps its place, as
+    // output does.
     R"(
-strlen strnlen strcmp strncmp strcasecmp strncasecmp strspn strcspn atoi atol
-  atoll atof toupper tolower isalnum isalpha isdigit isspace islower isupper
-  isprint ispunct isxdigit isblank iscntrl isgraph abs labs llabs div ldiv lldiv
-  difftime frexp frexpf modf modff remquo remquof sincos sincosf exp10 exp10f
-  lgamma_r lgammaf_r {j,y}{0,1,n} nan nanf {s,u}{add,sub,mul}{,l,ll}_overflow
-  {add,sub,mul}_overflow rand_r getpid getpagesize sysconf
-  ffs ffsl ffsll isatty mktime = compute;
+strlen strnlen strcmp strncmp strcasecmp strncasecmp strspn strcspn toupper
+  tolower toascii isalnum isalpha isdigit isspace islower isupper isprint
+  ispunct isxdigit isblank iscntrl isgraph isascii abs labs llabs div ldiv lldiv
+  difftime frexp frexpf modf modff nan nanf {s,u}{add,sub,mul}{,l,ll}_overflow
+  {add,sub,mul}_overflow rand_r getpid getppid getuid geteuid getpagesize
+  get_nprocs ffs ffsl ffsll htonl htons ntohl ntohs wcslen wcscmp = compute;
+remquo remquof sincos sincosf exp10 exp10f lgamma_r lgammaf_r {j,y}{0,1,n}
+  = compute,errno=set;
+atoi atol atoll atof sysconf isatty gethostname = compute,errno=clobber;
 erand48 nrand48 jrand48 = compute update;
-strcpy strncpy stpcpy strcat strncat strchr strrchr strstr strpbrk memchr
-  basename index rindex strcasestr = compute -> into(0);
-strtok = compute,state=tokens capture+update read;
-strtok_r = compute capture+update read capture+update;
-localtime gmtime ctime asctime = compute,state=calendar -> static;
-strftime = compute write(1) - read read;
-strtol strtoll strtoul strtoull strtof strtod strtold
-  = compute read+stored(anywhere) target(one);
-sprintf = compute write read...;
-snprintf = compute write(1) read...;
-sscanf = compute read read update...;
+strcpy strncpy stpcpy stpncpy strcat strncat strchr strrchr strchrnul strstr
+  strpbrk memchr memrchr memmem basename index rindex strcasestr
+  = compute -> into(0);
+strtok = compute,state=tokens,lends=tokens,borrows=tokens capture+update read;
+strtok_r wcstok = compute,lends=cursors,borrows=cursors
+  capture+update read capture+update;
+strsep = compute,lends=cursors,borrows=cursors capture+update read;
+localtime gmtime ctime asctime
+  = compute,state=calendar,borrows=environment,errno=clobber -> static;
+localtime_r gmtime_r ctime_r asctime_r
+  = compute,borrows=environment,errno=clobber -> into(1);
+mktime timegm = compute,borrows=environment,errno=clobber;
+strftime = compute,borrows=environment,errno=clobber write(1) - read read;
+strtol strtoll strtoul strtoull strtof strtod strtold strtoimax strtoumax
+  = compute,errno=set read+stored(anywhere) target(one);
+sprintf = compute,format,errno=clobber write read...;
+snprintf = compute,format,errno=clobber write(1) read...;
+sscanf = compute,serializes,errno=clobber read read update...;
 __builtin_va_start __builtin_c23_va_start __builtin_va_copy
   = compute capture+update capture;
 __builtin_va_end = compute -;
-vsprintf = compute write read update+read(deep);
-vsnprintf = compute write(1) - read update+read(deep);
-getenv strerror __ctype_b_loc = compute -> static;
-__errno_location = signal -> static;
+vsprintf = compute,format,errno=clobber write read update+read(deep);
+vsnprintf = compute,format,errno=clobber write(1) - read update+read(deep);
+__ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc = compute -> static;
+strerror = compute,errno=set -> static;
+getenv secure_getenv = compute,borrows=environment -> static;
+putenv = unknown,lends=environment capture;
+__errno_location = signal,errno=read -> static;
 getopt getopt_long getopt_long_only = signal capture...;
 rand srand random srandom drand48 lrand48 mrand48 srand48
-  = compute,state=random;
+  = compute,state=random,borrows=random;
+initstate setstate = unknown,lends=random capture...;
 omp_get_max_threads omp_get_num_procs omp_get_num_threads omp_get_thread_num
-  omp_set_num_threads = compute,state=openmp;
+  omp_get_dynamic omp_get_nested omp_get_max_active_levels omp_get_schedule
+  omp_in_parallel = compute,state=openmp;
+omp_set_num_threads omp_set_dynamic omp_set_nested omp_set_max_active_levels
+  omp_set_schedule = output,state=openmp,configures;
 )"
-    // Files and locks. A descriptor may lead to another thread or process.
+    // Files and locks. A descriptor may lead to another thread or process. So
+    // may any output, once the program shares memory with one.
     R"(
-printf fprintf puts fputs putchar putc fputc fwrite perror = output read...;
-fflush fclose fseek ftell rewind feof ferror fread getc fgetc getchar ungetc
-  scanf fscanf fseeko ftello clearerr fileno stat lstat fstat access mkdir
-  remove unlink rename
+printf fprintf = output,format read...;
+puts fputs putchar putc fputc = output read...;
+fwrite = output,serializes read...;
+perror = output,errno=read read...;
+fread scanf fscanf = output,serializes;
+fflush fclose fseek ftell rewind feof ferror getc fgetc getchar ungetc fseeko
+  ftello fgetpos fsetpos clearerr fileno stat lstat fstat access mkdir rmdir
+  chdir remove unlink rename
   = output;
-vprintf = output read update+read(deep);
-vfprintf = output - read update+read(deep);
+vprintf = output,format read update+read(deep);
+vfprintf = output,format _ read update+read(deep);
 fgets = output -> into(0);
-fopen freopen fdopen = output -> static;
-{open,close,read,write,pread,pwrite,lseek} = signal;
+fopen fopen64 tmpfile = output -> static;
+freopen = output -> into(2);
+fdopen = output;
+setbuf setvbuf setbuffer = output target stored;
+fmemopen open_memstream open_wmemstream mmap mmap64 shmat
+  = unknown,lends=output,errno=clobber capture...;
+{open,close,lseek} = signal,errno=clobber;
+{read,write,pread,pwrite} = signal,serializes,errno=clobber;
 pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock
   = signal capture...;
 )"
@@ -108,15 +137,22 @@ std::basic_string::{basic_string,append,assign,push_back,pop_back,resize}
   = compute,exhausts __s:read -> into(0);
 std::basic_string::{insert,erase,replace}
   = compute,throws __s:read -> into-held(0);
-std::basic_string::substr std::sto{i,l,ll,ul,ull,f,d} = compute,throws;
+std::basic_string::substr = compute,throws;
+std::sto{i,l,ll,ul,ull,f,d,ld} = compute,throws,errno=set;
 )"
     // What goes through a stream of any kind counts as output, and so keeps its
-    // order. A stream throws if it is asked to.
+    // order. A stream throws if it is asked to. The program may override
+    // `what`.
     R"(
 std::ios_base::Init::* = compute -;
+std::basic_ostream::write std::basic_istream::read std::basic_istream::readsome
+  = output,exhausts,serializes -> into(0);
+std::basic_ostream::operator<< std::basic_istream::operator>>
+  = output,exhausts __p:capture+_ -> into(0);
 std::basic_{i,o,io,if,of,f,istring,ostring,string}stream::* std::basic_ios::*
   std::ios_base::* std::operator<< std::operator>> std::getline std::endl
   std::flush = output,exhausts -> into(0);
+std::{exception,runtime_error,logic_error}::what = signal capture;
 std::{exception,runtime_error,logic_error,invalid_argument,out_of_range}::*
   = compute -> static;
 std::random_device::* = compute,exhausts,state=random;

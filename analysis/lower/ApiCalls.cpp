@@ -13,18 +13,8 @@ namespace gsohc {
 /// A library's context is modeled as its stream, followed by its workspace.
 static constexpr int64_t WorkspaceOffset = PointerSize;
 
-/// Streams are told apart by nothing: output keeps its order anyway.
-static bool isFile(QualType T) {
-  return pointsTo(T, "ios_base") || pointsTo(T, "_IO_FILE");
-}
-
 static bool isString(QualType T) {
   return isRecordNamed(T.getNonReferenceType(), "basic_string");
-}
-
-static bool isDeviceCall(const Api &Row) {
-  return Row.Kind == OperationKind::Library ||
-         Row.Kind == OperationKind::Launch;
 }
 
 void BodyLowering::forEachScalar(ValueId Address, QualType T,
@@ -92,9 +82,14 @@ bool BodyLowering::exceeds(const Api &Row, const Argument &Passed) {
         Passed.Written ? Passed.Written->getReferencedDeclOfCallee() : nullptr;
     return !isa_and_present<FunctionDecl>(Named) || !Owner.isLibrary(*Named);
   }
+  if (pointsTo(Passed.Type, "ios_base") && hasStreamHooks())
+    return true;
+  // The elements of a range may have conversions.
   if (Row.Kind != OperationKind::Library)
     return anyPart(T, [&](QualType Part) {
-      const CXXRecordDecl *Record = Part->getAsCXXRecordDecl();
+      const CXXRecordDecl *Record = Part->isPointerType()
+                                        ? Part->getPointeeCXXRecordDecl()
+                                        : Part->getAsCXXRecordDecl();
       return Record && !Owner.isLibrary(*Record);
     });
 
@@ -148,10 +143,11 @@ ValueId BodyLowering::storageOf(ValueId Object, QualType T) {
 }
 
 void BodyLowering::addByType(Operands &Used, const Api &Row,
-                             const Argument &Passed) {
+                             const CallSite &Call, const Argument &Passed) {
   const QualType T = Passed.Type;
   if (Row.Kind >= OperationKind::Allocate && isStream(T))
     return Used.push_back({Role::Stream, Passed.Value});
+  // Output keeps its order, so the state of a stream needs no operand.
   if (isFile(T) || Out.asConstant(Passed.Value) || T->isFunctionPointerType())
     return;
   if (T->isIntegralOrEnumerationType()) {
@@ -166,24 +162,26 @@ void BodyLowering::addByType(Operands &Used, const Api &Row,
   const QualType Pointee = isAddress(T) ? T->getPointeeType() : T.withConst();
   const Role HostUse = Pointee.isConstant(AST) ? Role::Reads : Role::Updates;
   if (Row.Kind != OperationKind::Library || !T->isPointerType()) {
-    // Only buffers of numbers are longer than their type says.
+    // In C, only text and the data of a file are longer than their type says.
+    // In C++, any pointer may start a range.
     const bool IsSingle =
         !T->isPointerType() ||
-        (!Pointee->isAnyCharacterType() && Row.Kind != OperationKind::Output);
+        (!Pointee->isAnyCharacterType() && Row.Kind != OperationKind::Output &&
+         (Call.Callee->isExternC() || Row.Kind != OperationKind::Compute));
     Used.push_back(
         {HostUse, Passed.Value,
          IsSingle && !Row.IsFromUser ? Out.size(sizeOf(AST, Pointee)) : NoId,
          (Row.IsFromUser || isString(Pointee)) && holdsPointers(Pointee)});
   }
   if (Row.Kind != OperationKind::Library) {
-    // Iterators and views lead further.
+    // Iterators and views lead further, in either direction.
     if (!T->isPointerType() && isAggregate(Pointee) && !isString(Pointee))
       forEachScalar(Passed.Value, Pointee, [&](ValueId V, QualType Scalar) {
         if (isAddress(Scalar) && !Scalar->isFunctionPointerType())
-          Used.push_back({Scalar->getPointeeType().isConstant(AST)
-                              ? Role::Reads
-                              : Role::Updates,
-                          V, NoId, holdsPointers(Scalar->getPointeeType())});
+          Used.push_back(
+              {Scalar->getPointeeType().isConstant(AST) ? Role::Reads
+                                                        : Role::Updates,
+               Out.anywhere(V), NoId, holdsPointers(Scalar->getPointeeType())});
       });
     return;
   }
@@ -204,7 +202,8 @@ void BodyLowering::addByType(Operands &Used, const Api &Row,
         Row.MayRunOnHost && Queued.Use != Role::Stream)
       Used.push_back(
           {Queued.Use == Role::DeviceReads ? Role::Reads : Role::Updates,
-           Queued.Value, NoId, Queued.IsDeep});
+           T->isPointerType() ? Queued.Value : Out.anywhere(Queued.Value), NoId,
+           Queued.IsDeep});
 }
 
 void BodyLowering::addUse(Operands &Used, const Api &Row,
@@ -212,7 +211,7 @@ void BodyLowering::addUse(Operands &Used, const Api &Row,
                           const Argument &Passed) {
   switch (Use.Shape) {
   case ArgumentUse::ByType:
-    return addByType(Used, Row, Passed);
+    return addByType(Used, Row, Call, Passed);
   case ArgumentUse::Callback:
     return callBack(Call, Passed);
   case ArgumentUse::Ignored:
@@ -242,12 +241,16 @@ void BodyLowering::addUse(Operands &Used, const Api &Row,
     return Used.push_back(
         {Use.Use, Out.value(ValueKind::LoadNumber, Out.anywhere(Passed.Value),
                             NoId, PointerSize)});
+  // Some systems let the device read pageable memory.
+  if (Use.Use == Role::Scalar && isLentTo("scalars"))
+    Used.push_back({Role::DeviceReads, Passed.Value});
   ValueId Size = NoId;
   if (Use.Size && *Use.Size < Call.Arguments.size())
     Size = Call.Arguments[*Use.Size].Value;
   else if (!Passed.Type->isReferenceType() &&
            (Use.Use == Role::Created ||
-            (Use.Use == Role::Target && Row.Kind == OperationKind::Runtime)))
+            (Use.Use == Role::Target &&
+             (Row.Kind == OperationKind::Runtime || isFile(Passed.Type)))))
     Size = Out.size(PointerSize);
   else if (isAddress(Passed.Type) &&
            (Use.IsSingle || Use.Use == Role::Scalar ||
@@ -284,9 +287,15 @@ void BodyLowering::linkNodes(ArrayRef<Argument> Nodes) {
 
 /// The address that a call returns, or that its result holds.
 ValueId BodyLowering::apiResult(const Api &Row, const CallSite &Call) {
-  if (Row.Result.From == ApiResult::Static ||
-      (Row.Result.From == ApiResult::Into && isFile(Call.Result)))
-    return Out.value(ValueKind::Literal);
+  if (Row.Result.From == ApiResult::Static) {
+    // Each file is an object, which may be given a buffer.
+    if (isFile(Call.Result))
+      return Out.temporary();
+    const ValueId Own = Out.value(ValueKind::Literal);
+    return isLentTo(Row.Borrows)
+               ? Out.either(Own, Out.value(ValueKind::Foreign))
+               : Own;
+  }
   if (Row.Result.From == ApiResult::ByType ||
       Row.Result.Argument >= Call.Arguments.size() ||
       !isAddress(Call.Arguments[Row.Result.Argument].Type)) {
@@ -313,9 +322,39 @@ ValueId BodyLowering::apiResult(const Api &Row, const CallSite &Call) {
   case ApiResult::IntoHeld:
     return Out.anywhere(storageOf(Origin.Value, Origin.Type->getPointeeType()));
   default:
-    return Origin.Type->isReferenceType() ? Origin.Value
-                                          : Out.anywhere(Origin.Value);
+    return Origin.Type->isReferenceType() || isFile(Origin.Type)
+               ? Origin.Value
+               : Out.anywhere(Origin.Value);
   }
+}
+
+/// Whether stream 0 means the per-thread stream to the call.
+static bool isPerThread(const UnitLowering &Owner, const Api &Row,
+                        const FunctionDecl &Callee) {
+  if (Row.IsPrebuilt)
+    return false;
+  // A C++ library in headers asks the public macro, which comes too late for
+  // the runtime if a file defines it.
+  const bool IsCompiledHere =
+      Row.Kind == OperationKind::Library && Callee.isDefined();
+  if (IsCompiledHere && Callee.getEnclosingNamespaceContext()->isNamespace())
+    return Owner.PP.isMacro("CUDA_API_PER_THREAD_DEFAULT_STREAM");
+  const std::string Name = Callee.getNameAsString();
+  return StringRef(Name).ends_with("_ptds") ||
+         StringRef(Name).ends_with("_ptsz") ||
+         (Owner.hasPerThreadStream() &&
+          (IsCompiledHere || Row.Kind != OperationKind::Library));
+}
+
+/// A range of characters may come straight from a file.
+static OperationKind kindOf(const Api &Row, const CallSite &Call) {
+  auto ReadsFile = [](const Argument &Passed) {
+    return isRecordNamed(Passed.Type, "istreambuf_iterator") ||
+           isRecordNamed(Passed.Type, "istream_iterator");
+  };
+  return Row.Kind == OperationKind::Compute && any_of(Call.Arguments, ReadsFile)
+             ? OperationKind::Output
+             : Row.Kind;
 }
 
 static OperationFlag flagsOf(const UnitLowering &Owner, const Api &Row,
@@ -326,15 +365,7 @@ static OperationFlag flagsOf(const UnitLowering &Owner, const Api &Row,
     Flags |= OperationFlag::ReturnsStatus;
   if (Call.Written && asksNotToWait(*Call.Written))
     Flags &= ~OperationFlag::MayBlock;
-  // A prebuilt library keeps its own default stream. One in headers asks the
-  // public macro, which comes too late for the runtime if a file defines it.
-  const std::string Name = Call.Callee->getNameAsString();
-  if (Row.Kind == OperationKind::Library && Call.Callee->isDefined()
-          ? Owner.PP.isMacro("CUDA_API_PER_THREAD_DEFAULT_STREAM")
-          : StringRef(Name).ends_with("_ptds") ||
-                StringRef(Name).ends_with("_ptsz") ||
-                (Owner.hasPerThreadStream() &&
-                 Row.Kind != OperationKind::Library))
+  if (isPerThread(Owner, Row, *Call.Callee))
     Flags |= OperationFlag::PerThread;
   return Flags;
 }
@@ -363,10 +394,7 @@ ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
         NewContext = Passed.Value;
     }
   }
-  if (!Row.State.empty())
-    Used.push_back(
-        {isDeviceCall(Row) ? Role::DeviceWrites : Role::Updates,
-         Out.value(ValueKind::Global, NoId, NoId, Owner.state(Row.State))});
+  addLibraryState(Used, Row, Call);
 
   const bool TakesPolicy =
       Row.Kind == OperationKind::Library && Call.Written &&
@@ -397,8 +425,9 @@ ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
       find_if(Used, [](const Operand &O) { return O.Use == Role::Source; });
   const ValueId Old =
       Allocates && Reallocated != Used.end() ? Reallocated->Value : NoId;
-  const OperationId Id =
-      Out.emit(Row.Kind, std::move(Used), Flags, to_underlying(Row.Memory));
+  const OperationId Id = Out.emit(kindOf(Row, Call), std::move(Used), Flags,
+                                  to_underlying(Row.Memory));
+  addErrnoUse(Id, Row, Call);
   if (Row.Kind >= OperationKind::Runtime || Row.Kind == OperationKind::Allocate)
     addApiText(Call.Written ? Call.Written : Call.Name, Id, TakesPolicy);
 

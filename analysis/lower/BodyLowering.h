@@ -6,7 +6,8 @@
 /// is its address.
 ///
 /// The members are defined by subject: ControlFlow.cpp, Expressions.cpp,
-/// Objects.cpp, Calls.cpp, ApiCalls.cpp and OtherBuilds.cpp.
+/// Objects.cpp, Calls.cpp, ApiCalls.cpp, LibraryState.cpp, Errno.cpp and
+/// OtherBuilds.cpp.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -192,13 +193,34 @@ private:
   ValueId storageOf(ValueId Object, clang::QualType T);
   void addUse(Operands &Used, const Api &Row, const ArgumentUse &Use,
               const CallSite &Call, const Argument &Passed);
-  void addByType(Operands &Used, const Api &Row, const Argument &Passed);
+  void addByType(Operands &Used, const Api &Row, const CallSite &Call,
+                 const Argument &Passed);
   void addForDevice(Operands &Used, ValueId Passed, clang::QualType T);
   void forEachScalar(ValueId Address, clang::QualType T,
                      llvm::function_ref<void(ValueId, clang::QualType)> Do);
   void callBack(const CallSite &Call, const Argument &Called);
   void linkNodes(llvm::ArrayRef<Argument> Nodes);
   ValueId apiResult(const Api &Row, const CallSite &Call);
+
+  // LibraryState.cpp
+  /// Adds what a call touches besides what its arguments point to.
+  void addLibraryState(Operands &Used, const Api &Row, const CallSite &Call);
+  void addStreamBuffers(Operands &Used, const CallSite &Call);
+  void addFormatted(Operands &Used, const CallSite &Call);
+  void addSerialized(Operands &Used, const CallSite &Call);
+  /// Whether the unit lends memory to that part of a library.
+  bool isLentTo(llvm::StringRef Part) const;
+  /// Whether a C++ stream may call the program's own code.
+  bool hasStreamHooks();
+  /// An access to the library's own storage, at the site of \p Beside.
+  Operation touchLibrary(const Operation &Beside, Role Use);
+  void addRegionSettings();
+  std::optional<bool> HasStreamHooks;
+
+  // Errno.cpp
+  void addErrnoUse(OperationId Id, const Api &Row, const CallSite &Call);
+  void orderErrnoWriters();
+  llvm::DenseMap<OperationId, ErrnoUse> ErrnoUses;
 
   // OtherBuilds.cpp
   std::vector<Insertion> lowerHiddenText(OperationId Return);

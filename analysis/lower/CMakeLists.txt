@@ -10,11 +10,14 @@ add_library(GSOHCLowering STATIC
   DeviceSummary.cpp
   DeviceText.cpp
   Directives.cpp
+  Errno.cpp
   Expressions.cpp
+  Formats.cpp
   FunctionBuilder.cpp
   HiddenEffects.cpp
   KernelWrites.cpp
   Launches.cpp
+  LibraryState.cpp
   Marks.cpp
   Moves.cpp
   Objects.cpp

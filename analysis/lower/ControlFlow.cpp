@@ -376,6 +376,8 @@ Function BodyLowering::finish(OperationId Return) {
   const bool IsOutlined = Text && !Text->Statements.empty();
   Out.resolveLabels();
   if (IsOutlined) {
+    orderErrnoWriters();
+    addRegionSettings();
     const std::vector<Insertion> Insertions = lowerHiddenText(
         Out.Code.Operations[BlockLabels[Graph->getExit().getBlockID()]]
             .Targets.front());

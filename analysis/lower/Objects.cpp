@@ -2,6 +2,7 @@
 
 #include "analysis/Versions.h"
 #include "analysis/lower/BodyLowering.h"
+#include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -33,9 +34,16 @@ ValueId BodyLowering::variable(const VarDecl &Declared) {
           isSpellable(Declared) ? Declared.getName() : Function::Unspellable);
     return Out.address(It->second);
   }
-  if (Owner.isLibrary(Declared) && !Declared.getDefinition())
+  if (!Owner.isLibrary(Declared) || Declared.getDefinition())
+    return Out.value(ValueKind::Global, NoId, NoId, Owner.global(Declared));
+  // A standard stream stands for itself, and holds no buffer of the program's.
+  if (isRecordNamed(Declared.getType(), "ios_base"))
+    return Out.temporary();
+  if (!isFile(Declared.getType()))
     return Out.value(ValueKind::Literal);
-  return Out.value(ValueKind::Global, NoId, NoId, Owner.global(Declared));
+  const ValueId Pointer = Out.temporary();
+  Out.store(Pointer, PointerSize, Out.temporary());
+  return Pointer;
 }
 
 void BodyLowering::declare(const VarDecl &Declared) {
@@ -336,6 +344,44 @@ ValueId BodyLowering::allocate(const CXXNewExpr &E) {
   return Allocations[&E] = Address;
 }
 
+/// Whether code that the program wrote may run when an object of the type, or
+/// what it owns, is destroyed.
+static bool hasWrittenCleanup(const UnitLowering &Owner, QualType T,
+                              SmallPtrSetImpl<const Decl *> &Seen) {
+  return anyPart(T, [&](QualType Part) {
+    const CXXRecordDecl *Record = Part->getAsCXXRecordDecl();
+    if (!Record || !Record->hasDefinition() || !Seen.insert(Record).second)
+      return false;
+    if (!Owner.isLibrary(*Record)) {
+      const CXXDestructorDecl *Destructor = Record->getDestructor();
+      return Destructor &&
+             (Destructor->isUserProvided() || Destructor->isVirtual());
+    }
+    const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+    return Instance &&
+           any_of(Instance->getTemplateArgs().asArray(),
+                  [&](const TemplateArgument &A) {
+                    if (A.getKind() != TemplateArgument::Type)
+                      return A.getKind() == TemplateArgument::Pack;
+                    const QualType Owned = A.getAsType();
+                    return hasWrittenCleanup(Owner,
+                                             Owned->isPointerType()
+                                                 ? Owned->getPointeeType()
+                                                 : Owned,
+                                             Seen);
+                  });
+  });
+}
+
+/// Whether it is the control block of a shared pointer, whose last owner runs
+/// the program's code out of sight.
+static bool hidesCleanup(const UnitLowering &Owner, QualType T) {
+  SmallPtrSet<const Decl *, 8> Seen;
+  return isRecordNamed(T, "_Sp_counted_base") &&
+         (isRecordNamed(T, "_Sp_counted_deleter") ||
+          hasWrittenCleanup(Owner, T, Seen));
+}
+
 ValueId BodyLowering::VisitCXXNewExpr(const CXXNewExpr *E) {
   if (IsOutsideGraph && E->getArraySize())
     valueOf(*E->getArraySize());
@@ -343,6 +389,11 @@ ValueId BodyLowering::VisitCXXNewExpr(const CXXNewExpr *E) {
   if (const Expr *Init = E->getInitializer())
     initialize(Address, E->isArray() ? Init->getType() : E->getAllocatedType(),
                Init);
+  if (hidesCleanup(Owner, E->getAllocatedType()))
+    Out.emit(OperationKind::Compute,
+             {{Role::Captured,
+               Out.value(ValueKind::LoadNumber, Out.anywhere(Address), NoId,
+                         PointerSize)}});
   return Address;
 }
 

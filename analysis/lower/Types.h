@@ -36,6 +36,11 @@ inline bool pointsTo(clang::QualType T, llvm::StringRef Record) {
 
 inline bool isStream(clang::QualType T) { return pointsTo(T, "CUstream_st"); }
 
+/// Whether it points to a `FILE` or to a C++ stream.
+inline bool isFile(clang::QualType T) {
+  return pointsTo(T, "ios_base") || pointsTo(T, "_IO_FILE");
+}
+
 /// Whether the expression is arithmetic on variables, fields and elements, and
 /// so can be evaluated once more.
 bool isPlainExpression(const clang::Stmt *S);

@@ -51,3 +51,23 @@ TEST(ApiTable, NamesWhatIsWrongWithARow) {
   EXPECT_EQ(errorIn("f compute"),
             "expected 'NAMES = KIND' in the row 'f compute'");
 }
+
+TEST(ApiTable, KnowsWhoLendsMemoryToWhom) {
+  const ApiTable Table = cantFail(ApiTable::create(
+      "set_log = compute,lends=log capture; log_line = compute,borrows=log"));
+  EXPECT_EQ(Table.lenders(Table.find("log_line", false)->Borrows),
+            ArrayRef<StringRef>("set_log"));
+  EXPECT_TRUE(
+      is_contained(Table.lenders(Table.find("puts", true)->Borrows), "mmap"));
+  EXPECT_TRUE(Table.lenders(Table.find("strlen", true)->Borrows).empty());
+  EXPECT_EQ(errorIn("set_* = compute,lends=log"),
+            "a pattern cannot lend in the row 'set_* = compute,lends=log'");
+}
+
+TEST(ApiTable, TellsTheUsesOfErrnoApart) {
+  const ApiTable Table = cantFail(ApiTable::create());
+  EXPECT_EQ(Table.find("strlen", true)->Errno, ErrnoUse::None);
+  EXPECT_EQ(Table.find("strtol", true)->Errno, ErrnoUse::Sets);
+  EXPECT_EQ(Table.find("fopen", true)->Errno, ErrnoUse::Clobbers);
+  EXPECT_EQ(Table.find("perror", true)->Errno, ErrnoUse::Reads);
+}

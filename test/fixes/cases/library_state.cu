@@ -1,0 +1,212 @@
+#include "common.h"
+#include <cmath>
+#include <cstring>
+#include <iostream>
+#include <memory>
+#include <string>
+
+extern "C" void omp_set_num_threads(int);
+
+static double logarithms(int n) {
+  double total = 0;
+  for (int i = 0; i < 100000; ++i)
+    total += log(n - i);
+  return total;
+}
+
+static int mathPassesOutput(int n) {
+  int *d = deviceInts(), h[N];
+  FILE *file = n > 1 ? fopen("out", "w") : stdout;
+  std::ostream &console = std::cout;
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  fprintf(file, "%d%%m\n", h[0]);
+  console << sqrt(h[1]) << std::endl;
+  double total = logarithms(n);
+  return total;
+}
+
+static int keepMathBehindPerror(int n) {
+  int *d = deviceInts(), h[N];
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  if (h[0] < 0)
+    perror("input");
+  double total = logarithms(n);
+  return total;
+}
+
+static int keepMathBehindUnknownFormat(int n, const char *format) {
+  int *d = deviceInts(), h[N];
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  printf(format, h[0]);
+  double total = logarithms(n);
+  return total;
+}
+
+static void complain() { printf("%-20m\n"); }
+
+static int keepLastWriterOfErrno(int n) {
+  int *d = deviceInts(), h[N];
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  double large = exp(h[0]);
+  double total = logarithms(n);
+  complain();
+  return total + large;
+}
+
+static int printedBuffer(int n) {
+  int *d = deviceInts(), *sum = deviceInts(), h[N] = {};
+  for (int step = 0; step < 100; ++step) {
+    printf("%d%%n\n", h[0]);
+    cudaMemcpy(d, h, BYTES, cudaMemcpyHostToDevice);
+    add<<<1, N>>>(sum, d);
+  }
+  return download(sum);
+}
+
+static int keepCountedCharacters(int n) {
+  int *d = deviceInts(), *sum = deviceInts(), h[N] = {};
+  char line[N];
+  for (int step = 0; step < 100; ++step) {
+    snprintf(line, N, "%1$d%2$n", step, h);
+    cudaMemcpy(d, h, BYTES, cudaMemcpyHostToDevice);
+    add<<<1, N>>>(sum, d);
+  }
+  return download(sum);
+}
+
+static int keepTokenizedText(int n) {
+  int *d = deviceInts(), *sum = deviceInts();
+  char text[BYTES] = "a b c", *rest = text;
+  for (int step = 0; step < 100; ++step) {
+    strsep(&rest, " ");
+    cudaMemcpy(d, text, BYTES, cudaMemcpyHostToDevice);
+    add<<<1, N>>>(sum, d);
+  }
+  return download(sum);
+}
+
+static int fileWithOwnBuffer(int n) {
+  int *d = deviceInts(), *sum = deviceInts();
+  char text[BYTES] = {};
+  FILE *file = fopen("out", "w");
+  setvbuf(file, nullptr, _IONBF, 0);
+  for (int step = 0; step < 100; ++step) {
+    fputs(text, file);
+    cudaMemcpy(d, text, BYTES, cudaMemcpyHostToDevice);
+    add<<<1, N>>>(sum, d);
+  }
+  return download(sum);
+}
+
+FILE *openOver(char *buffer);
+
+static int keepFileInMemory(int n) {
+  int *d = deviceInts(), *sum = deviceInts();
+  char text[BYTES] = {};
+  FILE *file = openOver(text);
+  for (int step = 0; step < 100; ++step) {
+    fputc('a', file);
+    cudaMemcpy(d, text, BYTES, cudaMemcpyHostToDevice);
+    add<<<1, N>>>(sum, d);
+  }
+  return download(sum);
+}
+
+static int keepPointerReadBack(int n) {
+  int *d = deviceInts(), h[N], *same;
+  char text[N];
+  sprintf(text, "%p", h);
+  sscanf(text, "%p", &same);
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  work(same);
+  return h[0];
+}
+
+static int rangeOfOtherMemory(int n) {
+  int *d = deviceInts(), h[N], other[N] = {};
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h + 1, d, sizeof(int), cudaMemcpyDeviceToHost);
+  std::string text(other, other + 2);
+  work(other);
+  return h[1] + text[1];
+}
+
+static int keepRangeOverDownload(int n) {
+  int *d = deviceInts(), h[N] = {}, other[N] = {};
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h + 1, d, sizeof(int), cudaMemcpyDeviceToHost);
+  std::string text(h, h + 2);
+  other[0] = text[1];
+  work(other);
+  return other[0];
+}
+
+static float harmonic() {
+  float total = 0;
+#pragma omp parallel for reduction(+ : total)
+  for (int i = 1; i < 100000; ++i)
+    total += 1.0f / i;
+  return total;
+}
+
+static int regionPassesOutput(int n) {
+  int *d = deviceInts(), h[N];
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  printf("%d\n", h[0]);
+  float total = harmonic();
+  return total;
+}
+
+static int keepRegionBehindItsSettings(int n) {
+  int *d = deviceInts(), h[N];
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  omp_set_num_threads(h[0]);
+  float total = harmonic();
+  return total;
+}
+
+static int plainSharedObject(int n) {
+  int *p = pinnedInts();
+  std::make_shared<int *>(p);
+  cudaDeviceSynchronize();
+  n += p[0];
+  cudaDeviceSynchronize();
+  return n;
+}
+
+static int waitForWorkOfDeleter(int n) {
+  int *p = pinnedInts();
+  std::shared_ptr<int>(p, [](int *p) { fill<<<1, N>>>(p); });
+  cudaDeviceSynchronize();
+  n += p[0];
+  cudaDeviceSynchronize();
+  return n;
+}
+
+int main(int n, char **arguments) {
+  switch (n) {
+  case 1: return mathPassesOutput(n);
+  case 2: return keepMathBehindPerror(n);
+  case 3: return keepMathBehindUnknownFormat(n, arguments[1]);
+  case 4: return keepLastWriterOfErrno(n);
+  case 5: return printedBuffer(n);
+  case 6: return keepCountedCharacters(n);
+  case 7: return keepTokenizedText(n);
+  case 8: return fileWithOwnBuffer(n);
+  case 9: return keepFileInMemory(n);
+  case 10: return keepPointerReadBack(n);
+  case 11: return rangeOfOtherMemory(n);
+  case 12: return keepRangeOverDownload(n);
+  case 13: return regionPassesOutput(n);
+  case 14: return keepRegionBehindItsSettings(n);
+  case 15: return plainSharedObject(n);
+  case 16: return waitForWorkOfDeleter(n);
+  }
+}
