@@ -13,6 +13,12 @@ static bool isComment(StringRef Token) {
   return Token.starts_with("//") || Token.starts_with("/*");
 }
 
+/// The bounds of a NOLINT block or of formatting belong to their place.
+static bool isBound(StringRef Comment) {
+  return Comment.contains("NOLINTBEGIN") || Comment.contains("NOLINTEND") ||
+         Comment.contains("clang-format");
+}
+
 /// The comment, literal, word or single character that \p Rest starts with.
 static StringRef firstToken(StringRef Rest) {
   if (Rest.starts_with("/*"))
@@ -24,16 +30,19 @@ static StringRef firstToken(StringRef Rest) {
       End = Rest.find('\n', End + 1);
     return Rest.take_front(End).rtrim('\r');
   }
-  if (Rest.starts_with("R\"")) {
+  if (const StringRef Prefix = Rest.take_while(isWordCharacter);
+      is_contained({"R", "LR", "uR", "UR", "u8R"}, Prefix) &&
+      Rest.drop_front(Prefix.size()).starts_with("\"")) {
     const std::string Closer =
-        (")" + Rest.slice(2, Rest.find('(')) + "\"").str();
+        (")" + Rest.slice(Prefix.size() + 1, Rest.find('(')) + "\"").str();
     return Rest.take_front(std::min(Rest.find(Closer), Rest.size()) +
                            Closer.size());
   }
   if (Rest[0] == '"' || Rest[0] == '\'') {
     size_t End = 1;
-    while (End < Rest.size() && Rest[End] != Rest[0])
-      End += Rest[End] == '\\' ? 2 : 1;
+    // Inactive text may have a lone quote.
+    while (End < Rest.size() && Rest[End] != Rest[0] && Rest[End] != '\n')
+      End += Rest[End] != '\\' ? 1 : Rest.substr(End + 1, 2) == "\r\n" ? 3 : 2;
     return Rest.take_front(End + 1);
   }
   if (isDigit(Rest[0]))
@@ -48,6 +57,25 @@ static SmallVector<StringRef> tokensOf(StringRef Text) {
        Text = Text.drop_front(Tokens.back().size()).ltrim())
     Tokens.push_back(firstToken(Text));
   return Tokens;
+}
+
+/// Whether \p Rest starts with a comment that tells the compiler of the fall to
+/// the next case.
+static bool marksFallThrough(StringRef Rest) {
+  if (!firstToken(Rest).contains_insensitive("fall"))
+    return false;
+  while (isComment(Rest))
+    Rest = Rest.drop_front(firstToken(Rest).size()).ltrim();
+  return is_contained({"case", "default"}, Rest.take_while(isWordCharacter));
+}
+
+/// Whether code on the same line behind \p Statements would look guarded by
+/// them, which compilers warn of.
+static bool endsInBareBody(StringRef Statements) {
+  const SmallVector<StringRef> Tokens = tokensOf(Statements);
+  return !Statements.ends_with("}") && any_of(Tokens, [](StringRef Token) {
+    return is_contained({"if", "for", "while"}, Token);
+  });
 }
 
 void Snippet::append(const Snippet &Next) {
@@ -68,6 +96,23 @@ bool SourceText::mentions(TextRange R, StringRef Identifier) const {
     return Token == Identifier && !Before.ends_with(".") &&
            !(Before.ends_with("->") && !Before.ends_with("-->"));
   });
+}
+
+SmallVector<StringRef, 0> SourceText::labels(TextRange R) const {
+  SmallVector<StringRef> Tokens = tokensOf(slice(R));
+  erase_if(Tokens, isComment);
+  SmallVector<StringRef, 0> Found;
+  for (size_t I = 0; I + 1 < Tokens.size(); ++I) {
+    const StringRef Word = Tokens[I];
+    const bool IsAheadOfColon = Tokens[I + 1] == ":" &&
+                                Tokens[I + 1].end() != Text.end() &&
+                                *Tokens[I + 1].end() != ':';
+    if (IsAheadOfColon && isWordCharacter(Word[0]) && Word != "default" &&
+        (I == 0 || startsLine(Word.begin() - Text.begin()) ||
+         is_contained({";", "{", "}", ")", ":", "else", "do"}, Tokens[I - 1])))
+      Found.push_back(Word);
+  }
+  return Found;
 }
 
 uint32_t SourceText::lineBegin(uint32_t Offset) const {
@@ -92,40 +137,83 @@ bool SourceText::startsLine(uint32_t Offset) const {
   return lineBegin(Offset) + indentation(Offset).size() == Offset;
 }
 
-std::optional<uint32_t> SourceText::trailingEnd(uint32_t Offset) const {
+std::optional<uint32_t> SourceText::commentsEnd(uint32_t Offset) const {
   for (;;) {
     const StringRef Rest = Text.drop_front(Offset).ltrim(" \t");
     if (Rest.starts_with("\n") || Rest.starts_with("\r\n"))
       return Offset;
-    if (!isComment(Rest))
+    if (!isComment(Rest) || isBound(firstToken(Rest)) || marksFallThrough(Rest))
       return std::nullopt;
     Offset = firstToken(Rest).end() - Text.begin();
   }
 }
 
-TextRange SourceText::withComments(TextRange R) const {
-  const std::optional<uint32_t> End = trailingEnd(R.End);
-  if (!startsLine(R.Begin) || !End)
-    return R;
-  R.End = *End;
-  while (lineBegin(R.Begin) != 0) {
-    const uint32_t Break = lineBegin(R.Begin) - 1;
-    StringRef Above = Text.slice(lineBegin(Break), Break).trim();
-    if (const size_t Open = Text.take_front(Break).rfind("/*");
-        Above.ends_with("*/") && Open != StringRef::npos && startsLine(Open))
-      Above = Text.slice(Open, Break).trim();
-    // It may be the tail of a comment that starts further up.
-    const StringRef Earlier = Text.take_front(Above.begin() - Text.begin());
-    if (Earlier.rfind("/*") + 1 > Earlier.rfind("*/") + 1)
-      break;
-    // The bounds of a NOLINT block or of formatting belong to the place.
-    if (!isComment(Above) || firstToken(Above) != Above ||
-        Above.contains("NOLINTBEGIN") || Above.contains("NOLINTEND") ||
-        Above.contains("clang-format"))
-      break;
-    R.Begin = Above.begin() - Text.begin();
+std::optional<uint32_t> SourceText::trailingEnd(TextRange Statement) const {
+  const std::optional<uint32_t> OnOwnLine = commentsEnd(Statement.End);
+  if (!OnOwnLine || *OnOwnLine == Statement.End)
+    return OnOwnLine;
+  // A comment goes on in lines that are indented further than the code, and in
+  // any that have no code below them.
+  uint32_t Indented = *OnOwnLine;
+  for (uint32_t End = Indented;;) {
+    const uint32_t Line = Text.find('\n', End) + 1;
+    const StringRef Code = Text.slice(Line, lineEnd(Line)).trim();
+    if (Code.empty() || Code.starts_with("}"))
+      return End;
+    const std::optional<uint32_t> Next = commentsEnd(Line);
+    if (!Next)
+      return Indented;
+    if (End == Indented &&
+        indentation(Line).size() > indentation(Statement.Begin).size())
+      Indented = *Next;
+    End = *Next;
   }
-  return R;
+}
+
+uint32_t SourceText::leadingBegin(uint32_t Offset) const {
+  if (!startsLine(Offset))
+    return Offset;
+  // Only from the start of the file can a comment be told from a literal.
+  const SmallVector<StringRef> Before = tokensOf(Text.take_front(Offset));
+  auto BeginOf = [&](StringRef Token) -> uint32_t {
+    return Token.begin() - Text.begin();
+  };
+  SmallVector<uint32_t> Lines;
+  uint32_t Below = Offset;
+  for (const StringRef Token : reverse(Before)) {
+    if (!isComment(Token) || isBound(Token) ||
+        Text.slice(BeginOf(Token) + Token.size(), Below).count('\n') > 1)
+      break;
+    Below = BeginOf(Token);
+    if (startsLine(Below))
+      Lines.push_back(Below);
+  }
+  // The first lines may continue a comment that stands behind code.
+  if (!startsLine(Below))
+    while (!Lines.empty() &&
+           indentation(Lines.back()).size() > indentation(Offset).size())
+      Lines.pop_back();
+  return Lines.empty() ? Offset : Lines.back();
+}
+
+TextRange SourceText::withComments(TextRange R) const {
+  const std::optional<uint32_t> End = trailingEnd(R);
+  return startsLine(R.Begin) && End ? TextRange{leadingBegin(R.Begin), *End}
+                                    : R;
+}
+
+std::string SourceText::outdent(TextRange Trailing, uint32_t Offset) const {
+  const StringRef Comments = slice(Trailing).ltrim();
+  const uint32_t Begin = Comments.begin() - Text.begin();
+  const size_t Column = Begin - lineBegin(Begin);
+  Snippet Lines;
+  for (const StringRef Line : split(Comments, '\n'))
+    Lines.append(
+        {Line.drop_front(
+                 std::min(Column, Line.size() - Line.ltrim(" \t").size()))
+             .rtrim('\r')
+             .str()});
+  return render(Lines, indentation(Offset));
 }
 
 Snippet SourceText::copy(TextRange R, ArrayRef<Edit> Changes) const {
@@ -222,29 +310,38 @@ Edit SourceText::erase(TextRange Statements, StringRef Filler) const {
   for (const StringRef Token : tokensOf(slice(Statements)))
     if (isComment(Token))
       Kept += (Token + newline() + indentation(Statements.Begin)).str();
+  // The comment behind them takes their place, with all its lines.
+  const std::optional<uint32_t> End = trailingEnd(Statements);
+  if (Filler.empty() && startsLine(Statements.Begin) && End &&
+      *End > lineEnd(Statements.End))
+    return replace({Statements.Begin, *End},
+                   Kept + outdent({Statements.End, *End}, Statements.Begin));
   if (Kept.empty() && Filler.empty())
     return cut(Statements);
-  if (Filler.empty() && trailingEnd(Statements.End) == Statements.End)
+  if (Filler.empty() && End == Statements.End)
     return replace(Statements, StringRef(Kept).rtrim());
   return replace(Statements, Kept + Filler);
 }
 
 Edit SourceText::appendLines(TextRange Statement,
                              const std::string &Lines) const {
-  if (const std::optional<uint32_t> End = trailingEnd(Statement.End)) {
+  if (const std::optional<uint32_t> End = trailingEnd(Statement)) {
     const TextRange Tail{Statement.End - 1, lineEnd(*End)};
     return replace(Tail, slice(Tail) + Lines);
   }
-  return replace({Statement.End - 1, Statement.End},
-                 Text.substr(Statement.End - 1, 1) + Lines + newline() +
-                     indentation(Statement.Begin));
+  const uint32_t Next = Text.find_first_not_of(" \t", Statement.End);
+  return replace({Statement.End - 1, Next}, Text.substr(Statement.End - 1, 1) +
+                                                Lines + newline() +
+                                                indentation(Statement.Begin));
 }
 
 Edit SourceText::insertAfter(TextRange Statement, const Snippet &Added) const {
   const StringRef Indent = indentation(Statement.Begin);
   const bool FitsInLine = !StringRef(Added.Text).contains('\n') &&
-                          none_of(tokensOf(Added.Text), isComment);
-  if (FitsInLine && !trailingEnd(Statement.End))
+                          none_of(tokensOf(Added.Text), isComment) &&
+                          !endsInBareBody(Added.Text) &&
+                          !endsInBareBody(slice(Statement));
+  if (FitsInLine && !isBlank({Statement.End, lineEnd(Statement.End)}))
     return replace({Statement.End - 1, Statement.End},
                    Text.substr(Statement.End - 1, 1) + " " + Added.Text);
   return appendLines(Statement,
@@ -253,7 +350,7 @@ Edit SourceText::insertAfter(TextRange Statement, const Snippet &Added) const {
 
 Edit SourceText::insertBefore(TextRange Statement, const Snippet &Added) const {
   const StringRef Indent = indentation(Statement.Begin);
-  return prepend(withComments(Statement).Begin,
+  return prepend(leadingBegin(Statement.Begin),
                  render(Added, Indent) + newline() + Indent);
 }
 

@@ -40,6 +40,8 @@ public:
   /// Whether the range holds nothing but white space and comments.
   bool isBlank(TextRange R) const;
   bool mentions(TextRange R, llvm::StringRef Identifier) const;
+  /// The words in the range that look like labels, inactive text included.
+  llvm::SmallVector<llvm::StringRef, 0> labels(TextRange R) const;
 
   /// The statements with the comments directly above and behind them.
   TextRange withComments(TextRange Statements) const;
@@ -71,7 +73,14 @@ private:
   llvm::StringRef newline() const;
   bool startsLine(uint32_t Offset) const;
   /// The end of the comments behind \p Offset, if they end the line.
-  std::optional<uint32_t> trailingEnd(uint32_t Offset) const;
+  std::optional<uint32_t> commentsEnd(uint32_t Offset) const;
+  /// The same for the comments behind \p Statement, with the lines that
+  /// continue them.
+  std::optional<uint32_t> trailingEnd(TextRange Statement) const;
+  /// The start of the comments directly above the statement at \p Offset.
+  uint32_t leadingBegin(uint32_t Offset) const;
+  /// The comments in \p Trailing, once they start at the column of \p Offset.
+  std::string outdent(TextRange Trailing, uint32_t Offset) const;
   std::string render(const Snippet &Added, llvm::StringRef Indent) const;
   Edit appendLines(TextRange Statement, const std::string &Lines) const;
 

@@ -55,9 +55,9 @@ static int keepShadowedName(int n) {
 static int commentThatStartsEarlier(int n) {
   int *d = deviceInts(), h[N], other[N];
   fill<<<1, N>>>(d);
+  work(other) EMPTY;
   /* fill<<<1, N>>>(d);
   /* Download. */
-  work(other) EMPTY;
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
   return h[0] + other[0];
 }
