@@ -31,6 +31,7 @@ public:
 
 private:
   std::optional<Scratch> findScratch(StatementId Id) const;
+  bool isJumpedInto(Span S) const;
   StringRef whyDeclarationIsBound(StatementId Id,
                                   ArrayRef<StatementId> Along) const;
   bool isTimedApart(Activation A, NodeId Clock, const Scratch &Buffer) const;
@@ -89,22 +90,59 @@ std::optional<Scratch> ScratchPlanner::findScratch(StatementId Id) const {
   return std::nullopt;
 }
 
+/// Whether the function mentions a name outside \p S, whose text is \p Within.
+static bool isNamedOutside(const Body &B, Span S, TextRange Within,
+                           StringRef Name) {
+  return B.Source.mentions({B[0].Begin, Within.Begin}, Name) ||
+         B.Source.mentions({Within.End, B[0].End}, Name) ||
+         any_of(seq(B.size()), [&](StatementId Other) {
+           return !B.contains(S, Other) &&
+                  is_contained(B[Other].HiddenNames, Name);
+         });
+}
+
+/// Whether a `goto` or a `switch` outside \p S may lead to a label within. The
+/// text decides, as a jump that never runs must still compile.
+bool ScratchPlanner::isJumpedInto(Span S) const {
+  // Inactive text may follow the last statement of a block.
+  const TextRange Within{B[S.First].Begin,
+                         B.isInBlock(S.Last) && B.next(S.Last) == NoId
+                             ? B[B[S.Last].Parent].End
+                             : B[S.Last].End};
+  SmallVector<StringRef, 0> Labels = B.Source.labels(Within);
+  for (const StatementId Id : seq(S.First, B[S.Last].AfterLast)) {
+    // A label in a macro, or on an unbraced body, makes its statement fixed.
+    const bool IsLabel = B[Id].Kind == StatementKind::Label;
+    if (!IsLabel && (B[Id].Kind != StatementKind::Simple || !B[Id].IsFixed))
+      continue;
+    StatementId Switch = Id;
+    while (Switch != NoId && B[Switch].Kind != StatementKind::Switch)
+      Switch = B[Switch].Parent;
+    if ((Switch != NoId && !B.contains(S, Switch)) ||
+        (IsLabel && !B.Source.slice(B.range(Id)).ends_with(":")))
+      return true;
+    append_range(Labels, B[Id].HiddenNames);
+  }
+  return any_of(Labels, [&](StringRef Label) {
+    // A computed jump need not name the label where it stands.
+    return B.Source.slice(Within).contains(("&&" + Label).str()) ||
+           isNamedOutside(B, S, Within, Label);
+  });
+}
+
 StringRef
 ScratchPlanner::whyDeclarationIsBound(StatementId Id,
                                       ArrayRef<StatementId> Along) const {
   const TextRange Scope{B[Id].Begin, B[B[Id].Parent].End};
   for (const StringRef Name : B[Id].Declares)
     if (Name.empty() || count(B.Def.Code.Variables, Name) != 1 ||
-        B.Source.mentions({B[0].Begin, Scope.Begin}, Name) ||
-        B.Source.mentions({Scope.End, B[0].End}, Name) ||
-        any_of(seq(B.size()), [&](StatementId Other) {
-          return !B.contains(B[Id].Parent, Other) &&
-                 is_contained(B[Other].HiddenNames, Name);
-        }))
+        isNamedOutside(B, B[Id].Parent, Scope, Name))
       return "a name that it needs has another meaning outside this loop";
-  for (StatementId Later = B.next(Loop); Later != NoId; Later = B.next(Later))
-    if (B[Later].Kind == StatementKind::Label)
-      return "a jump would cross a declaration that it needs";
+  Span NewScope(Loop);
+  while (B.next(NewScope.Last) != NoId)
+    NewScope.Last = B.next(NewScope.Last);
+  if (isJumpedInto(NewScope))
+    return "a jump would cross a declaration that it needs";
   if (B[Id].IsFixed || B[Id].DeclaresGuard || !B.filler(Id).empty())
     return "a declaration that it needs has to stay";
   return LoopNest(B, Id, Loop).whyTextIsBound(Along);
@@ -136,6 +174,19 @@ static bool declares(Activation A, StatementId Id, ValueId Address) {
   return Code.Values[Address].Kind == ValueKind::Variable &&
          is_contained(Code.Statements[Id].Declares,
                       Code.Variables[Code.Values[Address].Immediate]);
+}
+
+/// A library may take a workspace for the time of a call.
+static bool mayAllocate(const Node &N) {
+  return N.Kind == OperationKind::Library ||
+         (N.Kind != OperationKind::CreateStream &&
+          N.Kind != OperationKind::CreateEvent && N.Op->find(Role::Created) &&
+          static_cast<MemoryKind>(N.Op->Immediate) != MemoryKind::Pageable);
+}
+
+static bool mayFree(const Node &N) {
+  return N.Kind == OperationKind::Library || N.Kind == OperationKind::Free ||
+         N.Op->has(OperationFlag::MayBlock);
 }
 
 /// Whether a clock is one end of a measurement that lies wholly between the
@@ -244,14 +295,8 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
     if (!EndsScope && (Ctx.E[Id].conflictsWith(Inputs) ||
                        (!IsWithin && Ctx.E[Id].conflictsWith(Pointer))))
       return Obstacle{Id, "its pointer or its size may change here"};
-    const bool Allocates =
-        N.Kind != OperationKind::CreateStream &&
-        N.Kind != OperationKind::CreateEvent && N.Op->find(Role::Created) &&
-        static_cast<MemoryKind>(N.Op->Immediate) != MemoryKind::Pageable;
-    if ((Allocates && Nest.runs(Side::Behind, A, Id)) ||
-        ((N.Kind == OperationKind::Free ||
-          N.Op->has(OperationFlag::MayBlock)) &&
-         Nest.runs(Side::Ahead, A, Id)))
+    if ((mayAllocate(N) && Nest.runs(Side::Behind, A, Id)) ||
+        (mayFree(N) && Nest.runs(Side::Ahead, A, Id)))
       return Obstacle{Id, "this may need the memory while the buffer is free"};
   }
   return std::nullopt;
@@ -274,6 +319,7 @@ std::optional<Note> ScratchPlanner::whyBound(Scratch &Buffer) const {
         StringRef(Declares || !B.declaresForLater(Buffer.Allocation.Where)
                       ? ""
                       : "it declares a name that is used later"),
+        StringRef(isJumpedInto(Loop) ? "a jump leads into this loop" : ""),
         whyNeeded(W, B, Buffer.Release),
         LoopNest(B, Buffer.Allocation.Where, Loop).whyTextIsBound(Along),
         LoopNest(B, Buffer.Release.Where, Loop).whyTextIsBound(Along)})
