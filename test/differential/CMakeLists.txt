@@ -4,6 +4,7 @@
 add_library(GSOHCOracle SHARED
   oracle/CudaExecution.cpp
   oracle/CudaMemory.cpp
+  oracle/DeviceMemory.cpp
   oracle/FaultInjector.cpp
   oracle/HostLibrary.cpp
   oracle/Instrumentation.cpp
@@ -12,6 +13,7 @@ add_library(GSOHCOracle SHARED
   oracle/RaceDetector.cpp
   oracle/Scheduler.cpp
   oracle/Server.cpp
+  oracle/Termination.cpp
   oracle/Trace.cpp)
 target_include_directories(GSOHCOracle PRIVATE include)
 target_include_directories(GSOHCOracle SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from generator.episodes import episodes_matching
 from generator.generate import generate
 from generator.syntax import Program
 from harness.product import Product
@@ -38,6 +39,9 @@ class Tally:
     edits: int = 0
     timers: int = 0
     fixes: Counter[str] = field(default_factory=Counter)
+    # For each episode, the programs that have it and the failing ones.
+    having: Counter[str] = field(default_factory=Counter)
+    failing: Counter[str] = field(default_factory=Counter)
     failures: dict[int, Trial] = field(default_factory=dict)
 
     def add(self, seed: int, trial: Trial) -> None:
@@ -48,8 +52,10 @@ class Tally:
         self.timers += sum(
             any("cudaLaunchHostFunc" in edit.text for edit in fix.replacements)
             for fix in trial.fixes)
+        self.having.update(set(trial.original.episodes))
         if trial.failure:
             self.failures[seed] = trial
+            self.failing.update(set(trial.original.episodes))
 
     def summary(self) -> str:
         return (f"{self.programs} programs, {self.fixed} with a fix "
@@ -65,6 +71,14 @@ def seed_range(text: str) -> range:
     return seeds
 
 
+def episode_globs(text: str) -> str:
+    for glob in text.split(","):
+        if not episodes_matching(glob):
+            raise argparse.ArgumentTypeError(
+                f"{glob} matches none of {', '.join(episodes_matching('*'))}")
+    return text
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__,
@@ -73,6 +87,8 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--seeds", type=seed_range, default="0:10000", metavar="FIRST[:END]",
         help="one seed, or a range that excludes END")
+    add("--episodes", type=episode_globs, default="*", metavar="GLOB[,GLOB]",
+        help="generate only these episodes")
     add("--jobs", type=int, default=os.cpu_count(), help="worker processes")
     add("--stop-at-first-failure", action="store_true",
         help="start no more programs once one has failed")
@@ -82,7 +98,7 @@ def parse_options() -> argparse.Namespace:
     add("--subsets", type=int, default=Settings.subsets, metavar="N",
         help="random subsets of each program's fixes")
     add("--faults", type=int, default=Settings.faults, metavar="N",
-        help="launches of each program that are made to fail")
+        help="make N launches of each program fail, and N other calls")
     add("--min-fixed-share", type=float, default=0, metavar="SHARE",
         help="fail if a smaller share of the programs gets a fix")
     add("--real-headers", action="store_true",
@@ -92,17 +108,20 @@ def parse_options() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def program_of(tools: Toolchain, seed: int) -> Program:
-    return generate(seed, tools.real_headers, tools.overlaps_timers)
+def program_of(tools: Toolchain, episodes: str, seed: int) -> Program:
+    return generate(seed, tools.real_headers, tools.overlaps_timers, episodes)
 
 
-def try_seeds(settings: Settings, seeds: range) -> dict[int, Trial]:
-    programs = [Sources.of(program_of(settings.tools, seed)) for seed in seeds]
+def try_seeds(settings: Settings, episodes: str,
+              seeds: range) -> dict[int, Trial]:
+    programs = [Sources.of(program_of(settings.tools, episodes, seed))
+                for seed in seeds]
     return dict(zip(seeds, run_trials(settings, programs)))
 
 
-def shrink_seed(settings: Settings, seed: int, trial: Trial) -> Trial:
-    return shrink(settings, program_of(settings.tools, seed), trial)
+def shrink_seed(settings: Settings, episodes: str, seed: int,
+                trial: Trial) -> Trial:
+    return shrink(settings, program_of(settings.tools, episodes, seed), trial)
 
 
 def search(settings: Settings, options: argparse.Namespace) -> Tally:
@@ -110,7 +129,8 @@ def search(settings: Settings, options: argparse.Namespace) -> Tally:
     batches = [seeds[start:start + SEEDS_PER_BATCH]
                for start in range(0, len(seeds), SEEDS_PER_BATCH)]
     with ProcessPoolExecutor(options.jobs) as pool:
-        for trials in pool.map(partial(try_seeds, settings), batches):
+        for trials in pool.map(
+                partial(try_seeds, settings, options.episodes), batches):
             for seed, trial in trials.items():
                 tally.add(seed, trial)
                 if trial.failure:
@@ -118,7 +138,8 @@ def search(settings: Settings, options: argparse.Namespace) -> Tally:
                     save_reproducer(
                         settings.tools, trial, options.output / f"seed-{seed}")
                     print(f"seed {seed}: {kind.value}: {origin}: "
-                          f"{detail.splitlines()[0]}", flush=True)
+                          f"{detail.splitlines()[0]} "
+                          f"[{' '.join(trial.original.episodes)}]", flush=True)
             if tally.failures and options.stop_at_first_failure:
                 pool.shutdown(cancel_futures=True)
                 break
@@ -132,7 +153,8 @@ def shrink_failures(settings: Settings, options: argparse.Namespace,
     seeds = list(failures)[:options.shrink]
     with ProcessPoolExecutor(options.jobs) as pool:
         for seed, small in zip(seeds, pool.map(
-                partial(shrink_seed, settings), seeds, failures.values())):
+                partial(shrink_seed, settings, options.episodes), seeds,
+                failures.values())):
             folder = options.output / f"seed-{seed}"
             save_reproducer(settings.tools, small, folder)
             print(f"shrunk: {folder}", flush=True)
@@ -154,6 +176,8 @@ def main() -> int:
         print(f"{tally.summary()}, in {time.monotonic() - start:.0f} s")
         for check, count in sorted(tally.fixes.items()):
             print(f"{check}: {count} fixes", flush=True)
+        for name, count in tally.failing.most_common():
+            print(f"{name}: {count} of {tally.having[name]} programs fail")
         if options.timers:
             print(f"{tally.timers} fixes let a stream stop a timer")
         shrink_failures(settings, options, tally.failures)

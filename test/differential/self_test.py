@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from generator.generate import generate
+from generator.scenarios import SCENARIOS
 from generator.support import preamble
 from generator.syntax import MAIN_FILE
 from harness.comparison import compare
@@ -32,7 +33,8 @@ CONSTRUCTS = [
     "cudaStreamPerThread", "cudaStreamWaitEvent", "cudaEventElapsedTime",
     "cudaMallocManaged", "cudaHostRegister", "cudaMallocAsync", "announce<<<",
     "cudaLaunchHostFunc", "cudaMemcpyToSymbol", "DeviceGuard guard",
-    "seconds() -", "nvtxRangePop", "throwOnError(cuda", "status = "]
+    "seconds() -", "nvtxRangePop", "throwOnError(cuda", "status = ",
+    "#if 1", "BEGIN_PASSES;", "RELEASE_CHECK(cuda", "PORTABLE_CHECK(cuda"]
 
 MAIN_OPENING = """\
 int main(int, char **argv) {
@@ -108,15 +110,25 @@ class OracleTest(unittest.TestCase):
 
 
 class GeneratorTest(unittest.TestCase):
-    def assert_race_free(self, tools: Toolchain, seeds: range) -> None:
-        programs = {Sources.of(generate(seed, tools.real_headers)): seed
-                    for seed in seeds}
+    def assert_race_free(self, tools: Toolchain, seeds: range,
+                         episodes: Sequence[str] = ("*",)) -> None:
+        programs = {
+            Sources.of(generate(seed, tools.real_headers, episodes=glob)):
+            (glob, seed) for glob in episodes for seed in seeds}
         verdicts = compare(tools, {p: [] for p in programs}, faults=1)
         self.assertEqual({programs[program]: found[program]
                           for program, found in verdicts.items() if found}, {})
 
     def test_programs_are_race_free(self) -> None:
         self.assert_race_free(TOOLS, range(60))
+
+    def test_every_scenario_is_race_free(self) -> None:
+        self.assert_race_free(TOOLS, range(2), list(SCENARIOS))
+
+    def test_a_glob_selects_episodes(self) -> None:
+        chosen = {name for seed in range(20) for name in generate(
+            seed, episodes="exit-h*,copy-in-loop").episodes}
+        self.assertEqual(chosen, {"exit-handler", "copy-in-loop"})
 
     def test_programs_with_the_cxx_library_are_race_free(self) -> None:
         self.assert_race_free(replace(TOOLS, real_headers=True), range(10))
@@ -130,7 +142,7 @@ class GeneratorTest(unittest.TestCase):
         script = ("from self_test import *; print(ascii("
                   "[Sources.of(generate(seed)).files for seed in range(30)]))")
         output = run([sys.executable, "-BRc", script], Path(__file__).parent)
-        self.assertEqual(output.strip(), ascii(
+        self.assertEqual(output.stdout.strip(), ascii(
             [Sources.of(generate(seed)).files for seed in range(30)]))
 
     def test_programs_are_cuda_with_either_set_of_headers(self) -> None:

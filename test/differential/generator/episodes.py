@@ -7,12 +7,14 @@ disguised use of the same buffers, which forbids that fix.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import partial
 
 from . import device_code as gpu
 from . import host_code as cpu
 from . import resources, structure, timers
 from .context import HOST_ONLY, HOST_VISIBLE, Context
+from .scenarios import SCENARIOS
 from .syntax import DEFAULT_STREAM, Buffer, Memory, Resource, Statement, Stream
 from .writer import Step, Writer
 
@@ -277,7 +279,44 @@ class Episode:
                         later=later)]
 
 
-def new_episode(at: Context) -> list[Step]:
+_IDIOMS: dict[str, tuple[float, Callable[[Episode], list[Step]]]] = {
+    method.__name__.replace("_", "-"): (weight, method) for weight, method in [
+        (0.5, Episode.timed_offload),
+        (5, Episode.download_before_work),
+        (4, Episode.wait_in_launch_loop),
+        (2, Episode.kernel_writes_host_memory),
+        (2.5, Episode.asynchronous_pipeline),
+        (2, Episode.hand_over_between_streams),
+        (1.5, Episode.false_wait_after_real_one),
+        (2, Episode.short_lived_buffer),
+        (3, Episode.repeated_copy),
+        (3, Episode.copy_in_loop),
+        (1.5, Episode.scratch_in_loop),
+        (2, Episode.wait_for_two_streams),
+        (1.5, Episode.pageable_download)]}
+_SCENARIO_WEIGHT = 0.4
+_FAVOURED_WEIGHT = 90
+
+
+def episodes_matching(globs: str) -> list[str]:
+    """`globs` is separated by commas."""
+    return [name for name in (*_IDIOMS, *SCENARIOS)
+            if any(fnmatchcase(name, glob) for glob in globs.split(","))]
+
+
+def choose_episode(at: Context, globs: str) -> str:
+    def weight(name: str) -> float:
+        if at.favours_timers and name == "timed-offload":
+            return _FAVOURED_WEIGHT
+        return _IDIOMS[name][0] if name in _IDIOMS else _SCENARIO_WEIGHT
+
+    return at.dice.weighted(
+        [(weight(name), name) for name in episodes_matching(globs)])
+
+
+def new_episode(at: Context, name: str) -> list[Step]:
+    if name in SCENARIOS:
+        return [SCENARIOS[name].write]
     host = at.buffer(*HOST_ONLY)
     others = [buffer for buffer in at.buffers(*HOST_VISIBLE)
               if not buffer.regions & host.regions]
@@ -286,17 +325,4 @@ def new_episode(at: Context) -> list[Step]:
         for buffer in others or [host]])
     stream = DEFAULT_STREAM if at.dice.chance(0.4) else at.stream()
     episode = Episode(at, at.buffer(Memory.DEVICE), host, reference, stream)
-    return at.dice.weighted([
-        (60 if at.favours_timers else 0, episode.timed_offload),
-        (5, episode.download_before_work),
-        (4, episode.wait_in_launch_loop),
-        (2, episode.kernel_writes_host_memory),
-        (2.5, episode.asynchronous_pipeline),
-        (2, episode.hand_over_between_streams),
-        (1.5, episode.false_wait_after_real_one),
-        (2, episode.short_lived_buffer),
-        (3, episode.repeated_copy),
-        (3, episode.copy_in_loop),
-        (1.5, episode.scratch_in_loop),
-        (2, episode.wait_for_two_streams),
-        (1.5, episode.pageable_download)])()
+    return _IDIOMS[name][1](episode)

@@ -64,6 +64,9 @@ def unrelated(at: Context) -> Statement:
     """Cheap code that touches no buffer."""
     if at.dice.chance(0.4):
         return Statement((f"total += {at.dice.randrange(99)};",))
-    line = at.dice.choice([f'puts("{at.dice.fresh("stage ")}");',
-                           'printf("at %ld\\n", clock());'])
+    line = at.dice.weighted([
+        (3, f'puts("{at.dice.fresh("stage ")}");'),
+        (3, 'printf("at %ld\\n", clock());'), (1, "save(total);"),
+        (1, "checkpoint();"), (1, "unseenLog(mode);"), (1, "unseenIdle();"),
+        (1, 'printf("%d\\n", rand());')])
     return Statement((line,), (HostAccess(writes=(OUTPUT,)),))

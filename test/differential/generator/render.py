@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 
 from . import support
 from .syntax import (
-    HEADER, MAIN_FILE, Block, Body, Call, Form, Function, Program, Resource,
-    Scope, Statement, identifiers)
+    HEADER, MAIN_FILE, Block, Body, Call, Definitions, Form, Function, Program,
+    Resource, Scope, Statement, identifiers)
 
 _OBJECT_FORMS = (Form.METHOD, Form.VIRTUAL, Form.DESTRUCTOR)
 
@@ -28,6 +28,7 @@ class Renderer:
         # The bodies of the functions called so far.
         self.bodies: dict[str, list[str]] = {}
         self.global_definitions: list[str] = []
+        self.definitions: list[Definitions] = []
 
     def parameters(self, function: Function) -> list[Resource]:
         if function.name not in self.bodies:
@@ -41,6 +42,8 @@ class Renderer:
         for node in body:
             if isinstance(node, Statement):
                 lines += node.lines
+                if node.definitions and node.definitions.lines:
+                    self.definitions.append(node.definitions)
             elif isinstance(node, Block):
                 lines += self._block(node)
             elif isinstance(node, Scope):
@@ -156,19 +159,20 @@ def render(program: Program) -> dict[str, str]:
         files[HEADER] += [f"{renderer.signature(function)};"
                           for function in called
                           if function.form is Form.EXPORTED]
+    for definitions in renderer.definitions:
+        files[definitions.file] += ["", *definitions.lines]
     for function in called:
         files[function.file] += ["", *renderer.definition(function)]
     files[MAIN_FILE] += ["", "int main(int, char **argv) {",
                          *_indent([*main, "return 0;"]), "}"]
 
     code = [line for lines in files.values() for line in lines]
-    files[shared_file][:0] = support.preamble(code)
+    preamble = support.preamble(code)
+    files[shared_file][:0] = preamble
     if layout.has_header:
         files[HEADER].insert(0, "#pragma once")
         for unit in layout.units:
             files[unit].insert(0, f'#include "{HEADER}"')
     texts = {name: layout.line_ending.join([*lines, ""])
              for name, lines in files.items()}
-    if any(name.startswith("unseen") for name in identifiers(code)):
-        texts[support.UNSEEN_FILE] = support.UNSEEN_TEXT
-    return texts
+    return texts | support.further_files(preamble)

@@ -33,7 +33,7 @@ def arrange(out: Writer, steps: Steps) -> None:
     constructs: list[tuple[float, Construct]] = [
         (3, branch), (2, loop), (7, helper), (1, local_lambda), (1, try_block),
         (0.7, labelled_block), (1.2, conditional_text), (2, timed),
-        (1.2, guarded), (0.3, shadowing)]
+        (1.2, guarded), (0.3, shadowing), (0.5, repeated_in_second_build)]
     dice.weighted(constructs)(out, steps[begin:end])
     arrange(out, steps[end:])
 
@@ -134,9 +134,18 @@ def labelled_block(out: Writer, steps: Steps) -> None:
 
 def conditional_text(out: Writer, steps: Steps) -> None:
     directive = out.at.dice.choice(
-        ["#ifdef VERBOSE", "#ifndef VERBOSE", "#if defined(VERBOSE)"])
+        ["#ifdef VERBOSE", "#ifndef VERBOSE", "#if defined(VERBOSE)", "#if 1"])
     _block(out, out.at, steps,
            Block((directive,), (), ("#endif",), Runs.MAYBE, indents=False))
+
+
+def repeated_in_second_build(out: Writer, steps: Steps) -> None:
+    # These two would mean another loop in each build.
+    jumps = tuple(jump for jump in out.at.jumps
+                  if jump[0] not in ("break", "continue"))
+    _block(out, replace(out.at, jumps=jumps), steps,
+           Block(("BEGIN_PASSES;",), (), ("END_PASSES;",), Runs.AT_LEAST_ONCE,
+                 indents=False))
 
 
 def shadowing(out: Writer, steps: Steps) -> None:

@@ -6,57 +6,69 @@ from pathlib import Path
 from .syntax import identifiers
 
 _INCLUDES = {
-    "stdio.h": {"printf", "fprintf", "puts"},
-    "stdlib.h": {"atoi", "malloc", "calloc", "free", "exit"},
-    "string.h": {"memset", "memmove"},
+    "math.h": {"exp"},
+    "stdio.h": {"printf", "fprintf", "puts", "fopen"},
+    "stdlib.h": {"atoi", "malloc", "calloc", "free", "exit", "abort", "atexit",
+                 "rand"},
+    "string.h": {"memset", "memmove", "strtok"},
     "sys/time.h": {"gettimeofday"},
     "time.h": {"clock", "clock_gettime"},
     "nvtx3/nvToolsExt.h": {"nvtxRangePushA"},
     "chrono": {"chrono"},
     "iostream": {"cout"},
     "memory": {"unique_ptr"},
+    "new": {"new"},
     "numeric": {"accumulate"},
     "vector": {"vector"},
 }
 
-UNSEEN_FILE = "unseen.cpp"
-UNSEEN_TEXT = """\
-#include <cuda_runtime.h>
-#include <time.h>
-static const unsigned *watched;
-void unseenUpdate(unsigned *data) { data[0] += data[1]; }
-int unseenWatch(const unsigned *data) { watched = data; return 1; }
-unsigned unseenPeek(int handle) { return watched[handle]; }
-cudaStream_t unseenStream() {
-  cudaStream_t stream;
-  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-  return stream;
-}
-void unseenSelect(int device) { cudaSetDevice(device); }
-long unseenClock() { return clock(); }
-"""
+UNSEEN_FILE = "unseen.cu"
+
+_FOLDER = Path(__file__).parent
+_HEADERS = {header.name: header.read_text()
+            for header in sorted(_FOLDER.glob("headers/*.h"))}
+
+# Each definition's names, its lines and the names that it uses.
+Library = list[tuple[set[str], list[str], set[str]]]
 
 
-def _read_definitions() -> list[tuple[set[str], list[str], set[str]]]:
-    """Each definition's names, its lines and the names that it uses."""
-    text = Path(__file__).with_name("support.txt").read_text()
+def _read_library(name: str) -> Library:
     definitions = []
-    for entry in re.split(r"^@ ", text, flags=re.M)[1:]:
+    for entry in re.split(r"^@ ", (_FOLDER / name).read_text(), flags=re.M)[1:]:
         names, *lines = entry.strip().split("\n")
         definitions.append((set(names.split()), lines, identifiers(lines)))
     return definitions
 
 
-_DEFINITIONS = _read_definitions()
+_SUPPORT = _read_library("support.txt")
+_UNSEEN = _read_library("unseen.txt")
+
+
+def _definitions(library: Library, needed: set[str]) -> list[str]:
+    chosen: list[str] = []
+    for names, lines, uses in reversed(library):
+        if names & needed:
+            chosen = ["", *lines, *chosen]
+            needed = needed | uses
+    return chosen
+
+
+def _includes(code: list[str]) -> list[str]:
+    named = identifiers(code)
+    return ["#include <cuda_runtime.h>", *(
+        f"#include <{header}>"
+        for header, names in _INCLUDES.items() if names & named)]
 
 
 def preamble(code: list[str]) -> list[str]:
-    needed = identifiers(code)
-    chosen: list[str] = []
-    for names, lines, uses in reversed(_DEFINITIONS):
-        if names & needed:
-            chosen = ["", *lines, *chosen]
-            needed |= uses
-    includes = [f"#include <{header}>"
-                for header, names in _INCLUDES.items() if names & needed]
-    return ["#include <cuda_runtime.h>", *includes, *chosen]
+    definitions = _definitions(_SUPPORT, identifiers(code))
+    return [*_includes(definitions + code), *definitions]
+
+
+def further_files(code: list[str]) -> dict[str, str]:
+    """The headers that the code includes, and what it calls unseen."""
+    files = {name: text for name, text in _HEADERS.items()
+             if f'#include "{name}"' in code}
+    if unseen := _definitions(_UNSEEN, identifiers(code)):
+        files[UNSEEN_FILE] = "\n".join([*_includes(unseen), *unseen, ""])
+    return files

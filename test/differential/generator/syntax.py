@@ -75,11 +75,20 @@ Effects = tuple[Effect, ...]
 
 
 @dataclass(frozen=True)
+class Definitions:
+    """Text for the file scope, which one statement needs."""
+
+    file: str
+    lines: Lines
+
+
+@dataclass(frozen=True)
 class Statement:
     lines: Lines
     effects: Effects = ()
     may_do_nothing: bool = False
     jumps_to: str = ""
+    definitions: Definitions | None = None
 
 
 @dataclass(frozen=True)
@@ -196,3 +205,4 @@ class Program:
     functions: tuple[Function, ...]
     layout: Layout
     per_thread_default_stream: bool
+    episodes: tuple[str, ...]

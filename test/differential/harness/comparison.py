@@ -1,5 +1,6 @@
 """Chooses the runs that show whether an edit keeps a program's behaviour."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
@@ -8,15 +9,31 @@ from tempfile import TemporaryDirectory
 from generator.resources import INPUTS
 
 from .contract import (
-    Breach, Kind, compare_faulty_runs, compare_runs, compare_text)
+    OUTPUT, Breach, Kind, compare_failed_calls, compare_runs, compare_text)
 from .execution import Executor, builds_of
+from .faults import (
+    Traces, candidate_faults, compare_faulty_runs, handled_faults)
 from .sources import Sources
 from .toolchain import Toolchain
 from .trace import Run, Trace
 
-Traces = Mapping[tuple[Sources, Run], Trace]
 # For an original, what is wrong with it or with each of its edits.
 Verdicts = dict[Sources, Breach]
+Plans = dict[Sources, list[Run]]
+
+
+class _Laboratory:
+    """Runs programs, and keeps their traces."""
+
+    def __init__(self, executor: Executor) -> None:
+        self.executor = executor
+        self.traces: dict[Sources, dict[Run, Trace]] = defaultdict(dict)
+
+    def run(self, plans: Plans) -> None:
+        for (program, run), trace in self.executor.run(
+                (program, run) for program, runs in plans.items()
+                for run in runs if run not in self.traces[program]).items():
+            self.traces[program][run] = trace
 
 
 def _fault_free_runs(original: Sources) -> Iterator[Run]:
@@ -31,79 +48,78 @@ def _fault_free_runs(original: Sources) -> Iterator[Run]:
                       dice.randrange(1, 1 << 30))
 
 
-def _faulty_runs(original: Sources, traces: Traces, count: int) -> list[Run]:
-    launches = [
-        Run(arguments, second, fault="execution", faulty_launch=launch)
-        for second in builds_of(original) for arguments in INPUTS
-        for launch in range(traces[original, Run(arguments, second)]
-                            .numbers("launches")[0][0])]
-    dice = Random(original.text())
-    chosen = dice.sample(launches, min(count, len(launches)))
-    rejected = chosen[:max(1, count // 4)]
-    return chosen + [run._replace(fault="launch") for run in rejected]
-
-
-def _flaw_in_original(original: Sources, runs: Sequence[Run],
-                      traces: Traces) -> str:
-    for run in runs:
-        trace = traces[original, run]
-        earliest = traces[original, Run(run.arguments, run.second_build)]
-        if stopped := trace.of("violation", "report"):
+def _flaw_in_original(traces: Traces) -> str:
+    for run, trace in traces.items():
+        earliest = traces[Run(run.arguments, run.second_build)]
+        if stopped := trace.of("violation"):
             return f"{stopped[0]} ({run.describe()})"
-        if trace.of("output", "exit") != earliest.of("output", "exit"):
+        if trace.of("report") and not trace.of("rejected"):
+            return f"an error is reported ({run.describe()})"
+        if trace.of(*OUTPUT, "exit") != earliest.of(*OUTPUT, "exit"):
             return f"the output depends on the schedule ({run.describe()})"
     return ""
 
 
-def _first_breach(original: Sources, edit: Sources, runs: Sequence[Run],
-                  traces: Traces) -> Breach | None:
+def _compare_run(run: Run, before: Traces, after: Traces) -> Breach | None:
+    if run.fault != "none":
+        return compare_faulty_runs(run, before, after)
+    if before[run].of("report"):
+        return compare_failed_calls(before[run], after[run])
+    return compare_runs(before[run], after[run])
+
+
+def _first_breach(lab: _Laboratory, original: Sources, edit: Sources,
+                  runs: Sequence[Run]) -> Breach | None:
+    if error := lab.executor.compile_error(edit):
+        return Breach(Kind.COMPILES, error)
     for run in runs:
-        compare = compare_runs if run.fault == "none" else compare_faulty_runs
-        if breach := compare(traces[original, run], traces[edit, run]):
+        if breach := _compare_run(run, lab.traces[original], lab.traces[edit]):
             return Breach(breach.kind, f"{breach.detail} ({run.describe()})")
+    if new := lab.executor.warnings(edit) - lab.executor.warnings(original):
+        return Breach(Kind.WARNS, min(new))
     return compare_text(original, edit)
 
 
-def _plan_runs(executor: Executor, originals: Sequence[Sources], faults: int,
-               verdicts: Mapping[Sources, Verdicts]
-               ) -> tuple[dict[Sources, list[Run]], Traces]:
-    """Runs the originals, and plans the runs of those that are sound."""
-    plans = {original: list(_fault_free_runs(original))
-             for original in originals if not executor.compile_error(original)}
-    traces = executor.run(
-        (original, run) for original, runs in plans.items() for run in runs)
-    for original in originals:
-        if flaw := executor.compile_error(original) or _flaw_in_original(
-                original, plans[original], traces):
-            verdicts[original][original] = Breach(Kind.ORIGINAL, flaw)
-            plans.pop(original, None)
-
-    faulty = executor.run(
-        (original, run) for original in plans
-        for run in _faulty_runs(original, traces, faults))
-    for (original, run), trace in faulty.items():
-        if trace.of("report"):
-            plans[original].append(run)
-    return plans, traces | faulty
+def _add_faults(lab: _Laboratory, plans: Plans, count: int) -> None:
+    candidates = {
+        original: candidate_faults(
+            {run: lab.traces[original][run]
+             for run in runs if run.schedule == "earliest"},
+            count, Random(original.text()))
+        for original, runs in plans.items()}
+    lab.run(candidates)
+    for original, runs in candidates.items():
+        plans[original] += handled_faults(
+            runs, lab.traces[original], count, Random(original.text()))
 
 
 def compare(tools: Toolchain, edits: Mapping[Sources, Sequence[Sources]],
             faults: int) -> dict[Sources, Verdicts]:
-    """`faults` is how many launches of each program are made to fail."""
+    """Up to `faults` launches of a program fail, and as many other calls."""
     verdicts: dict[Sources, Verdicts] = {original: {} for original in edits}
     with TemporaryDirectory() as folder:
         executor = Executor(tools, Path(folder), [
             *edits, *(edit for some in edits.values() for edit in some)])
-        plans, before = _plan_runs(executor, list(edits), faults, verdicts)
+        lab = _Laboratory(executor)
+        plans = {original: list(_fault_free_runs(original))
+                 for original in edits if not executor.compile_error(original)}
+        lab.run(plans)
+        for original in edits:
+            if flaw := executor.compile_error(original) or _flaw_in_original(
+                    lab.traces[original]):
+                verdicts[original][original] = Breach(Kind.ORIGINAL, flaw)
+                plans.pop(original, None)
+        _add_faults(lab, plans, faults)
+
         pairs = [(original, edit)
                  for original in plans for edit in edits[original]]
-        traces = {**before, **executor.run(
-            (edit, run) for original, edit in pairs
-            if not executor.compile_error(edit) for run in plans[original])}
+        edit_plans: Plans = defaultdict(list)
+        for original, edit in pairs:
+            if not executor.compile_error(edit):
+                edit_plans[edit] += plans[original]
+        lab.run(edit_plans)
 
     for original, edit in pairs:
-        if error := executor.compile_error(edit):
-            verdicts[original][edit] = Breach(Kind.COMPILES, error)
-        elif breach := _first_breach(original, edit, plans[original], traces):
+        if breach := _first_breach(lab, original, edit, plans[original]):
             verdicts[original][edit] = breach
     return verdicts

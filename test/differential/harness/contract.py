@@ -12,12 +12,19 @@ from .trace import Instant, Trace
 
 Region = tuple[Instant, Instant]
 
+OUTPUT = ("output", "device-output", "file")
+_SUCCESS = ["exit 0"]
+# Fewer stores are bookkeeping, which no interval between events can show.
+_STORES_OF_HOST_WORK = 32
+
 
 class Kind(Enum):
     RESULTS = "results"
     MEASUREMENTS = "measurements"
     ERRORS = "errors"
+    MEMORY = "memory"
     COMPILES = "compiles"
+    WARNS = "warns"
     TEXT = "text"
     SETTLES = "settles"
     CRASH = "crash"
@@ -68,6 +75,10 @@ def _changed_measurement(before: Trace, after: Trace) -> str:
     if len(before.of("clock", "interval")) != len(
             after.of("clock", "interval")):
         return "the number of measurements changed"
+    for [was_inside], [inside] in zip(before.numbers("host-phase"),
+                                      after.numbers("host-phase")):
+        if was_inside - inside >= _STORES_OF_HOST_WORK:
+            return "host work may now run ahead of the event that times it"
     return ""
 
 
@@ -78,21 +89,58 @@ def compare_runs(before: Trace, after: Trace) -> Breach | None:
     if change := _changed_measurement(before, after):
         return Breach(Kind.MEASUREMENTS, change)
     if change := _first_difference(
-            before, after, "output", "launches", "kernel-inputs", "exit"):
+            before, after, *OUTPUT, "launches", "kernel-inputs", "exit"):
         return Breach(Kind.RESULTS, change)
+    if after.numbers("peak-memory") > before.numbers("peak-memory"):
+        return Breach(
+            Kind.MEMORY, _first_difference(before, after, "peak-memory"))
     return None
 
 
-def compare_faulty_runs(before: Trace, after: Trace) -> Breach | None:
-    """`before` has reported the fault. `after` may do so later."""
-    if not after.of("report"):
-        ending = after.of("exit", "violation")[0]
-        return Breach(Kind.ERRORS, f"the fault is not reported: {ending}")
+def _changed_handling(before: Trace, after: Trace, *output: str) -> str:
+    if violation := after.of("violation"):
+        return violation[0]
+    if (before.of("report") and not after.of("report")
+            and after.of("exit") == _SUCCESS):
+        return "the fault is not reported"
+    if change := _first_difference(before, after, "exit"):
+        return change
+
+    # Against the whole original run, as a check that only logs guards nothing.
+    unreported, reported = after.split_at_report()
     for kinds, what in [(("spoilt",), "a result is used"),
                         (("clock", "interval"), "a clock is read")]:
-        if len(after.of(*kinds)) > len(before.of(*kinds)):
-            return Breach(Kind.ERRORS, f"{what} before the fault is reported")
-    return None
+        if len(unreported.of(*kinds)) > len(before.of(*kinds)):
+            return f"{what} before the fault is reported"
+
+    was_unreported, was_reported = before.split_at_report()
+    early, was_early = unreported.of(*output), was_unreported.of(*output)
+    late, was_late = reported.of(*output), was_reported.of(*output)
+    # What a failed device leaves in a buffer is undefined.
+    if reported.of("spoilt") and len(late) == len(was_late):
+        late = was_late
+    # Hardware may report a fault at any call, so an earlier report is fine.
+    if after.of("report") and late == was_late:
+        was_early = was_early[:len(early)]
+    return _first_difference(
+        Trace(was_early + was_late), Trace(early + late), *output)
+
+
+def compare_failed_calls(before: Trace, after: Trace) -> Breach | None:
+    """The same allocation, copy or empty launch has failed in both."""
+    change = _changed_handling(before, after, *OUTPUT)
+    return Breach(Kind.ERRORS, change) if change else None
+
+
+def compare_device_faults(before: Trace, after: Trace,
+                          fault_free: Trace) -> Breach | None:
+    """`before` has noticed the fault. `after` may do so later."""
+    if after.of("exit") == fault_free.of("exit") != _SUCCESS:
+        # It gives up for a reason of its own, and need not report first.
+        return None
+    # The oracle runs the kernels that a fault stops, so their output is void.
+    change = _changed_handling(before, after, "output", "file")
+    return Breach(Kind.ERRORS, change) if change else None
 
 
 def compare_text(before: Sources, after: Sources) -> Breach | None:

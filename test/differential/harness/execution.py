@@ -6,7 +6,7 @@ goes into one executable, with each build of each program in its own namespace.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
@@ -18,12 +18,18 @@ from .trace import Run, Trace
 
 _LAUNCH = re.compile(r"(\w+(?:<\w+>)?)\s*<<<(.*?)>>>", re.S)
 _SYSTEM_INCLUDE = re.compile(r"^#include <.*>", re.M)
+_LOCAL_INCLUDE = re.compile(r'^#include "(.*)"', re.M)
 _PRELUDE = [
     "#include <oracle/Launch.h>",
     "#define threadIdx oracle::threadPosition().Thread",
     "#define blockIdx oracle::threadPosition().Block",
     "#define blockDim oracle::threadPosition().BlockSize"]
-_DEALLOCATORS = ("free", "_ZdlPv", "_ZdlPvm", "_ZdaPv")
+_WRAPPED = ("free", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "fopen", "perror", "exit",
+            "abort", "atexit", "__cxa_atexit")
+_WARNING = re.compile(r"^build(\d+)/\S+ warning: (.*)", re.M)
+# Clean-up code for exceptions takes half of the compile time.
+_NO_UNWINDING = ("-fignore-exceptions", "-mllvm",
+                 "-tsan-handle-cxx-exceptions=0")
 
 
 class _Build(NamedTuple):
@@ -37,26 +43,39 @@ class _Build(NamedTuple):
 class _Entry(NamedTuple):
     executable: Path
     number: int
+    warnings: frozenset[str]
 
 
 def builds_of(sources: Sources) -> list[bool]:
     """The values of Run.second_build that make sense for the program."""
-    return [False, True] if SECOND_BUILD in sources.text() else [False]
+    text = sources.text()
+    varies = any(macro in text for macro in SECOND_BUILD)
+    return [False, True] if varies else [False]
 
 
-def _as_host_code(build: _Build, unit: str, namespace: str) -> str:
-    files = dict(build.sources.files)
-    text = re.sub(
-        r'^#include "(.*)"', lambda include:
-        f'#line 1 "{include[1]}"\n{files[include[1]]}\n#line 1 "{unit}"',
-        files[unit], flags=re.M)
-    text = _SYSTEM_INCLUDE.sub("", text).replace("#pragma once", "")
+def _with_includes(files: Mapping[str, str], name: str, folder: str) -> str:
+    """`folder` tells whose warning it is."""
+    here = f'#line 1 "{folder}/{name}"'
+
+    def included(include: re.Match[str]) -> str:
+        return f"{_with_includes(files, include[1], folder)}\n{here}"
+
+    return f"{here}\n{_LOCAL_INCLUDE.sub(included, files[name])}"
+
+
+def _as_host_code(build: _Build, unit: str, number: int) -> str:
+    namespace = f"build{number}"
+    text = _with_includes(dict(build.sources.files), unit, namespace)
+    text = _SYSTEM_INCLUDE.sub("", text)
+    text = re.sub(r"#pragma (once|GCC system_header)", "", text)
     text = _LAUNCH.sub(r"oracle::launch(\1, \2)", text)
-    macros = [SECOND_BUILD, *re.findall(r"#define (\w+)", text)]
+    defined = SECOND_BUILD if build.is_second else {}
+    macros = [*defined, *re.findall(r"#define (\w+)", text)]
     return "\n".join([
-        f"#define {SECOND_BUILD}" if build.is_second else "",
-        f"namespace {namespace} {{", f'#line 1 "{unit}"', text, "}",
-        *(f"#undef {macro}" for macro in macros)])
+        *(f"#define {macro} {value}" for macro, value in defined.items()),
+        f"namespace {namespace} {{",
+        f"static const int Entered = oracle::enterProgram({number});",
+        text, "}", *(f"#undef {macro}" for macro in macros)])
 
 
 def _translation_units(builds: Sequence[_Build]) -> list[str]:
@@ -65,9 +84,12 @@ def _translation_units(builds: Sequence[_Build]) -> list[str]:
                        _SYSTEM_INCLUDE.findall(build.sources.text())})
     units: dict[int, list[str]] = defaultdict(lambda: includes + _PRELUDE)
     names = [f"build{number}" for number in range(len(builds))]
-    for build, name in zip(builds, names):
+    for number, build in enumerate(builds):
         for position, unit in enumerate(build.sources.units()):
-            units[position].append(_as_host_code(build, unit, name))
+            units[position].append(_as_host_code(build, unit, number))
+    for lines in units.values():
+        lines.append(
+            "static const int Left = oracle::enterProgram(oracle::NoProgram);")
     units[0] += [
         *(f"namespace {name} {{ int main(int, char **); }}" for name in names),
         "static const oracle::EntryPoint Programs[] = {",
@@ -96,6 +118,13 @@ class Executor:
                 return str(entry)
         return ""
 
+    def warnings(self, sources: Sources) -> set[str]:
+        """Those of -Wall -Wextra in either build, without their places."""
+        entries = (self._entries[_Build(sources, second)]
+                   for second in builds_of(sources))
+        return {warning for entry in entries if isinstance(entry, _Entry)
+                for warning in entry.warnings}
+
     def run(self, requests: Iterable[tuple[Sources, Run]]
             ) -> dict[tuple[Sources, Run], Trace]:
         queues: dict[Path, dict[tuple[Sources, Run], str]] = defaultdict(dict)
@@ -106,12 +135,12 @@ class Executor:
             queues[entry.executable][sources, how] = (
                 f"{entry.number} {how.schedule} {how.schedule_seed} "
                 f"{sources.per_thread_default_stream:d} {how.fault} "
-                f"{how.faulty_launch} {self._tools.overlaps_timers:d} "
+                f"{how.faulty_call} {self._tools.overlaps_timers:d} "
                 f"{how.arguments}\n")
         traces = {}
         for executable, queue in queues.items():
-            output = run([executable], self._folder, "".join(queue.values()))
-            answers = output.removesuffix("\n\n").split("\n\n")
+            done = run([executable], self._folder, "".join(queue.values()))
+            answers = done.stdout.removesuffix("\n\n").split("\n\n")
             for request, answer in zip(queue, answers, strict=True):
                 traces[request] = Trace(answer.split("\n"))
         return traces
@@ -119,18 +148,23 @@ class Executor:
     def _compile(self, builds: Sequence[_Build]) -> list[_Entry]:
         folder = Path(mkdtemp(dir=self._folder))
         tools, objects = self._tools, []
-        # Clean-up code for exceptions takes a third of the compile time.
-        flags = [] if builds[0].unwinds() else ["-fignore-exceptions"]
+        flags = () if builds[0].unwinds() else _NO_UNWINDING
+        warnings = defaultdict(set)
         for position, text in enumerate(_translation_units(builds)):
             objects.append(f"unit{position}.o")
-            run([tools.clang, "-std=c++17", "-w", "-fsanitize=thread", *flags,
+            done = run(
+                [tools.clang, "-std=c++17", "-Wall", "-Wextra",
+                 "-fno-caret-diagnostics", "-fsanitize=thread", *flags,
                  "-fno-omit-frame-pointer", "-fno-pie", f"-I{INCLUDE}",
                  "-isystem", INCLUDE / "cuda", *tools.libc_flags(),
                  "-x", "c++", "-c", "-", "-o", objects[-1]], folder, text)
+            for number, warning in _WARNING.findall(done.stderr):
+                warnings[int(number)].add(re.sub(r"build\d+::", "", warning))
         oracle = tools.build / ORACLE
         run([tools.clang, "-fuse-ld=lld", "-no-pie", *objects, oracle,
              f"-Wl,-rpath,{oracle.parent},-z,now,--threads=1",
-             *(f"-Wl,--wrap={name}" for name in _DEALLOCATORS),
+             *(f"-Wl,--wrap={name}" for name in _WRAPPED),
              "-o", "programs"], folder)
-        return [_Entry(folder / "programs", number)
-                for number in range(len(builds))]
+        return [
+            _Entry(folder / "programs", number, frozenset(warnings[number]))
+            for number in range(len(builds))]

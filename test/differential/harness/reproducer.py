@@ -18,6 +18,7 @@ def save_reproducer(tools: Toolchain, trial: Trial, folder: Path) -> None:
     lines = [
         f"Failure: {breach.kind.value}: {breach.detail}",
         f"Edit: {origin}",
+        f"Episodes: {' '.join(original.episodes)}",
         f"The product sees: {' '.join(original.visible_units())}",
         f"Flags: {' '.join(tools.cuda_flags() + original.flags())}", ""]
     for (name, old), (_, new) in zip(original.files, edit.files):

@@ -10,8 +10,8 @@ from generator.render import render
 from generator.support import UNSEEN_FILE
 from generator.syntax import MAIN_FILE, Program
 
-# Defining this macro gives the second build, which the product never sees.
-SECOND_BUILD = "VERBOSE"
+# What the second build defines. The product never sees that build.
+SECOND_BUILD = {"VERBOSE": 1, "TAIL_COUNT": 8, "WARM_UPS": 0, "LANES": 4}
 
 
 @dataclass(frozen=True)
@@ -20,13 +20,14 @@ class Sources:
     # Linked into the program, but kept from the product.
     hidden: frozenset[str] = frozenset([UNSEEN_FILE])
     per_thread_default_stream: bool = False
+    episodes: tuple[str, ...] = ()
 
     @staticmethod
     def of(program: Program) -> Sources:
         hidden = [MAIN_FILE] if program.layout.hides_main else []
         return Sources(tuple(render(program).items()),
                        frozenset([UNSEEN_FILE, *hidden]),
-                       program.per_thread_default_stream)
+                       program.per_thread_default_stream, program.episodes)
 
     def text(self) -> str:
         return "".join(text for _, text in self.files)

@@ -78,8 +78,8 @@ class Toolchain:
 
 
 def run(command: Sequence[str | Path], folder: Path, stdin: str = "",
-        accepted: Sequence[int] = (0,)) -> str:
-    """Returns the standard output, or raises ToolFailure."""
+        accepted: Sequence[int] = (0,)) -> subprocess.CompletedProcess[str]:
+    """Raises ToolFailure unless the exit status is an accepted one."""
     name = Path(command[0]).name
     try:
         done = subprocess.run(
@@ -92,7 +92,7 @@ def run(command: Sequence[str | Path], folder: Path, stdin: str = "",
         errors = [line for line in lines if "error:" in line]
         raise ToolFailure("\n".join(
             [f"{name} exits with {done.returncode}", *(errors or lines)[:30]]))
-    return done.stdout
+    return done
 
 
 def in_one_batch(items: Sequence[Item],

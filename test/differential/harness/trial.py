@@ -23,7 +23,7 @@ class Settings:
     # Run alone even where they add no fix to those of the other checks.
     checks_alone: tuple[str, ...] = ("cuda-early-sync", "cuda-redundant-sync")
     subsets: int = 1
-    faults: int = 4
+    faults: int = 8
 
 
 class Failure(NamedTuple):
@@ -79,7 +79,10 @@ def _fix_until_settled(settings: Settings, trials: Sequence[Trial]) -> None:
 
 def _fix_with_each_check(settings: Settings, trials: Sequence[Trial]) -> None:
     def checks_for(trial: Trial) -> set[str]:
-        return {*settings.checks_alone, *(fix.check for fix in trial.fixes)}
+        fixing = {fix.check for fix in trial.fixes}
+        # A check that made all the fixes has as good as run alone.
+        return {check for check in (*settings.checks_alone, *fixing)
+                if {check} != fixing}
 
     for check in sorted({c for trial in trials for c in checks_for(trial)}):
         chosen = [trial for trial in trials if check in checks_for(trial)]
@@ -108,13 +111,16 @@ def run_trials(settings: Settings, programs: Sequence[Sources]) -> list[Trial]:
     for trial in trials:
         _apply_subsets(trial, settings.subsets)
 
+    # A program that the product leaves alone has nothing to be compared with.
+    touched = [trial for trial in trials if trial.edits or trial.failure]
     verdicts = compare(
-        settings.tools, {t.original: list(t.edits) for t in trials},
+        settings.tools, {t.original: list(t.edits) for t in touched},
         settings.faults)
-    for trial in trials:
+    for trial in touched:
         # A changed behaviour, or a bad original, outranks any other failure.
         if found := verdicts[trial.original]:
-            edit, breach = next(iter(found.items()))
+            edit, breach = min(
+                found.items(), key=lambda item: item[1].kind is Kind.WARNS)
             trial.failure = Failure(
                 breach, trial.edits.get(edit, "no edit"), edit)
     return trials

@@ -7,6 +7,7 @@
 #include "Machine.h"
 #include "Trace.h"
 #include "oracle/Launch.h"
+#include <algorithm>
 
 using namespace oracle;
 
@@ -30,6 +31,7 @@ static Event &resolve(cudaEvent_t Handle) {
 static cudaError_t synchronize(const OperationSet &Work, int Device) {
   const cudaError_t Status = machine().waitFor(Work, Device);
   machine().flushDeviceOutput();
+  machine().Usage.trimPool(machine().Work.awaited());
   return Status;
 }
 
@@ -41,6 +43,11 @@ ThreadPosition &oracle::threadPosition() {
 void oracle::enqueueKernel(LaunchConfig Config, void (*RunThread)(void *),
                            void *Closure) {
   Machine &M = machine();
+  if (Config.Blocks == 0 || Config.Threads == 0) {
+    trace::record("rejected", "empty launch");
+    M.LastError = cudaErrorInvalidConfiguration;
+    return;
+  }
   M.launch(M.resolve(Config.Stream), [=] {
     for (unsigned Block = 0; Block < Config.Blocks; ++Block)
       for (unsigned Thread = 0; Thread < Config.Threads; ++Thread) {
@@ -94,9 +101,10 @@ cudaError_t cudaGetLastError() {
 
 /// Asking for an error's text counts as reporting it.
 const char *cudaGetErrorString(cudaError_t Error) {
-  if (Error != cudaSuccess)
-    trace::stop("report", "error " + std::to_string(Error));
-  return "no error";
+  if (Error == cudaSuccess)
+    return "no error";
+  trace::record("report", "error " + std::to_string(Error));
+  return "error";
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *Handle, unsigned Flags) {
@@ -178,8 +186,15 @@ cudaError_t cudaEventElapsedTime(float *Milliseconds, cudaEvent_t StartHandle,
 
   trace::record("interval",
                 Start.Recorded.describe() + " " + End.Recorded.describe());
-  const long Elapsed =
-      End.Recorded.microseconds() - Start.Recorded.microseconds();
+  // An event is stamped when its stream reaches it. Host work that may overlap
+  // the kernels ahead of the first event is outside the interval.
+  const long Reached =
+      std::max(Start.Recorded.HostStores,
+               machine().hostStoresUntilFinished(Start.Snapshot));
+  trace::record("host-phase", std::to_string(std::max(
+                                  0L, End.Recorded.HostStores - Reached)));
+  const long Elapsed = machine().microseconds(End.Recorded) -
+                       machine().microseconds(Start.Recorded);
   *Milliseconds = static_cast<float>(Elapsed) / 1000;
   // Unlike other calls, this one need not report an earlier error.
   return cudaSuccess;

@@ -19,6 +19,10 @@ struct Copy {
   MemoryKind ToKind = machine().Allocations.kindOf(To);
   MemoryKind FromKind = machine().Allocations.kindOf(From);
 
+  bool fails() const {
+    return machine().copyFails(Range::of(To, Size), ToKind, FromKind);
+  }
+
   void operator()() const {
     machine().access(From, Size, Access::Read);
     machine().access(To, Size, Access::Write);
@@ -33,6 +37,12 @@ static bool isHost(MemoryKind Kind) {
 
 static cudaError_t allocate(void **Address, size_t Size, MemoryKind Kind,
                             bool FromPool = false) {
+  if (machine().allocationFails(Size, Kind)) {
+    *Address = nullptr;
+    return cudaErrorMemoryAllocation;
+  }
+  if (Kind == MemoryKind::Device)
+    machine().Usage.allocate(Size, FromPool);
   *Address = std::malloc(Size);
   poison(*Address, Size);
   machine().Allocations.add({*Address, Size, Kind, FromPool});
@@ -87,9 +97,10 @@ static cudaError_t download(const Copy &C, Stream &Target) {
 
 static cudaError_t blockingCopy(const Copy &C) {
   Machine &M = machine();
-  // For error reporting alone, a copy may be taken as non-empty.
-  if (C.Size == 0 && M.Options.Injected == Fault::None)
-    return M.status();
+  if (C.Size == 0)
+    return cudaSuccess;
+  if (C.fails())
+    return cudaErrorInvalidValue;
 
   Stream &Target = M.resolve(nullptr);
   if (isHost(C.ToKind))
@@ -129,11 +140,13 @@ cudaError_t cudaMemcpyAsync(void *To, const void *From, size_t Size,
                             cudaMemcpyKind /*Kind*/, cudaStream_t Handle) {
   Machine &M = machine();
   Stream &Target = M.resolve(Handle);
+  const Copy C{To, From, Size};
   if (Size == 0)
-    return M.status();
+    return cudaSuccess;
+  if (C.fails())
+    return cudaErrorInvalidValue;
 
   // Pageable memory may be touched at any time from the call to completion.
-  const Copy C{To, From, Size};
   if (C.FromKind == MemoryKind::Pageable)
     M.accessAfter(M.Work.awaited(), Range::of(From, Size), Access::Read);
   if (C.ToKind == MemoryKind::Pageable)
@@ -171,7 +184,10 @@ cudaError_t cudaMalloc(void **Address, size_t Size) {
 
 cudaError_t cudaMallocAsync(void **Address, size_t Size, cudaStream_t Handle) {
   Machine &M = machine();
-  allocate(Address, Size, MemoryKind::Device, /*FromPool=*/true);
+  const cudaError_t Status =
+      allocate(Address, Size, MemoryKind::Device, /*FromPool=*/true);
+  if (!*Address)
+    return Status;
   // As a write, so that a use on another stream needs an edge from here.
   M.enqueue(M.resolve(Handle), OperationKind::Marker, [Block = *Address, Size] {
     machine().access(Block, Size, Access::Write);
@@ -213,6 +229,8 @@ cudaError_t cudaFree(void *Address) {
   if (!Address)
     return M.status();
   const Allocation Block = M.Allocations.remove(Address);
+  if (Block.Kind == MemoryKind::Device)
+    M.Usage.free(Block.Size);
   if (Block.FromPool)
     M.release(Address, Block.Size);
   else
@@ -223,8 +241,10 @@ cudaError_t cudaFree(void *Address) {
 cudaError_t cudaFreeAsync(void *Address, cudaStream_t Handle) {
   Machine &M = machine();
   const size_t Size = M.Allocations.remove(Address).Size;
-  M.enqueue(M.resolve(Handle), OperationKind::Marker,
+  Stream &Target = M.resolve(Handle);
+  M.enqueue(Target, OperationKind::Marker,
             [=] { machine().release(Address, Size); });
+  M.Usage.freeIntoPool(Size, Target.Tail);
   return M.status();
 }
 

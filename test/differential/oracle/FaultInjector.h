@@ -1,8 +1,9 @@
-//===- FaultInjector.h - One failing launch, and what it spoils -----------===//
+//===- FaultInjector.h - One failing call, and what it spoils -------------===//
 //
 // The failing kernel and its successors still run, so the program takes its
 // usual path. What they write is marked as spoilt instead, which shows exactly
 // when the host uses a result that real hardware would not have produced.
+// A failing copy delivers nothing, which spoils its destination for everyone.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,6 +11,7 @@
 #define GSOHC_TEST_DIFFERENTIAL_ORACLE_FAULTINJECTOR_H
 
 #include "Memory.h"
+#include "RaceDetector.h"
 #include "Scheduler.h"
 #include <optional>
 #include <set>
@@ -22,17 +24,22 @@ enum class Fault {
   Execution,
   /// The launch is rejected. Only the last-error slot knows.
   Launch,
+  /// These two do nothing, and only their result says so.
+  Allocation,
+  Copy,
 };
 
 class FaultInjector {
 public:
   void fail(const Operation &Kernel, Fault Kind);
+  void failToDeliver(Range Bytes);
 
   /// Whether calls on \p Device must fail once \p Awaited is known to be over.
   bool isSticky(int Device, const OperationSet &Awaited) const;
 
   void noteDeviceWrite(const Operation &Op, Range Bytes);
   void noteHostRead(Range Bytes) const;
+  void noteAnyAccess(Range Bytes, Access Mode);
   void forget(Range Bytes);
 
 private:
@@ -44,6 +51,7 @@ private:
 
   std::optional<FailedKernel> Failed;
   std::set<uintptr_t> SpoiltBytes;
+  std::set<uintptr_t> UndeliveredBytes;
 };
 
 } // namespace oracle

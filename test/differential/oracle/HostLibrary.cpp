@@ -1,13 +1,14 @@
-//===- HostLibrary.cpp - Output, clocks and the heap ----------------------===//
+//===- HostLibrary.cpp - Output, files, clocks and the heap ---------------===//
 //
-// The clocks replace the C library's. The deallocation functions are reached
-// through the linker's --wrap, so the oracle's own memory is left alone.
+// The clocks replace the C library's. The other functions are reached through
+// the linker's --wrap, so the oracle's own calls are left alone.
 //
 //===----------------------------------------------------------------------===//
 
 #include "HostLibrary.h"
 #include "Machine.h"
 #include "Trace.h"
+#include <cerrno>
 #include <cstdio>
 #include <ctime>
 #include <ext/stdio_sync_filebuf.h>
@@ -23,8 +24,14 @@ static ssize_t writeOutput(void * /*Cookie*/, const char *Text, size_t Size) {
 }
 
 static ssize_t writeError(void * /*Cookie*/, const char * /*Text*/,
-                          size_t /*Size*/) {
-  trace::stop("report", "on standard error");
+                          size_t Size) {
+  trace::record("report", "on standard error");
+  return static_cast<ssize_t>(Size);
+}
+
+static ssize_t writeFile(void * /*Cookie*/, const char *Text, size_t Size) {
+  trace::print("file", {Text, Size});
+  return static_cast<ssize_t>(Size);
 }
 
 static FILE *openUnbuffered(cookie_write_function_t *Write) {
@@ -40,13 +47,30 @@ void captureStandardStreams() {
   std::cout.rdbuf(&Output);
 }
 
+/// Files exist in the trace alone, and there are no folders.
+FILE *openFile(const char *Path, const char *Mode) asm("__wrap_fopen");
+FILE *openFile(const char *Path, const char * /*Mode*/) {
+  if (std::string_view(Path).find('/') != std::string_view::npos) {
+    errno = ENOENT;
+    return nullptr;
+  }
+  trace::record("file", std::string("opened ") + Path);
+  return openUnbuffered(writeFile);
+}
+
+/// This is about no CUDA call, so it is output and not a report.
+void printErrno(const char *Subject) asm("__wrap_perror");
+void printErrno(const char *Subject) {
+  std::printf("%s: %d\n", Subject, errno);
+}
+
 static long readClock() {
   const Machine &M = machine();
   const Operation *Callback = M.Work.running();
   const Instant Now = M.instant(Callback ? Callback->After : M.Work.awaited());
   if (!M.Options.HasKernelClock)
     trace::record("clock", Now.describe());
-  return Now.microseconds();
+  return M.microseconds(Now);
 }
 
 constexpr long MicrosecondsPerSecond = 1'000'000;

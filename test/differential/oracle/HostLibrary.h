@@ -1,4 +1,4 @@
-//===- HostLibrary.h - Output, clocks and the heap ------------------------===//
+//===- HostLibrary.h - Output, files, clocks and the heap -----------------===//
 
 #ifndef GSOHC_TEST_DIFFERENTIAL_ORACLE_HOSTLIBRARY_H
 #define GSOHC_TEST_DIFFERENTIAL_ORACLE_HOSTLIBRARY_H

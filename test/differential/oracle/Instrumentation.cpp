@@ -10,11 +10,15 @@
 
 namespace oracle {
 
+static void note(const void *Address, size_t Size, Access Mode) {
+  // Static initialisers run in the server.
+  if (hasMachine())
+    machine().programAccess(Address, Size, Mode);
+}
+
 #define DEFINE_ACCESS_HOOK(Name, Size, Mode)                                   \
   void Name##Size(const void *Address) asm("__tsan_" #Name #Size);             \
-  void Name##Size(const void *Address) {                                       \
-    machine().programAccess(Address, Size, Access::Mode);                      \
-  }
+  void Name##Size(const void *Address) { note(Address, Size, Access::Mode); }
 
 DEFINE_ACCESS_HOOK(read, 1, Read)
 DEFINE_ACCESS_HOOK(read, 2, Read)
@@ -35,8 +39,8 @@ void writeVTable(const void *Address) { write8(Address); }
 
 void *moveBytes(void *To, const void *From, size_t Size) asm("__tsan_memmove");
 void *moveBytes(void *To, const void *From, size_t Size) {
-  machine().programAccess(From, Size, Access::Read);
-  machine().programAccess(To, Size, Access::Write);
+  note(From, Size, Access::Read);
+  note(To, Size, Access::Write);
   return std::memmove(To, From, Size);
 }
 
@@ -47,13 +51,12 @@ void *copyBytes(void *To, const void *From, size_t Size) {
 
 void *setBytes(void *To, int Value, size_t Size) asm("__tsan_memset");
 void *setBytes(void *To, int Value, size_t Size) {
-  machine().programAccess(To, Size, Access::Write);
+  note(To, Size, Access::Write);
   return std::memset(To, Value, Size);
 }
 
 void leaveFunction() asm("__tsan_func_exit");
 void leaveFunction() {
-  // Static initialisers run in the server.
   if (!hasMachine())
     return;
   // With frame pointers, this frame starts with the address of the caller's.

@@ -62,28 +62,61 @@ void Machine::enqueue(Stream &Target, OperationKind Kind,
 void Machine::launch(Stream &Target, std::function<void()> Body) {
   flushDeviceOutput();
   const Fault Injected =
-      Launches++ == Options.FaultyLaunch ? Options.Injected : Fault::None;
+      Launches++ == Options.FaultyCall ? Options.Injected : Fault::None;
   if (Injected == Fault::Launch)
     LastError = cudaErrorInvalidConfiguration;
   KernelOutstanding = true;
   enqueue(Target, OperationKind::Kernel,
           [this, Injected, Body = std::move(Body)] {
-            if (Injected != Fault::None)
+            if (Injected == Fault::Execution || Injected == Fault::Launch)
               Faults.fail(*Work.running(), Injected);
             Body();
           });
 }
 
-cudaError_t Machine::waitFor(const OperationSet &Operations, int Device) {
+static std::string describe(MemoryKind Kind) {
+  return std::to_string(static_cast<int>(Kind));
+}
+
+bool Machine::fails(Fault Kind, std::string_view Name,
+                    const std::string &Operands) {
+  // With its place in the run, to tell whether a fix has moved the call.
+  trace::record(Name, Operands + " " + std::to_string(Launches) + " " +
+                          std::to_string(trace::printedLines()));
+  return Options.Injected == Kind && Candidates++ == Options.FaultyCall;
+}
+
+bool Machine::allocationFails(size_t Size, MemoryKind Kind) {
+  return fails(Fault::Allocation, "allocation",
+               std::to_string(Size) + " " + describe(Kind));
+}
+
+bool Machine::copyFails(Range Destination, MemoryKind To, MemoryKind From) {
+  if (!fails(Fault::Copy, "copy",
+             std::to_string(Destination.End - Destination.Begin) + " " +
+                 describe(To) + " " + describe(From)))
+    return false;
+  Faults.failToDeliver(Destination);
+  return true;
+}
+
+void Machine::await(const OperationSet &Operations) {
   Work.waitFor(Operations);
   Races.retire(Work.awaited());
   KernelOutstanding = Work.outstanding(OperationKind::Kernel).any();
+  Waits.push_back({Work.awaited(), HostStores});
+}
+
+cudaError_t Machine::waitFor(const OperationSet &Operations, int Device) {
+  await(Operations);
   return status(Device);
 }
 
 cudaError_t Machine::status(int Device) {
   if (!Faults.isSticky(Device, Work.awaited()))
     return cudaSuccess;
+  // Nothing runs on a failed device, so a handler cannot race with it.
+  await(Work.workOfDevice(Device));
   LastError = cudaErrorLaunchFailure;
   return LastError;
 }
@@ -92,16 +125,18 @@ bool Machine::inKernel() const {
   return Work.running() && Work.running()->Kind == OperationKind::Kernel;
 }
 
-void Machine::accessAfter(const OperationSet &After, Range Bytes,
-                          Access Mode) const {
-  if (detectsRaces())
-    Races.check(Bytes, Mode, After);
+void Machine::accessAfter(const OperationSet &After, Range Bytes, Access Mode) {
+  if (!detectsRaces())
+    return;
+  Races.check(Bytes, Mode, After);
+  Faults.noteAnyAccess(Bytes, Mode);
 }
 
 void Machine::access(const void *Address, size_t Size, Access Mode) {
   if (!detectsRaces())
     return;
   const Range Bytes = Range::of(Address, Size);
+  Faults.noteAnyAccess(Bytes, Mode);
   const Operation *Op = Work.running();
   if (!Op) {
     Races.check(Bytes, Mode, Work.awaited());
@@ -169,11 +204,11 @@ void Machine::print(std::string_view Text) {
   if (inKernel())
     DeviceOutput += Text;
   else
-    trace::print(Text);
+    trace::print("output", Text);
 }
 
 void Machine::flushDeviceOutput() {
-  trace::print(DeviceOutput);
+  trace::print("device-output", DeviceOutput);
   DeviceOutput.clear();
 }
 
@@ -195,12 +230,21 @@ Instant Machine::instant(const OperationSet &Finished) const {
           Count(Blocking & ~Finished)};
 }
 
-void Machine::exit(int Status) const {
+long Machine::hostStoresUntilFinished(const OperationSet &Operations) const {
+  const OperationSet Kernels = Operations & Work.issued(OperationKind::Kernel);
+  for (const FinishedWait &Wait : Waits)
+    if ((Kernels & ~Wait.Awaited).none())
+      return Wait.HostStores;
+  return HostStores;
+}
+
+void Machine::exit(std::string_view Outcome) const {
+  trace::record("peak-memory", std::to_string(Usage.peak()));
   trace::record("launches", std::to_string(Launches));
   trace::record("copies", std::to_string(instant({}).Copies));
   if (detectsRaces())
     trace::record("kernel-inputs", std::to_string(KernelInputDigest));
-  trace::stop("exit", std::to_string(Status));
+  trace::stop("exit", Outcome);
 }
 
 } // namespace oracle

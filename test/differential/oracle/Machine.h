@@ -8,6 +8,7 @@
 #ifndef GSOHC_TEST_DIFFERENTIAL_ORACLE_MACHINE_H
 #define GSOHC_TEST_DIFFERENTIAL_ORACLE_MACHINE_H
 
+#include "DeviceMemory.h"
 #include "FaultInjector.h"
 #include "Memory.h"
 #include "RaceDetector.h"
@@ -23,8 +24,8 @@ struct RunOptions {
   unsigned Seed = 0;
   bool PerThreadDefaultStream = false;
   Fault Injected = Fault::None;
-  /// Which launch fails, counting from zero.
-  unsigned FaultyLaunch = 0;
+  /// Which launch, allocation or copy fails, counting from zero.
+  unsigned FaultyCall = 0;
   /// Time is the number of finished kernels, on any thread, and the order of
   /// readings is free. That is all that a fix which overlaps timers keeps.
   bool HasKernelClock = false;
@@ -58,12 +59,16 @@ public:
   const RunOptions Options;
   Scheduler Work;
   AllocationTable Allocations;
+  DeviceMemory Usage;
   int CurrentDevice = 0;
   cudaError_t LastError = cudaSuccess;
 
   Stream &resolve(cudaStream_t Handle);
   void enqueue(Stream &Target, OperationKind Kind, std::function<void()> Body);
   void launch(Stream &Target, std::function<void()> Body);
+  /// These note a call that can fail, and say whether it does.
+  bool allocationFails(size_t Size, MemoryKind Kind);
+  bool copyFails(Range Destination, MemoryKind To, MemoryKind From);
   cudaError_t waitFor(const OperationSet &Operations, int Device);
   /// What a call on \p Device returns: its sticky error, once the host has to
   /// know of it.
@@ -73,7 +78,7 @@ public:
   /// Notes an access by the running operation or, if none runs, by the host.
   void access(const void *Address, size_t Size, Access Mode);
   /// Notes an access that follows \p After and ends within the current call.
-  void accessAfter(const OperationSet &After, Range Bytes, Access Mode) const;
+  void accessAfter(const OperationSet &After, Range Bytes, Access Mode);
   /// Notes a load or store in the program's own code.
   void programAccess(const void *Address, size_t Size, Access Mode);
   void popStack(const void *FrameTop);
@@ -87,9 +92,24 @@ public:
 
   /// The time at which exactly \p Finished is known to be complete.
   Instant instant(const OperationSet &Finished) const;
-  [[noreturn]] void exit(int Status) const;
+  /// What a program is told of \p Time. A failure changes how much work is
+  /// done, so in a run with one, the clocks stand still.
+  long microseconds(const Instant &Time) const {
+    return Options.Injected == Fault::None ? Time.microseconds() : 0;
+  }
+  /// The host's stores up to the wait that found the kernels in \p Operations
+  /// finished.
+  long hostStoresUntilFinished(const OperationSet &Operations) const;
+  [[noreturn]] void exit(std::string_view Outcome) const;
 
 private:
+  struct FinishedWait {
+    OperationSet Awaited;
+    long HostStores;
+  };
+
+  void await(const OperationSet &Operations);
+  bool fails(Fault Kind, std::string_view Name, const std::string &Operands);
   bool detectsRaces() const { return Options.Policy == Schedule::Earliest; }
   bool inKernel() const;
   void checkHostMayTouch(const void *Address) const;
@@ -101,7 +121,10 @@ private:
   std::string DeviceOutput;
   /// Stack below this belongs to the running operation.
   const void *OperationFrame = nullptr;
+  std::vector<FinishedWait> Waits{{}};
   unsigned Launches = 0;
+  /// The calls so far of the kind that is to fail.
+  unsigned Candidates = 0;
   long HostStores = 0;
   uint64_t KernelInputDigest = 0;
   bool KernelOutstanding = false;

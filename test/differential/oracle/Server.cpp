@@ -2,7 +2,7 @@
 //
 // A request is one line:
 //
-//   PROGRAM SCHEDULE SEED PER-THREAD-STREAM FAULT FAULTY-LAUNCH KERNEL-CLOCK
+//   PROGRAM SCHEDULE SEED PER-THREAD-STREAM FAULT FAULTY-CALL KERNEL-CLOCK
 //   [ARGUMENT...]
 //
 // The answer is the run's trace and an empty line.
@@ -11,6 +11,7 @@
 
 #include "HostLibrary.h"
 #include "Machine.h"
+#include "Termination.h"
 #include "oracle/Launch.h"
 #include <cstdlib>
 #include <cstring>
@@ -26,7 +27,7 @@ namespace oracle {
 
 namespace {
 struct Request {
-  unsigned Program = 0;
+  int Program = 0;
   RunOptions Options;
   std::vector<std::string> Arguments{"program"};
 };
@@ -41,7 +42,9 @@ static std::optional<Request> parseRequest(const std::string &Line) {
   static const std::map<std::string, Fault> Faults{
       {"none", Fault::None},
       {"execution", Fault::Execution},
-      {"launch", Fault::Launch}};
+      {"launch", Fault::Launch},
+      {"allocation", Fault::Allocation},
+      {"copy", Fault::Copy}};
 
   Request Run;
   std::string ScheduleName;
@@ -49,7 +52,7 @@ static std::optional<Request> parseRequest(const std::string &Line) {
   std::istringstream Words(Line);
   Words >> Run.Program >> ScheduleName >> Run.Options.Seed >>
       Run.Options.PerThreadDefaultStream >> FaultName >>
-      Run.Options.FaultyLaunch >> Run.Options.HasKernelClock;
+      Run.Options.FaultyCall >> Run.Options.HasKernelClock;
   if (!Words || !Schedules.count(ScheduleName) || !Faults.count(FaultName))
     return std::nullopt;
 
@@ -67,14 +70,14 @@ static std::optional<Request> parseRequest(const std::string &Line) {
 
   startMachine(Run.Options);
   captureStandardStreams();
-  on_exit([](int Status, void *) { machine().exit(Status); }, nullptr);
 
   std::vector<char *> Argv;
   Argv.reserve(Run.Arguments.size() + 1);
   for (std::string &Argument : Run.Arguments)
     Argv.push_back(Argument.data());
   Argv.push_back(nullptr);
-  machine().exit(Main(static_cast<int>(Run.Arguments.size()), Argv.data()));
+  runToEnd(Run.Program, Main, static_cast<int>(Run.Arguments.size()),
+           Argv.data());
 }
 
 int serve(const EntryPoint *Programs) {

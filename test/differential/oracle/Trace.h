@@ -14,8 +14,11 @@ namespace oracle::trace {
 
 void record(std::string_view Kind, std::string_view Text);
 
-/// Adds to the program's standard output, which is recorded line by line.
-void print(std::string_view Text);
+/// Adds to the text of that \p Kind, which is recorded line by line.
+void print(std::string_view Kind, std::string_view Text);
+
+/// How many lines have been printed, of any kind.
+unsigned printedLines();
 
 /// Makes a last record, writes the trace out and ends the run.
 [[noreturn]] void stop(std::string_view Kind, std::string_view Text);

@@ -49,6 +49,11 @@ ConfiguredKernel<Params...> launch(void (*Kernel)(Params...), dim3 Grid,
   return {Kernel, {Grid.x, Block.x, Stream}};
 }
 
+constexpr int NoProgram = -1;
+
+/// Says whose globals are constructed from now on, and returns \p Number.
+int enterProgram(int Number);
+
 using EntryPoint = int (*)(int, char **);
 
 /// Answers the requests on standard input, each by one run of one of

@@ -1,0 +1,3 @@
+#pragma once
+
+extern "C" double exp(double x) noexcept;
