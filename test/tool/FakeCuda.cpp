@@ -2,8 +2,9 @@
 ///
 /// \file
 /// Enough of each for the profiler library to run. Device memory is on the
-/// host. A launch does nothing but keep its stream busy until the next wait. A
-/// call that would break a real program aborts.
+/// host. A launch does nothing but keep its stream busy until the next wait, or
+/// for a few queries. A call that would break a real program aborts, and so
+/// does a call to the driver from a callback.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +17,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <thread>
 #include <vector>
 
 namespace {
@@ -38,7 +40,10 @@ struct Machine {
   std::mutex Guard;
   std::map<CUdeviceptr, Allocation, std::greater<>> Memory;
   unsigned long long NumAllocations = 0;
-  std::set<CUstream> Busy;
+  /// How many more queries find each stream busy.
+  std::map<CUstream, unsigned> Busy;
+  /// A host function holds up every stream.
+  std::atomic<unsigned> NumHostFunctions = 0;
   std::set<CUstream> Destroyed;
   bool IsCapturing = false;
   /// One size for all keeps a buffer easy to walk.
@@ -54,6 +59,30 @@ struct Machine {
 static Machine &State = *new Machine;
 static std::atomic<uint32_t> NumCorrelations;
 static thread_local uint32_t Correlation;
+static thread_local bool IsInCallback;
+static constexpr unsigned QueriesPerTask = 3;
+
+static std::unique_lock<std::mutex> enterDriver() {
+  if (IsInCallback)
+    std::abort();
+  return std::unique_lock(State.Guard);
+}
+
+static void callBack(CUpti_CallbackDomain Domain, CUpti_CallbackId Id,
+                     const CUpti_CallbackData &Data) {
+  static const bool HoldsLock = std::getenv("FAKE_CUDA_LOCKS_IN_CALLBACKS");
+  std::unique_lock Lock = enterDriver();
+  if (!HoldsLock)
+    Lock.unlock();
+  IsInCallback = true;
+  State.Callback(nullptr, Domain, Id, &Data);
+  IsInCallback = false;
+}
+
+static void awaitHostFunctions() {
+  while (State.NumHostFunctions)
+    std::this_thread::yield();
+}
 
 template <typename Function>
 static CUresult traced(CUpti_CallbackDomain Domain, CUpti_CallbackId Id,
@@ -66,11 +95,11 @@ static CUresult traced(CUpti_CallbackDomain Domain, CUpti_CallbackId Id,
   const bool IsOn = State.Callback && (Domain == CUPTI_CB_DOMAIN_RUNTIME_API ||
                                        State.DriverCallbacks.contains(Id));
   if (IsOn)
-    State.Callback(nullptr, Domain, Id, &Data);
+    callBack(Domain, Id, Data);
   Result = Body();
   Data.callbackSite = CUPTI_API_EXIT;
   if (IsOn)
-    State.Callback(nullptr, Domain, Id, &Data);
+    callBack(Domain, Id, Data);
   return Result;
 }
 
@@ -78,7 +107,7 @@ template <typename Function>
 static CUresult driverCall(CUpti_CallbackId Id, const char *Name,
                            const void *Parameters, Function Body) {
   return traced(CUPTI_CB_DOMAIN_DRIVER_API, Id, Name, Parameters, [&] {
-    const std::scoped_lock Lock(State.Guard);
+    const auto Lock = enterDriver();
     if constexpr (std::is_void_v<decltype(Body())>)
       return Body(), CUDA_SUCCESS;
     else
@@ -224,9 +253,14 @@ CUresult cuInit(unsigned) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuCtxSetCurrent(CUcontext) {
+  const auto Lock = enterDriver();
+  return CUDA_SUCCESS;
+}
+
 CUresult cuPointerGetAttributes(unsigned Count, CUpointer_attribute *Names,
                                 void **Values, CUdeviceptr Address) {
-  const std::scoped_lock Lock(State.Guard);
+  const auto Lock = enterDriver();
   const auto [Start, Found] = findAllocation(Address);
   for (unsigned I = 0; I < Count; ++I)
     if (Names[I] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
@@ -254,15 +288,20 @@ CUresult cuMemcpyDtoHAsync(void *To, CUdeviceptr From, size_t Size,
 }
 
 CUresult cuStreamCreate(CUstream *Stream, unsigned) {
+  const auto Lock = enterDriver();
   *Stream = reinterpret_cast<CUstream>(new char);
   return CUDA_SUCCESS;
 }
 
 CUresult cuStreamQuery(CUstream Stream) {
-  const std::scoped_lock Lock(State.Guard);
+  const auto Lock = enterDriver();
   if (State.IsCapturing || State.Destroyed.contains(Stream))
     std::abort();
-  return State.Busy.contains(Stream) ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+  unsigned &Left = State.Busy[Stream];
+  if (!Left && !State.NumHostFunctions)
+    return CUDA_SUCCESS;
+  Left -= Left != 0;
+  return CUDA_ERROR_NOT_READY;
 }
 
 CUresult cuStreamSynchronize(CUstream Stream) {
@@ -270,13 +309,17 @@ CUresult cuStreamSynchronize(CUstream Stream) {
   return DRIVER_CALL(cuStreamSynchronize, &P, [&] {
     if (State.IsCapturing)
       std::abort();
+    awaitHostFunctions();
     State.Busy.erase(named(Stream));
   });
 }
 
 cudaError_t cudaDeviceSynchronize() {
   return runtimeCall(__func__, [] {
-    return DRIVER_CALL(cuCtxSynchronize, nullptr, [] { State.Busy.clear(); });
+    return DRIVER_CALL(cuCtxSynchronize, nullptr, [] {
+      awaitHostFunctions();
+      State.Busy.clear();
+    });
   });
 }
 
@@ -318,7 +361,7 @@ cudaError_t cudaMemcpyAsync(void *To, const void *From, size_t Size,
   const cuMemcpyAsync_params P{address(To), address(From), Size, Stream};
   return runtimeCall(__func__, [&] {
     return DRIVER_CALL(cuMemcpyAsync, &P, [&] {
-      State.Busy.insert(named(Stream));
+      State.Busy[named(Stream)] = QueriesPerTask;
       return copy(To, From, Size);
     });
   });
@@ -371,11 +414,25 @@ cudaError_t cudaLaunchKernel(const void *, dim3, dim3, void **, size_t,
               .jitOperationType = CUPTI_ACTIVITY_JIT_OPERATION_COMPILE});
         });
     return DRIVER_CALL(cuLaunchKernel, &P, [&] {
-      State.Busy.insert(named(Stream));
+      State.Busy[named(Stream)] = QueriesPerTask;
       addActivity(
           CUpti_ActivityKernel9{.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                 .streamId = 7,
                                 .name = "_Z6kernelv"});
+    });
+  });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t Stream, cudaHostFn_t Function,
+                               void *Data) {
+  const cuLaunchHostFunc_params P{Stream};
+  return runtimeCall(__func__, [&] {
+    return DRIVER_CALL(cuLaunchHostFunc, &P, [&] {
+      ++State.NumHostFunctions;
+      std::thread([=] {
+        Function(Data);
+        --State.NumHostFunctions;
+      }).detach();
     });
   });
 }

@@ -1,6 +1,7 @@
 // The program that test_profile.py runs. Its first argument names a scenario,
 // and the tests find its lines by the comments at their ends.
 
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -70,6 +71,25 @@ static void streams(char *Device, char *Host) {
   cudaDeviceSynchronize(); // after capture
 }
 
+/// The stream cannot go on until the host is past the copy.
+static void handshakes(char *Device) {
+  char *Pinned;
+  cudaMallocHost(&Pinned, Size);
+  auto Await = [](void *Flag) {
+    while (!*static_cast<std::atomic<bool> *>(Flag))
+      usleep(100);
+  };
+  for (int I = 0; I < 100; ++I) {
+    std::atomic<bool> IsQueued = false;
+    cudaLaunchHostFunc(nullptr, Await, &IsQueued);
+    cudaMemcpyAsync(Device, Pinned, Size, Any); // held up
+    IsQueued = true;
+    cudaDeviceSynchronize();
+  }
+  for (int I = 0; I < 3; ++I)
+    cudaMemcpy(Device, Pinned, Size, Any); // after the handshakes
+}
+
 // With optimization, each of these ends in a jump.
 [[gnu::noinline]] static void finish(char *Device) {
   plain<<<1, 1>>>(Device);
@@ -123,6 +143,8 @@ int main(int, char **Argv) {
     transfers(Device, Host.data());
   if (Is("streams"))
     streams(Device, Host.data());
+  if (Is("handshakes"))
+    handshakes(Device);
   if (Is("tails"))
     tails(Device);
   if (Is("threads")) {

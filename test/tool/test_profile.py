@@ -134,6 +134,21 @@ class ProfileTest(ProjectTest):
         self.assertIn("Of 16.5 MiB copied, 7.50 MiB were there already", table)
         self.assertRegex(table, "4 of 6 +6.00 MiB")
 
+    def test_stream_that_waits_for_the_host_hangs_nothing(self):
+        report = self.profile(0, "--transfers", "--", "timeout", "60", "app",
+                              "handshakes").stderr
+        self.assertIn("stream stayed busy were not compared", report)
+        self.assertEqual(self.cost("held up")["calls"], 100)
+        self.assertLess(self.cost("held up")["time_ns"], 2e9)
+        self.assertEqual(self.cost("after the handshakes")["repeated_calls"],
+                         2)
+
+    def test_driver_that_is_locked_during_callbacks_hangs_nothing(self):
+        self.env["FAKE_CUDA_LOCKS_IN_CALLBACKS"] = "1"
+        report = self.profile(0, "--", "timeout", "60", "app", "tails").stderr
+        self.assertIn("the driver did not answer", report)
+        self.assertEqual(self.cost("last call")["calls"], 2)
+
     def test_nothing_is_hashed_unless_asked(self):
         self.env["GSOHC_TRACE_TRANSFERS"] = "1"
         self.profile(0, "--", "app", "transfers")

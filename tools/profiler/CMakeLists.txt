@@ -1,6 +1,7 @@
 # The library that `gsohc profile` has the driver load into a program.
 add_library(GSOHCProfiler MODULE
   DriverCalls.cpp
+  DriverThread.cpp
   Injection.cpp
   Recorder.cpp
   Sites.cpp

@@ -17,7 +17,8 @@ static CUdeviceptr toAddress(const void *Host) {
   return reinterpret_cast<CUdeviceptr>(Host);
 }
 
-static CopyEnd describeEnd(CUdeviceptr Address, size_t BytesInARow) {
+/// Adds what only the driver knows, and so runs on its thread.
+static CopyEnd lookUp(CUdeviceptr Address, size_t BytesInARow) {
   CopyEnd End{Address};
   unsigned Type = 0;
   CUdeviceptr Start = 0;
@@ -37,54 +38,69 @@ static CopyEnd describeEnd(CUdeviceptr Address, size_t BytesInARow) {
 }
 
 /// One end of a copy in two or three dimensions.
-static CopyEnd describeEnd(CUmemorytype Type, const void *Host,
-                           CUdeviceptr Device) {
+static CUdeviceptr addressOf(CUmemorytype Type, const void *Host,
+                             CUdeviceptr Device) {
   if (Type == CU_MEMORYTYPE_ARRAY)
-    return {};
-  return describeEnd(Type == CU_MEMORYTYPE_HOST ? toAddress(Host) : Device, 0);
+    return 0;
+  return Type == CU_MEMORYTYPE_HOST ? toAddress(Host) : Device;
 }
 
-/// The parameters have the same names in all functions.
+/// The parameters have the same names in all functions. Returns how many of
+/// the bytes are in a row.
 template <typename Parameters>
-static void describeCopy(const Parameters &P, DriverCall &Call) {
+static size_t describeCopy(const Parameters &P, DriverCall &Call) {
   if constexpr (requires { P.ByteCount; }) {
     Call.Bytes = P.ByteCount;
     if constexpr (requires { P.dst; })
-      Call.To = describeEnd(P.dst, Call.Bytes);
+      Call.To.Address = P.dst;
     else if constexpr (requires { P.dstDevice; })
-      Call.To = describeEnd(P.dstDevice, Call.Bytes);
+      Call.To.Address = P.dstDevice;
     else if constexpr (requires { P.dstHost; })
-      Call.To = describeEnd(toAddress(P.dstHost), Call.Bytes);
+      Call.To.Address = toAddress(P.dstHost);
 
     if constexpr (requires { P.src; })
-      Call.From = describeEnd(P.src, Call.Bytes);
+      Call.From.Address = P.src;
     else if constexpr (requires { P.srcDevice; })
-      Call.From = describeEnd(P.srcDevice, Call.Bytes);
+      Call.From.Address = P.srcDevice;
     else if constexpr (requires { P.srcHost; })
-      Call.From = describeEnd(toAddress(P.srcHost), Call.Bytes);
+      Call.From.Address = toAddress(P.srcHost);
+    return Call.Bytes;
   } else if constexpr (requires { P.pCopy; }) {
     if (!P.pCopy)
-      return;
+      return 0;
     const auto &Box = *P.pCopy;
     Call.Bytes = Box.WidthInBytes * Box.Height;
     if constexpr (requires { Box.Depth; })
       Call.Bytes *= Box.Depth;
-    Call.To = describeEnd(Box.dstMemoryType, Box.dstHost, Box.dstDevice);
-    Call.From = describeEnd(Box.srcMemoryType, Box.srcHost, Box.srcDevice);
+    Call.To.Address = addressOf(Box.dstMemoryType, Box.dstHost, Box.dstDevice);
+    Call.From.Address =
+        addressOf(Box.srcMemoryType, Box.srcHost, Box.srcDevice);
   }
+  return 0;
 }
 
 template <typename Parameters>
-static DriverCall describe(Role Does, const void *Untyped, CUstream Default) {
-  const auto &P = *static_cast<const Parameters *>(Untyped);
+static DriverCall describe(Role Does, const CUpti_CallbackData &Data,
+                           DriverThread &Driver) {
+  const auto &P = *static_cast<const Parameters *>(Data.functionParams);
   CUstream Stream = nullptr;
   if constexpr (requires { P.hStream; })
     Stream = P.hStream;
   else if constexpr (requires { P.config; })
     Stream = P.config ? P.config->hStream : nullptr;
-  DriverCall Call{Does, Stream ? Stream : Default};
-  describeCopy(P, Call);
-  return Call;
+  DriverCall Call{Does};
+  if (Stream && Stream != CU_STREAM_PER_THREAD)
+    Call.Stream = Stream;
+  const size_t BytesInARow = describeCopy(P, Call);
+  if (!Call.isCopy())
+    return Call;
+  auto Complete = [Call, BytesInARow] {
+    DriverCall Known = Call;
+    Known.To = lookUp(Call.To.Address, BytesInARow);
+    Known.From = lookUp(Call.From.Address, BytesInARow);
+    return Known;
+  };
+  return Driver.ask(Data.context, Complete).value_or(Call);
 }
 
 std::vector<CUpti_CallbackId> knownCalls() {
@@ -96,21 +112,21 @@ std::vector<CUpti_CallbackId> knownCalls() {
       CUPTI_DRIVER_TRACE_CBID_cuStreamDestroy_v2};
 }
 
-DriverCall describeCall(CUpti_CallbackId Id, const void *Parameters) {
+DriverCall describeCall(CUpti_CallbackId Id, const CUpti_CallbackData &Data,
+                        DriverThread &Driver) {
   switch (Id) {
 #define CALL(Name, Does)                                                       \
   case CUPTI_DRIVER_TRACE_CBID_##Name:                                         \
     return {Role::Does};
 #define STREAM_CALL(Name, Suffix, Does)                                        \
   case CUPTI_DRIVER_TRACE_CBID_##Name:                                         \
-    return describe<Name##_params>(Role::Does, Parameters, CU_STREAM_LEGACY);  \
+    return describe<Name##_params>(Role::Does, Data, Driver);                  \
   case CUPTI_DRIVER_TRACE_CBID_##Name##Suffix:                                 \
-    return describe<Name##Suffix##_params>(Role::Does, Parameters,             \
-                                           CU_STREAM_PER_THREAD);
+    return describe<Name##Suffix##_params>(Role::Does, Data, Driver);
 #include "tools/profiler/DriverCalls.def"
   case CUPTI_DRIVER_TRACE_CBID_cuStreamDestroy_v2:
-    return describe<cuStreamDestroy_v2_params>(Role::DestroyStream, Parameters,
-                                               CU_STREAM_LEGACY);
+    return describe<cuStreamDestroy_v2_params>(Role::DestroyStream, Data,
+                                               Driver);
   default:
     return {};
   }

@@ -9,6 +9,7 @@
 #ifndef GSOHC_TOOLS_PROFILER_DRIVERCALLS_H
 #define GSOHC_TOOLS_PROFILER_DRIVERCALLS_H
 
+#include "tools/profiler/DriverThread.h"
 #include <cupti.h>
 #include <vector>
 
@@ -47,7 +48,8 @@ struct CopyEnd {
 
 struct DriverCall {
   Role Does = Role::Host;
-  /// Never null: a default stream has its explicit handle.
+  /// Never null. A per-thread default stream has no handle in other threads,
+  /// so the legacy stream, which waits for it, stands in.
   CUstream Stream = CU_STREAM_LEGACY;
   CopyEnd To;
   CopyEnd From;
@@ -67,7 +69,8 @@ struct DriverCall {
 std::vector<CUpti_CallbackId> knownCalls();
 
 /// Asks the driver about the pointers of a copy.
-DriverCall describeCall(CUpti_CallbackId Id, const void *Parameters);
+DriverCall describeCall(CUpti_CallbackId Id, const CUpti_CallbackData &Data,
+                        DriverThread &Driver);
 
 } // namespace gsohc::profiler
 

@@ -20,6 +20,8 @@ static pid_t Process;
 
 static void onCall(void *, CUpti_CallbackDomain Domain, CUpti_CallbackId Id,
                    const void *Untyped) {
+  if (DriverThread::isCurrent())
+    return;
   const int SavedErrno = errno;
   const auto &Data = *static_cast<const CUpti_CallbackData *>(Untyped);
   if (Domain == CUPTI_CB_DOMAIN_RUNTIME_API)

@@ -14,7 +14,7 @@ struct ThreadState {
   const char *RuntimeFunction = nullptr;
   /// When it began, until one of the driver's calls has claimed that time.
   std::optional<uint64_t> RuntimeStart;
-  /// More than 1 in the calls that the recorder makes itself.
+  /// More than 1 in a call that the driver makes to itself.
   unsigned Depth = 0;
   DriverCall Call;
   trace::Call Record;
@@ -54,12 +54,18 @@ void Recorder::onDriverCall(CUpti_CallbackId Id,
     if (++State.Depth != 1)
       return;
     closeBlockingCall(Data);
+    const uint64_t Entered = now();
     State.Record = {
-        .Time = {std::exchange(State.RuntimeStart, {}).value_or(now())},
+        .Time = {std::exchange(State.RuntimeStart, {}).value_or(Entered)},
         .Thread = State.Id,
         .Correlation = Data.correlationId};
-    State.Call = describeCall(Id, Data.functionParams);
+    State.Call = describeCall(Id, Data, Driver);
     enter(State.Call, Data, State.Record);
+    // Asking the driver takes time, which a busy device would have taken too.
+    if (State.Call.blocks() && !State.Record.WasBusy)
+      State.Record.Time.Start += now() - Entered;
+    if (HashesCopies && State.Call.isCopy())
+      compare(State.Call, Data, State.Record);
   } else if (State.Depth != 0) {
     if (State.Depth == 1)
       leave(State.Call, Data, State.Record);
@@ -67,15 +73,41 @@ void Recorder::onDriverCall(CUpti_CallbackId Id,
   }
 }
 
+/// Even a synchronous upload may return ahead of its stream.
+static bool surelyWaits(const DriverCall &Copy) {
+  return Copy.Does == Role::Copy && Copy.To.Memory != CopyEnd::Device;
+}
+
+/// The stream may be waiting for what the host does after this copy, so the
+/// wait is limited. As each failure halves the limit, so is their sum.
+bool Recorder::awaitStream(const DriverCall &Copy, CUcontext Context) {
+  const uint64_t End = now() + Patience;
+  do {
+    const std::optional<CUresult> Answer = Queues.query(Context, Copy.Stream);
+    if (Answer != CUDA_ERROR_NOT_READY)
+      return Answer == CUDA_SUCCESS;
+  } while (now() < End);
+
+  if (!surelyWaits(Copy))
+    Patience = Patience / 2;
+  std::call_once(SkipReported, [&] {
+    Out.write(trace::Fault(),
+              "copies whose stream stayed busy were not compared");
+  });
+  return false;
+}
+
 /// The time that this takes is left out, except for a wait that the copy would
 /// have had itself.
 void Recorder::compare(const DriverCall &Copy, const CUpti_CallbackData &Data,
                        trace::Call &Record) {
-  if (!Copy.To.IsContiguous || !Copy.From.IsContiguous ||
-      Queues.isCapturing() || cuStreamSynchronize(Copy.Stream))
+  if (!Copy.To.IsContiguous || !Copy.From.IsContiguous)
     return;
-  const uint64_t Waited = Copy.blocks() ? now() - Record.Time.Start : 0;
-  Record.IsRepeat = Copies.isRepeat(Copy, Data.context, Data.contextUid);
+  const bool IsIdle = awaitStream(Copy, Data.context);
+  const bool IsOwnWait = IsIdle ? Copy.blocks() : surelyWaits(Copy);
+  const uint64_t Waited = IsOwnWait ? now() - Record.Time.Start : 0;
+  Record.IsRepeat =
+      IsIdle && Copies.isRepeat(Copy, Data.context, Data.contextUid);
   Record.Time.Start = now() - Waited;
 }
 
@@ -104,13 +136,11 @@ void Recorder::enter(const DriverCall &Call, const CUpti_CallbackData &Data,
   // happen between a launch and a wait, where it would hide the stall.
   if (Call.blocks()) {
     Record.Kind = trace::CallKind::Blocking;
-    Record.WasBusy = Queues.isBusy(Data.contextUid);
+    Record.WasBusy = Queues.isBusy(Data.context, Data.contextUid);
   } else {
     Record.Site = Stacks.current(apiOf(Data));
     Record.Time.Start = now();
   }
-  if (HashesCopies && Call.isCopy())
-    compare(Call, Data, Record);
 }
 
 static bool endsCapture(Role Does, CUresult Result) {

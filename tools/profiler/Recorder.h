@@ -13,7 +13,8 @@ namespace gsohc::profiler {
 class Recorder {
 public:
   Recorder(TraceWriter &Out, bool HashesCopies)
-      : Out(Out), Stacks(Out), HashesCopies(HashesCopies) {}
+      : Out(Out), Driver(Out), Stacks(Out), Queues(Driver), Copies(Driver),
+        HashesCopies(HashesCopies) {}
 
   /// Each comes at the entry and at the exit of a function.
   void onRuntimeCall(const CUpti_CallbackData &Data);
@@ -27,16 +28,21 @@ private:
   void leave(const DriverCall &Call, const CUpti_CallbackData &Data,
              trace::Call &Record);
   void closeBlockingCall(const CUpti_CallbackData &Data);
+  bool awaitStream(const DriverCall &Copy, CUcontext Context);
   void compare(const DriverCall &Copy, const CUpti_CallbackData &Data,
                trace::Call &Record);
   template <typename Activity>
   void writeWork(const Activity &Done, const char *Name);
 
   TraceWriter &Out;
+  DriverThread Driver;
   Sites Stacks;
   Streams Queues;
   Transfers Copies;
   const bool HashesCopies;
+  /// For how many nanoseconds a copy waits for its stream, to be compared.
+  std::atomic<uint64_t> Patience = 2'000'000'000;
+  std::once_flag SkipReported;
 };
 
 } // namespace gsohc::profiler

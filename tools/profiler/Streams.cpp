@@ -5,28 +5,34 @@
 
 namespace gsohc::profiler {
 
-static std::thread::id ownerOf(CUstream Stream) {
-  return Stream == CU_STREAM_PER_THREAD ? std::this_thread::get_id()
-                                        : std::thread::id();
-}
-
 void Streams::addWork(uint32_t Context, CUstream Stream) {
-  const Queue Given{Context, Stream, ownerOf(Stream)};
+  const Queue Given{Context, Stream};
   const std::scoped_lock Lock(Guard);
   if (std::ranges::find(Working, Given) == Working.end())
     Working.push_back(Given);
 }
 
-bool Streams::isBusy(uint32_t Context) {
-  const std::scoped_lock Lock(Guard);
+std::optional<CUresult> Streams::queryLocked(CUcontext Handle,
+                                             CUstream Stream) {
   if (NumCaptures)
-    return false;
+    return std::nullopt;
+  return Driver.ask(Handle, [Stream] { return cuStreamQuery(Stream); });
+}
+
+std::optional<CUresult> Streams::query(CUcontext Handle, CUstream Stream) {
+  const std::scoped_lock Lock(Guard);
+  return queryLocked(Handle, Stream);
+}
+
+bool Streams::isBusy(CUcontext Handle, uint32_t Context) {
+  const std::scoped_lock Lock(Guard);
   for (size_t I = Working.size(); I-- > 0;) {
-    const Queue &Next = Working[I];
-    if (Next.Context != Context || Next.Owner != ownerOf(Next.Stream))
+    if (Working[I].Context != Context)
       continue;
-    if (cuStreamQuery(Next.Stream) == CUDA_ERROR_NOT_READY)
-      return true;
+    const std::optional<CUresult> Answer =
+        queryLocked(Handle, Working[I].Stream);
+    if (!Answer || Answer == CUDA_ERROR_NOT_READY)
+      return Answer.has_value();
     Working.erase(Working.begin() + I);
   }
   return false;
@@ -50,11 +56,6 @@ void Streams::beginCapture() {
 void Streams::endCapture() {
   const std::scoped_lock Lock(Guard);
   NumCaptures -= NumCaptures != 0;
-}
-
-bool Streams::isCapturing() {
-  const std::scoped_lock Lock(Guard);
-  return NumCaptures != 0;
 }
 
 } // namespace gsohc::profiler

@@ -9,10 +9,7 @@
 #ifndef GSOHC_TOOLS_PROFILER_STREAMS_H
 #define GSOHC_TOOLS_PROFILER_STREAMS_H
 
-#include <cstdint>
-#include <cuda.h>
-#include <mutex>
-#include <thread>
+#include "tools/profiler/DriverThread.h"
 #include <vector>
 
 namespace gsohc::profiler {
@@ -20,9 +17,13 @@ namespace gsohc::profiler {
 /// Any thread may call these. A context is named by its number in CUPTI.
 class Streams {
 public:
+  explicit Streams(DriverThread &Driver) : Driver(Driver) {}
+
   void addWork(uint32_t Context, CUstream Stream);
   /// False during a capture, which a query would break.
-  bool isBusy(uint32_t Context);
+  bool isBusy(CUcontext Handle, uint32_t Context);
+  /// What cuStreamQuery says; nothing during a capture, or without an answer.
+  std::optional<CUresult> query(CUcontext Handle, CUstream Stream);
 
   /// These come before the handles become invalid.
   void forget(CUstream Stream);
@@ -30,19 +31,18 @@ public:
 
   void beginCapture();
   void endCapture();
-  /// Whether any stream is being captured into a graph.
-  bool isCapturing();
 
 private:
   struct Queue {
     uint32_t Context = 0;
     CUstream Stream = nullptr;
-    /// Set for a per-thread stream, which has no handle in other threads.
-    std::thread::id Owner;
 
     bool operator==(const Queue &) const = default;
   };
 
+  std::optional<CUresult> queryLocked(CUcontext Handle, CUstream Stream);
+
+  DriverThread &Driver;
   std::mutex Guard;
   /// Those that have had work since they were last seen idle.
   std::vector<Queue> Working;

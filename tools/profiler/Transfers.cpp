@@ -8,18 +8,21 @@ namespace gsohc::profiler {
 static constexpr size_t PieceSize = 1 << 20;
 
 /// Hashes a piece at a time, so that little pinned memory is needed.
-static std::optional<uint64_t> hash(const CopyEnd &End, size_t Bytes,
-                                    CUstream Stream, void *Buffer) {
+std::optional<uint64_t> Transfers::hash(const CopyEnd &End, size_t Bytes,
+                                        const Reader &Means) {
   std::vector<uint64_t> Hashes;
   for (size_t Done = 0; Done < Bytes; Done += PieceSize) {
     const size_t Size = std::min(PieceSize, Bytes - Done);
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     const void *Piece = reinterpret_cast<void *>(End.Address + Done);
     if (End.Memory == CopyEnd::Device) {
-      if (cuMemcpyDtoHAsync(Buffer, End.Address + Done, Size, Stream) ||
-          cuStreamSynchronize(Stream))
+      auto Download = [Means, From = End.Address + Done, Size] {
+        return !cuMemcpyDtoHAsync(Means.Buffer, From, Size, Means.Stream) &&
+               !cuStreamSynchronize(Means.Stream);
+      };
+      if (!Driver.ask(Means.Context, Download).value_or(false))
         return std::nullopt;
-      Piece = Buffer;
+      Piece = Means.Buffer;
     }
     Hashes.push_back(
         llvm::xxh3_64bits({static_cast<const uint8_t *>(Piece), Size}));
@@ -30,15 +33,21 @@ static std::optional<uint64_t> hash(const CopyEnd &End, size_t Bytes,
 
 const Transfers::Reader *Transfers::readerFor(CUcontext Handle,
                                               uint32_t Context) {
+  auto Create = [this, Handle] {
+    Reader Made{Handle};
+    uint32_t Number = 0;
+    if (!cuStreamCreate(&Made.Stream, CU_STREAM_NON_BLOCKING) &&
+        !cuMemHostAlloc(&Made.Buffer, PieceSize, 0) &&
+        !cuptiGetStreamIdEx(Handle, Made.Stream, 0, &Number)) {
+      const std::scoped_lock Lock(NumbersGuard);
+      StreamNumbers.insert(Number);
+    }
+    return Made;
+  };
   const auto [Entry, IsNew] = Readers.try_emplace(Context);
   Reader &Made = Entry->second;
-  uint32_t Number = 0;
-  if (IsNew && !cuStreamCreate(&Made.Stream, CU_STREAM_NON_BLOCKING) &&
-      !cuMemHostAlloc(&Made.Buffer, PieceSize, 0) &&
-      !cuptiGetStreamIdEx(Handle, Made.Stream, 0, &Number)) {
-    const std::scoped_lock Lock(NumbersGuard);
-    StreamNumbers.insert(Number);
-  }
+  if (IsNew)
+    Made = Driver.ask(Handle, Create).value_or(Reader());
   return Made.Buffer ? &Made : nullptr;
 }
 
@@ -46,9 +55,7 @@ bool Transfers::isRepeat(const DriverCall &Copy, CUcontext Handle,
                          uint32_t Context) {
   const std::scoped_lock Lock(Guard);
   const Reader *Means = readerFor(Handle, Context);
-  auto Hash = [&](const CopyEnd &End) {
-    return hash(End, Copy.Bytes, Means->Stream, Means->Buffer);
-  };
+  auto Hash = [&](const CopyEnd &End) { return hash(End, Copy.Bytes, *Means); };
   const std::optional<uint64_t> Data = Means ? Hash(Copy.From) : std::nullopt;
   if (!Data)
     return false;

@@ -21,6 +21,8 @@ namespace gsohc::profiler {
 
 class Transfers {
 public:
+  explicit Transfers(DriverThread &Driver) : Driver(Driver) {}
+
   /// Comes before \p Copy, and after the earlier work of its stream. \p Context
   /// is the number of the current context.
   bool isRepeat(const DriverCall &Copy, CUcontext Handle, uint32_t Context);
@@ -31,6 +33,7 @@ public:
 private:
   /// The means of reading device memory without ordering anything.
   struct Reader {
+    CUcontext Context = nullptr;
     CUstream Stream = nullptr;
     void *Buffer = nullptr;
   };
@@ -38,7 +41,10 @@ private:
   using Range = std::tuple<unsigned long long, CUdeviceptr, size_t>;
 
   const Reader *readerFor(CUcontext Handle, uint32_t Context);
+  std::optional<uint64_t> hash(const CopyEnd &End, size_t Bytes,
+                               const Reader &Means);
 
+  DriverThread &Driver;
   std::mutex Guard;
   std::map<uint32_t, Reader> Readers;
   /// The hash of what was last copied to or from each range.
