@@ -35,8 +35,10 @@ FolderChecks::FolderChecks(StringRef List) {
   SplitString(List, Items, ",\n");
   bool IsCleared = false;
   for (StringRef Glob : Items) {
-    const bool IsNegative = (Glob = Glob.trim()).consume_front("-");
-    if ((Glob = Glob.trim()).empty())
+    Glob = Glob.trim();
+    const bool IsNegative = Glob.consume_front("-");
+    Glob = Glob.ltrim();
+    if (Glob.empty())
       continue;
     if (IsNegative && Glob == "*") {
       IsCleared = IsLeftAlone = true;

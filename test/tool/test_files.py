@@ -1,5 +1,7 @@
 """Files as people have them."""
 
+import os
+
 from project import PROGRAM, ProjectTest, fixed
 
 
@@ -44,6 +46,12 @@ class FilesTest(ProjectTest):
     def test_percent_signs_in_a_path(self):
         self.root = self.root / "topic%2Fone"
         self.assert_fixes("100%.cu", PROGRAM.encode(), fixed(PROGRAM).encode())
+
+    def test_percent_sign_in_the_temporary_directory(self):
+        self.project({"main.cu": PROGRAM, "tmp%2F/kept": ""})
+        self.gsohc(0, "compdb",
+                   env={**os.environ, "TMPDIR": str(self.root / "tmp%2F")})
+        self.assertEqual(os.listdir(self.root / "tmp%2F"), ["kept"])
 
     def test_link_to_a_file_stays_a_link(self):
         self.write("real/main.cu", PROGRAM)

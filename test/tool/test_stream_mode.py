@@ -27,7 +27,8 @@ class StreamModeTest(ProjectTest):
     def setUp(self):
         super().setUp()
         self.write("main.cu", PROGRAM)
-        self.write("mode.h", f"#pragma once\n#define {MACRO}\n")
+        self.write("mode.h", "#if defined(__NVCC__) && defined(__CUDACC__)\n"
+                             f"#define {MACRO}\n#endif\n")
         self.write("host.rsp", "-O2 -include mode.h")
 
     def assert_wait(self, is_needed, flags="", prefix="", **variables):
@@ -59,7 +60,8 @@ class StreamModeTest(ProjectTest):
             self.assert_wait(True, flags)
 
     def test_header_that_nvcc_includes_comes_too_late(self):
-        self.assert_wait(False, "-include mode.h")
+        self.write("late.h", f"#define {MACRO}\n")
+        self.assert_wait(False, "-include late.h")
 
     def test_flags_of_nvcc_follow_those_for_the_host_compiler(self):
         self.assert_wait(True, f"-D{MACRO} -Xcompiler -U{MACRO}")

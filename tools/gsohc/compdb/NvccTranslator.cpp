@@ -177,6 +177,14 @@ unwrapPreprocessorFlags(ArrayRef<std::string> Words) {
   return Unwrapped;
 }
 
+/// Clang would read the file of -imacros before `__CUDACC__` is defined.
+static void includeMacroFile(std::string &Flag) {
+  if (StringRef Rest = Flag; Rest.consume_front("-imacros"))
+    Flag = "-include" + Rest.str();
+  else if (Rest.consume_front("--imacros"))
+    Flag = "--include" + Rest.str();
+}
+
 static bool mayForceHeader(StringRef Flag) {
   return Flag.starts_with("-include") || Flag.starts_with("--include");
 }
@@ -215,12 +223,15 @@ Expected<std::vector<std::string>> translateNvcc(const CompileCommand &Command,
     append_range(Result, Job.CudaFlags);
     append_values(Result, "-include", "nvcc_prelude.h");
   }
-  const std::vector<std::string> HostFlags =
+  std::vector<std::string> HostFlags =
       filterForClang(unwrapPreprocessorFlags(Job.HostFlags), Inputs::Drop,
                      Context.UnknownFlags);
+  if (IsCuda)
+    for_each(HostFlags, includeMacroFile);
   append_range(Result, HostFlags);
   if (IsCuda && any_of(HostFlags, mayForceHeader))
-    append_values(Result, "-include", "nvcc_stream_mode.h");
+    append_values(Result, "-DGSOHC_HAS_FORCED_HEADERS", "-include",
+                  "nvcc_stream_mode.h");
   append_range(
       Result, filterForClang(Job.OwnFlags, Inputs::Drop, Context.UnknownFlags));
   if (Job.HasPerThreadStream)

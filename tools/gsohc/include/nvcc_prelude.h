@@ -52,4 +52,9 @@ GSOHC_MIN_MAX(ullmin, ullmax, __gsohc_ull, __gsohc_ull, __gsohc_ull)
 #undef GSOHC_MIN_MAX_PAIR
 #undef GSOHC_MIN_MAX
 
+// Until nvcc_stream_mode.h, as a forced header may choose the mode by compiler.
+#ifdef GSOHC_HAS_FORCED_HEADERS
+#define __NVCC__ 1
+#endif
+
 #endif

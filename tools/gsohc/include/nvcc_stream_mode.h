@@ -11,3 +11,6 @@
     !defined(__CUDART_API_PER_THREAD_DEFAULT_STREAM)
 #define __CUDART_API_PER_THREAD_DEFAULT_STREAM
 #endif
+
+// See nvcc_prelude.h.
+#undef __NVCC__
