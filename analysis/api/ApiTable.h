@@ -119,7 +119,7 @@ struct Api {
   bool HasFormat = false;
   /// Whether it moves bytes, which may be pointers, to or from a file or text.
   bool Serializes = false;
-  /// Whether it changes a setting that other code uses without naming it.
+  /// Whether it changes library storage that other code uses without a call.
   bool Configures = false;
   ErrnoUse Errno = ErrnoUse::None;
 

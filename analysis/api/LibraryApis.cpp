@@ -55,7 +55,8 @@ strtok_r wcstok = compute,lends=cursors,borrows=cursors
   capture+update read capture+update;
 strsep = compute,lends=cursors,borrows=cursors capture+update read;
 localtime gmtime ctime asctime
-  = compute,state=calendar,borrows=environment,errno=clobber -> static;
+  = compute,state=calendar,configures,borrows=environment,errno=clobber
+    -> static;
 localtime_r gmtime_r ctime_r asctime_r
   = compute,borrows=environment,errno=clobber -> into(1);
 mktime timegm = compute,borrows=environment,errno=clobber;
@@ -72,6 +73,8 @@ vsprintf = compute,format,errno=clobber write read update+read(deep);
 vsnprintf = compute,format,errno=clobber write(1) - read update+read(deep);
 __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc = compute -> static;
 strerror = compute,errno=set -> static;
+strerror_r = compute,errno=set - write(2);
+dirname = compute;
 getenv secure_getenv = compute,borrows=environment -> static;
 putenv = unknown,lends=environment capture;
 __errno_location = signal,errno=read -> static;
@@ -100,6 +103,8 @@ fflush fclose fseek ftell rewind feof ferror getc fgetc getchar ungetc fseeko
 vprintf = output,format read update+read(deep);
 vfprintf = output,format _ read update+read(deep);
 fgets = output -> into(0);
+getline getdelim = output capture+update+update(held);
+getcwd realpath readlink mkstemp = output;
 fopen fopen64 tmpfile = output -> static;
 freopen = output -> into(2);
 fdopen = output;
@@ -131,6 +136,7 @@ std::basic_string::{c_str,data,begin,end,cbegin,cend,front,back}
   std::basic_string::operator[] = compute read -> into-held(0);
 std::basic_string::at = compute,throws read -> into-held(0);
 std::basic_string::{size,length,empty,clear,compare,find*,rfind,~basic_string}
+  std::basic_string::{capacity,max_size}
   = compute __s:read;
 std::basic_string::{basic_string,append,assign,push_back,pop_back,resize}
   std::basic_string::{reserve,operator=,operator+=} std::to_string
@@ -166,7 +172,8 @@ std::_Rb_tree_increment std::_Rb_tree_decrement = compute read(one) -> held(0);
 std::__detail::_List_node_base::{_M_hook,_M_unhook,_M_transfer}
   = compute node+update(held)...;
 std::__detail::_Prime_rehash_policy::* = compute update;
-std::_Hash_bytes = compute;
+std::_Hash_bytes std::_Fnv_hash_bytes std::thread::hardware_concurrency
+  = compute;
 std::_Sp_counted_base::_M_add_ref_copy = compute;
 std::_Sp_counted_base::_M_release = unknown release(deep);
 )";

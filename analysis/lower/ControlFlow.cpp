@@ -375,9 +375,10 @@ void BodyLowering::describeText() {
 Function BodyLowering::finish(OperationId Return) {
   const bool IsOutlined = Text && !Text->Statements.empty();
   Out.resolveLabels();
+  if (Defined)
+    addRegionSettings();
   if (IsOutlined) {
     orderErrnoWriters();
-    addRegionSettings();
     const std::vector<Insertion> Insertions = lowerHiddenText(
         Out.Code.Operations[BlockLabels[Graph->getExit().getBlockID()]]
             .Targets.front());

@@ -7,6 +7,7 @@
 
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/Formats.h"
+#include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;
 using namespace llvm;
@@ -120,8 +121,20 @@ Operation BodyLowering::touchLibrary(const Operation &Beside, Role Use) {
           .Weight = Beside.Weight};
 }
 
+static bool hasDirective(const Stmt *S) {
+  return S && (isa<OMPExecutableDirective>(S) ||
+               any_of(S->children(), hasDirective));
+}
+
 /// A parallel region takes its threads and its schedule from the library.
 void BodyLowering::addRegionSettings() {
+  if (Text->Statements.empty()) {
+    if (AST.getLangOpts().OpenMP && hasDirective(Defined->getBody()))
+      Out.insertAfter(FunctionBuilder::Entry,
+                      touchLibrary(Out.Code.Operations[FunctionBuilder::Entry],
+                                   Role::Reads));
+    return;
+  }
   auto IsParallel = [&](StatementId Id) {
     return Id != NoId && any(Text->Flags[Id], OperationFlag::Parallel);
   };

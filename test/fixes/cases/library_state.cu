@@ -57,6 +57,29 @@ static int keepLastWriterOfErrno(int n) {
   return total + large;
 }
 
+static int keepCalendarInUse(time_t n) {
+  int *d = deviceInts(), h[N], days = 0;
+  const tm *first = gmtime(&n);
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  h[0] += first->tm_mday;
+  for (time_t second = 0; second < 100000; ++second)
+    days += gmtime(&second)->tm_mday;
+  return h[0] + days;
+}
+
+static int ownCalendar(time_t n) {
+  int *d = deviceInts(), h[N], days = 0;
+  tm first, later;
+  gmtime_r(&n, &first);
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  h[0] += first.tm_mday;
+  for (time_t second = 0; second < 100000; ++second)
+    days += gmtime_r(&second, &later)->tm_mday;
+  return h[0] + days;
+}
+
 static int printedBuffer(int n) {
   int *d = deviceInts(), *sum = deviceInts(), h[N] = {};
   for (int step = 0; step < 100; ++step) {
@@ -208,5 +231,7 @@ int main(int n, char **arguments) {
   case 14: return keepRegionBehindItsSettings(n);
   case 15: return plainSharedObject(n);
   case 16: return waitForWorkOfDeleter(n);
+  case 17: return keepCalendarInUse(n);
+  case 18: return ownCalendar(n);
   }
 }
