@@ -6,6 +6,7 @@ add_library(GSOHCAnalysis STATIC
   api/LibraryApis.cpp
   facts/Serialization.cpp
   facts/Verify.cpp
+  flow/Constants.cpp
   flow/Effects.cpp
   flow/Errors.cpp
   flow/Flights.cpp
@@ -40,8 +41,10 @@ add_library(GSOHCAnalysis STATIC
   plan/Timers.cpp
   plan/Workspace.cpp
   streams/BroadWaits.cpp
+  streams/BufferName.cpp
   streams/Claims.cpp
   streams/Conditions.cpp
+  streams/Extents.cpp
   streams/ForgottenStreams.cpp
   streams/HiddenWaits.cpp
   streams/MissingWaits.cpp

@@ -25,6 +25,8 @@ struct Step {
   const Stmt *Code = nullptr;
   /// The branches that lead to it.
   SmallVector<std::pair<const IfStmt *, bool>, 2> Branches;
+  /// For a transfer: the terms of its offset into the buffer.
+  SmallVector<const Expr *, 1> Offset;
 
   bool excludes(const Step &Next) const {
     return any_of(Branches, [&](const auto &Taken) {
@@ -110,8 +112,11 @@ bool StepLister::listTransfer(const Expr &Call, const Api &Row) {
         }
   if (FromDevice == ToDevice)
     return false;
-  add(FromDevice ? Step::Download : Step::Upload,
-      Names.resolve(FromDevice ? Target : Source).Whole, Call);
+  const BufferUse OnHost = Names.resolve(FromDevice ? Target : Source);
+  add(FromDevice ? Step::Download : Step::Upload, OnHost.Whole, Call);
+  if (OnHost.Whole)
+    for (const auto &Terms : OnHost.Subscripts)
+      append_range(Steps.back().Offset, Terms);
   return true;
 }
 
@@ -135,6 +140,37 @@ void StepLister::listCall(const Expr &Call) {
        concat<const Expr *const>(ArrayRef(Object), Arguments))
     if (Operand && holdsPointers(Operand->getType()))
       add(Step::Other, Names.resolve(Operand).Whole, Call);
+}
+
+/// Whether each round of \p Loop may transfer another part of the buffer.
+static bool movesWith(const Step &Transfer, const Stmt &Loop,
+                      const SourceManager &SM) {
+  auto IsAssigned = [&](const ValueDecl *Name) {
+    return contains<Stmt>(&Loop, [&](const Stmt &S) {
+      return targetOf(S) && namedBy(targetOf(S)) == Name;
+    });
+  };
+  auto IsInLoop = [&](SourceLocation Where) {
+    return SM.isPointWithin(SM.getExpansionLoc(Where),
+                            SM.getExpansionLoc(Loop.getBeginLoc()),
+                            SM.getExpansionLoc(Loop.getEndLoc()));
+  };
+  // A helper's own variables are new in each round, too.
+  auto Varies = [&](const DeclRefExpr &Use) {
+    const auto *Variable = dyn_cast<VarDecl>(Use.getDecl());
+    return Variable &&
+           (IsAssigned(Variable) || IsInLoop(Variable->getLocation()) ||
+            (Variable->hasLocalStorage() && !IsInLoop(Use.getLocation())));
+  };
+  const ValueDecl *Pointer = Transfer.Whole.Path.back();
+  return any_of(Transfer.Offset,
+                [&](const Expr *Term) {
+                  return contains<DeclRefExpr>(Term, Varies);
+                }) ||
+         (Pointer->getType()->isPointerType() &&
+          contains<CompoundAssignOperator>(&Loop, [&](const Stmt &S) {
+            return namedBy(targetOf(S)) == Pointer;
+          }));
 }
 
 void StepLister::listLoop(const Stmt &S) {
@@ -164,9 +200,14 @@ void StepLister::listLoop(const Stmt &S) {
     list(Part);
   IsInSerialLoop = WasSerial;
   // The next round may be the one that uploads.
-  if (Transfers && constantOf(Parts.Condition, Code.AST) != 0)
-    for (const size_t Index : seq(First, Steps.size()))
-      Steps.push_back(Step(Steps[Index]));
+  if (!Transfers || constantOf(Parts.Condition, Code.AST) == 0)
+    return;
+  const std::vector<Step> Round(Steps.begin() + First, Steps.end());
+  for (const Step &Each : Round)
+    if ((Each.Kind == Step::Download || Each.Kind == Step::Upload) &&
+        movesWith(Each, S, Code.AST.getSourceManager()))
+      add(Step::Other, Each.Whole, S);
+  append_range(Steps, Round);
 }
 
 void StepLister::list(const Stmt *S) {

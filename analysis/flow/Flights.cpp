@@ -1,6 +1,7 @@
 //===- Flights.cpp - Where work is sure to be unfinished ------------------===//
 
 #include "analysis/flow/Flights.h"
+#include "analysis/flow/Constants.h"
 #include "llvm/ADT/DenseSet.h"
 #include <set>
 
@@ -50,13 +51,25 @@ SmallVector<Range, 2> knownRanges(const Memory &M, NodeId At,
 
 Flights::Flights(const Graph &G, const Memory &M, const Effects &E,
                  const Terms &T, const Handles &H, const Errors &Err)
-    : G(G), M(M), E(E), T(T), H(H), Err(Err), Live(G.size()) {
+    : G(G), M(M), E(E), T(T), H(H), Err(Err), Live(G.size(), true) {
+  BitVector Reached(G.size());
   SmallVector<NodeId> Worklist{G.entry()};
-  while (!Worklist.empty())
-    if (const NodeId Id = Worklist.pop_back_val(); !Live[Id]) {
-      Live.set(Id);
-      append_range(Worklist, successors(Id));
-    }
+  while (!Worklist.empty()) {
+    const NodeId Id = Worklist.pop_back_val();
+    if (Reached[Id])
+      continue;
+    Reached.set(Id);
+    const Node &N = G[Id];
+    const Operand *Test = N.Op->find(Role::Tested);
+    std::optional<int64_t> Known;
+    if (N.Kind == OperationKind::Branch && N.Successors.size() == 2 && Test &&
+        G.instanceOf(Id).code().isUserCode())
+      Known = constantAt(G, M, E, T, Id, Test->Value);
+    for (const NodeId Next : successors(Id))
+      if (!Known || Next == N.Successors[*Known == 0])
+        Worklist.push_back(Next);
+  }
+  Live = std::move(Reached);
   for (const NodeId Id : G.order())
     if (Live[Id] && usesStream(G[Id]) && E[Id].IsWork &&
         !G[Id].Op->has(OperationFlag::Inactive))
@@ -128,7 +141,7 @@ SmallVector<NodeId, 2> Flights::successors(NodeId Id) const {
             M.evaluate(Id, Role::Tested).asConstant())
       Next = {N.Successors[*Known == 0]};
   erase_if(Next, [&](NodeId To) {
-    return Err.isHandler(To) ||
+    return !Live[To] || Err.isHandler(To) ||
            (To == N.Catcher && N.Kind != OperationKind::Throw);
   });
   return Next;

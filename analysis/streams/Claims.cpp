@@ -1,6 +1,7 @@
 //===- Claims.cpp - The memory that queued work is seen to use ------------===//
 
 #include "analysis/streams/Claims.h"
+#include "analysis/facts/KernelUse.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 using namespace llvm;
@@ -18,9 +19,20 @@ bool accesses(Role Use) {
          is_contained({Role::Reads, Role::Source, Role::DeviceReads}, Use);
 }
 
+bool writes(const Operation &Op, const Operand &O) {
+  const KernelUse Seen = kernelUseOf(Op, O);
+  return writes(O.Use) && Seen != KernelUse::Table &&
+         Seen != KernelUse::ReadOnly;
+}
+
 Claim Claim::of(const Context &Ctx, NodeId At, const Operand &O) {
-  return {knownRanges(Ctx.M, At, O), writes(O.Use), Ctx.T.of(At, O.Value),
-          O.Size != NoId};
+  const Operation &Op = *Ctx.G[At].Op;
+  return {.Ranges = knownRanges(Ctx.M, At, O),
+          .Writes = writes(Op, O),
+          .Start = Ctx.T.of(At, O.Value),
+          .IsSized = O.Size != NoId,
+          .IsAtomic = kernelUseOf(Op, O) == KernelUse::Atomic,
+          .Named = &O};
 }
 
 /// How far an address lies from a function's last parameter, if it is that or a
@@ -105,7 +117,8 @@ SmallVector<Claim> findClaims(const Context &Ctx, NodeId Work) {
       if (const SmallVector<Range, 2> All = Ctx.M.ranges(Work, O);
           O.IsDeep && All.size() == 2 &&
           All.back().Start.Object != Memory::Unknown)
-        Claims.push_back({{Range{{All.back().Start.Object}}}, Named.Writes});
+        Claims.push_back({{Range{{All.back().Start.Object}}},
+                          kernelUseOf(Op, O) != KernelUse::ReadOnly});
   }
   return Claims;
 }

@@ -21,12 +21,18 @@ struct Claim {
   TermId Start = NoId;
   /// Whether the call gives a size, be it known or not.
   bool IsSized = false;
+  /// Whether all its writes are atomic.
+  bool IsAtomic = false;
+  /// The operand that points to it, unless other pointers lie between.
+  const Operand *Named = nullptr;
 
   static Claim of(const Context &Ctx, NodeId At, const Operand &O);
 };
 
 bool writes(Role Use);
 bool accesses(Role Use);
+/// Whether the memory that \p O points to is seen to be written.
+bool writes(const Operation &Op, const Operand &O);
 
 /// What is in use from the call until the work is finished.
 llvm::SmallVector<Claim> findClaims(const Context &Ctx, NodeId Work);

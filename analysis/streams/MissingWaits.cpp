@@ -1,6 +1,7 @@
 //===- MissingWaits.cpp - Reporting races, and mending them ---------------===//
 
 #include "analysis/plan/Scene.h"
+#include "analysis/streams/BufferName.h"
 #include "analysis/streams/Planners.h"
 #include "analysis/streams/Races.h"
 
@@ -8,19 +9,20 @@ using namespace llvm;
 
 namespace gsohc {
 
+/// `$` stands for the memory.
 static StringRef describe(RaceKind Kind) {
   switch (Kind) {
   case RaceKind::Read:
-    return "the host reads memory here that the device may still be writing";
+    return "the host reads $ here, which the device may still be writing";
   case RaceKind::Write:
-    return "the host writes memory here that the device may still be using";
+    return "the host writes $ here, which the device may still be using";
   case RaceKind::Release:
-    return "memory that the device may still be using is freed, or goes out of "
-           "scope, here";
+    return "$ is freed, or goes out of scope, here while the device may still "
+           "be using it";
   case RaceKind::HandOver:
-    return "a buffer that the device may still be using is handed to MPI here";
+    return "$ is handed to MPI here while the device may still be using it";
   case RaceKind::OtherStream:
-    return "this uses memory that work on another stream may still be using";
+    return "this uses $, which work on another stream may still be using";
   case RaceKind::ElapsedTime:
     return "this takes the time of an event that may not have happened yet";
   case RaceKind::Timer:
@@ -30,7 +32,7 @@ static StringRef describe(RaceKind Kind) {
     return "the host uses managed memory here while a kernel may be running, "
            "which faults on Windows, WSL and Jetson";
   case RaceKind::EarlyCopy:
-    return "this copy may touch host memory ahead of its turn in the stream, "
+    return "this copy may touch $ ahead of its turn in the stream, "
            "while the device is still using it";
   }
   llvm_unreachable("unknown kind of race");
@@ -76,13 +78,24 @@ static std::vector<Edit> insertWait(const Scene &Here, NodeId Work, NodeId At) {
   return {B.Source.insertBefore(B.range(In), {spellWait(Here, Work, At, In)})};
 }
 
-static void reportRace(Workspace &W, Context &Ctx, NodeId Work, Race Found) {
+static std::string nameOf(const Scene &Here, NodeId Work, const Race &Found) {
+  for (const auto &[At, Named] :
+       {std::pair(Found.At, Found.Used), std::pair(Work, Found.Queued)})
+    if (Named)
+      if (std::string Name = nameBuffer(*Here.A.Ctx, At, *Named, Here.A.In);
+          !Name.empty())
+        return Name;
+  return "a buffer";
+}
+
+/// Fails if the user's text has no place for the warning.
+static bool reportRace(Workspace &W, Context &Ctx, NodeId Work, Race Found) {
   const std::optional<Scene> Here = Scene::of(W, Ctx, Work, Found.At);
   if (!Here)
-    return;
+    return false;
   Finding Planned{FindingKind::MissingSync,
                   Here->locate(Found.At),
-                  describe(Found.Kind).str(),
+                  fillIn(describe(Found.Kind), nameOf(*Here, Work, Found)),
                   {W.explain(Ctx, {Work, "nothing has waited for this"})}};
   if (const Statement &S = Here->B[Here->Second];
       S.Kind == StatementKind::Block)
@@ -99,6 +112,38 @@ static void reportRace(Workspace &W, Context &Ctx, NodeId Work, Race Found) {
   if (W.program().options().AddsWaits)
     Planned.Edits = insertWait(*Here, Work, Found.At);
   W.warn(Here->B, std::move(Planned));
+  return true;
+}
+
+/// Reports the races that the waits for the earlier ones would leave.
+static void reportRaces(Workspace &W, Context &Ctx, ArrayRef<NodeId> Works) {
+  const Conditions Tests(Ctx);
+  const Settings &Options = W.program().options();
+  std::vector<std::pair<NodeId, Race>> Races, Reported;
+  for (const NodeId Work : Works)
+    for (const Race &Found : findRaces(Ctx, Tests, Options, Work))
+      Races.emplace_back(Work, Found);
+  // At one use, the last piece of work comes first: a wait for it covers its
+  // stream.
+  sort(Races, [&](const auto &L, const auto &R) {
+    return std::pair(Ctx.G[L.second.At].Rank, Ctx.G[R.first].Rank) <
+           std::pair(Ctx.G[R.second.At].Rank, Ctx.G[L.first].Rank);
+  });
+
+  for (const auto &[Work, Found] : Races) {
+    SmallVector<NodeId> Mended;
+    for (const auto &[Awaited, Earlier] : Reported)
+      if (Ctx.H.mayOrder(Work, Awaited))
+        Mended.push_back(Earlier.At);
+    const bool Remains =
+        Mended.empty() ||
+        any_of(findRaces(Ctx, Tests, Options, Work, Mended),
+               [&](const Race &Left) { return Left.At == Found.At; });
+    // A wrong time is another mistake, and need not be mended by a wait.
+    if (Remains && reportRace(W, Ctx, Work, Found) &&
+        Found.Kind != RaceKind::Timer && Found.Kind != RaceKind::ElapsedTime)
+      Reported.emplace_back(Work, Found);
+  }
 }
 
 void planMissingWaits(Workspace &W, Context &Ctx) {
@@ -123,13 +168,11 @@ void planMissingWaits(Workspace &W, Context &Ctx) {
                        "fails and invalidates the capture",
                        {W.explain(Ctx, {Begin, "the capture begins here"})}});
   }
-  const Conditions Tests(Ctx);
-  // The last piece of work comes first: a wait for it covers its stream.
-  for (const NodeId Work : reverse(Ctx.F.work()))
+  SmallVector<NodeId> Works;
+  for (const NodeId Work : Ctx.F.work())
     if (!Recorded.contains(Work))
-      for (const Race Found :
-           findRaces(Ctx, Tests, W.program().options(), Work))
-        reportRace(W, Ctx, Work, Found);
+      Works.push_back(Work);
+  reportRaces(W, Ctx, Works);
 }
 
 } // namespace gsohc

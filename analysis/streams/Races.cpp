@@ -1,7 +1,9 @@
 //===- Races.cpp - What cannot wait for a piece of work -------------------===//
 
 #include "analysis/streams/Races.h"
+#include "analysis/facts/KernelUse.h"
 #include "analysis/streams/Claims.h"
+#include "analysis/streams/Extents.h"
 #include "analysis/streams/Scenario.h"
 
 using namespace llvm;
@@ -11,17 +13,20 @@ namespace {
 
 class RaceFinder {
 public:
-  RaceFinder(const Context &Ctx, const Settings &Options, NodeId Work)
-      : Ctx(Ctx), G(Ctx.G), Options(Options), Work(Work),
+  RaceFinder(const Conditions &Tests, const Settings &Options, NodeId Work)
+      : Ctx(Tests.Ctx), G(Ctx.G), Tests(Tests), Options(Options), Work(Work),
         Claims(findClaims(Ctx, Work)) {}
 
   std::optional<RaceKind> classify(NodeId At, const Flight &F) const;
+  /// The operand of \p At that conflicts with the work, and the work's own.
+  std::pair<const Operand *, const Operand *>
+  findConflict(NodeId At, const Flight &F,
+               MemoryKind Among = MemoryKind::Any) const;
 
 private:
   bool isSameMemory(const Claim &Queued, NodeId At, const Operand &Used,
                     const Flight &F) const;
-  const Operand *findConflict(NodeId At, const Flight &F,
-                              MemoryKind Among = MemoryKind::Any) const;
+  bool dependsOnPlacement(NodeId At) const;
   bool hasResults() const;
   bool readsTimeOfWork(NodeId At, const Flight &F) const;
   bool stopsTimer(NodeId Clock) const;
@@ -30,6 +35,7 @@ private:
 
   const Context &Ctx;
   const Graph &G;
+  const Conditions &Tests;
   const Settings &Options;
   const NodeId Work;
   const SmallVector<Claim> Claims;
@@ -71,15 +77,37 @@ bool RaceFinder::isSameMemory(const Claim &Queued, NodeId At,
   return false;
 }
 
-const Operand *RaceFinder::findConflict(NodeId At, const Flight &F,
-                                        MemoryKind Among) const {
+std::pair<const Operand *, const Operand *>
+RaceFinder::findConflict(NodeId At, const Flight &F, MemoryKind Among) const {
+  const Operation &Op = *G[At].Op;
   for (const Claim &Queued : Claims)
-    for (const Operand &Used : G[At].Op->Operands)
-      if (accesses(Used.Use) && (Queued.Writes || writes(Used.Use)) &&
-          !any(kindOf(Ctx.M, Queued.Ranges), ~Among) &&
-          isSameMemory(Queued, At, Used, F))
-        return &Used;
-  return nullptr;
+    for (const Operand &Used : Op.Operands) {
+      if (!accesses(Used.Use) || !(Queued.Writes || writes(Op, Used)) ||
+          (Queued.IsAtomic && kernelUseOf(Op, Used) == KernelUse::Atomic) ||
+          any(kindOf(Ctx.M, Queued.Ranges), ~Among) ||
+          !isSameMemory(Queued, At, Used, F))
+        continue;
+      if (!Queued.Named || Used.Use == Role::Released ||
+          !areApart(Ctx, Work, *Queued.Named, At, Used))
+        return {&Used, Queued.Named};
+    }
+  return {};
+}
+
+/// Whether the host uses a pointer that may lead to device memory, and a test
+/// stands between it and the work. Something then tells the program where the
+/// memory is, and the test may be of just that.
+bool RaceFinder::dependsOnPlacement(NodeId At) const {
+  if (G[At].Kind >= OperationKind::Signal ||
+      none_of(Ctx.E[At].Host, [&](const Access &A) {
+        return !any(A.Kind, HostVisible) &&
+               !Ctx.E[Work].Lasting.of(A.object()).empty();
+      }))
+    return false;
+  const SmallVector<const Condition *> Shared = Tests.of(At);
+  return any_of(Tests.of(Work), [&](const Condition *Test) {
+    return !Test->EntersLoop && !is_contained(Shared, Test);
+  });
 }
 
 bool RaceFinder::hasResults() const {
@@ -150,14 +178,14 @@ bool RaceFinder::copiesEarly(NodeId At, const Flight &F) const {
   if (!G[At].Op->copies() || !G[At].Op->has(OperationFlag::Async) ||
       !Ctx.E[At].Host.conflictsWith(Ctx.E[Work].Lasting, HostVisible))
     return false;
-  const Operand *Used = findConflict(At, F, MemoryKind::Pageable);
+  const Operand *Used = findConflict(At, F, MemoryKind::Pageable).first;
   return Used && (Options.IsStrict || Used->Use == Role::Source);
 }
 
 std::optional<RaceKind> RaceFinder::classify(NodeId At, const Flight &F) const {
   const Node &N = G[At];
   if (G.has(At, OperationFlag::Parallel | OperationFlag::MovesOwnership) ||
-      N.Op->Kind == OperationKind::Call)
+      N.Op->Kind == OperationKind::Call || dependsOnPlacement(At))
     return std::nullopt;
   if (G[Work].Kind == OperationKind::RecordEvent)
     return readsTimeOfWork(At, F) ? std::optional(RaceKind::ElapsedTime)
@@ -172,7 +200,7 @@ std::optional<RaceKind> RaceFinder::classify(NodeId At, const Flight &F) const {
                     : N.Kind == OperationKind::Free && Ctx.F.mayWait(F, At);
   const Operand *Used =
       !IsInOrder && Ctx.E[At].conflictsWith(Ctx.E[Work].Lasting)
-          ? findConflict(At, F)
+          ? findConflict(At, F).first
           : nullptr;
   if (!Used && touchesManagedMemory(At))
     return RaceKind::Managed;
@@ -201,18 +229,22 @@ static bool runsOnHost(const Context &Ctx, NodeId Work) {
 }
 
 SmallVector<Race, 1> findRaces(const Context &Ctx, const Conditions &Tests,
-                               const Settings &Options, NodeId Work) {
+                               const Settings &Options, NodeId Work,
+                               ArrayRef<NodeId> Mended) {
   SmallVector<Race, 1> Found;
   if (Ctx.G.has(Work, OperationFlag::Parallel) || runsOnHost(Ctx, Work))
     return Found;
-  const RaceFinder Finder(Ctx, Options, Work);
+  const RaceFinder Finder(Tests, Options, Work);
   Scenario Run(Tests, Work);
   Ctx.F.follow(
       Work,
       [&](NodeId At, const Flight &F) {
+        if (is_contained(Mended, At))
+          return false;
         if (const std::optional<RaceKind> Kind = Finder.classify(At, F);
             Kind && Run.reaches(At, F.Avoided != NoId)) {
-          Found.push_back({At, *Kind, F.LeansOn, F.Avoided});
+          const auto [Used, Queued] = Finder.findConflict(At, F);
+          Found.push_back({At, *Kind, F.LeansOn, F.Avoided, Used, Queued});
           return Kind == RaceKind::Timer;
         }
         // A new record takes the place of the old.

@@ -33,12 +33,16 @@ struct Race {
   NodeId HiddenBy;
   /// A wait that the path goes around, or NoId.
   NodeId Avoided;
+  /// The operands by which the use and the work name the memory, or null.
+  const Operand *Used = nullptr, *Queued = nullptr;
 };
 
-/// In the order in which they are reached.
+/// In the order in which they are reached. A wait is taken to stand ahead of
+/// each node in \p Mended.
 llvm::SmallVector<Race, 1> findRaces(const Context &Ctx,
                                      const Conditions &Tests,
-                                     const Settings &Options, NodeId Work);
+                                     const Settings &Options, NodeId Work,
+                                     llvm::ArrayRef<NodeId> Mended = {});
 
 /// A wait that is illegal in the capture that \p Begin starts, or NoId.
 NodeId findWaitInCapture(const Context &Ctx, NodeId Begin);

@@ -157,3 +157,28 @@ void mixesInHostData(float *h, float *d, const float *a, const float *b, int n) 
   UP(d, h);
   ROUND_TRIP(for (int i = 0; i < n; ++i) h[i] += a[i] * b[i];);
 }
+
+void eachChunkOnce(float *h, float *d, int n) {
+  for (int k = 0; k < 8; ++k) {
+    float *chunk = h + k * n;
+    for (int i = 0; i < n; ++i)
+      chunk[i] *= 2;
+    UP(d, chunk);
+    DOWN(chunk, d);
+  }
+  for (int k = 0; k < 8; ++k, d += n) {
+    DOWN(h + k * n, d);
+    for (int i = 0; i < n; ++i) // warns: downloads 'h'
+      h[k * n + i] *= 2;
+    UP(d, h + k * n);
+  }
+}
+
+void samePartEachRound(float *h, float *d, int n, int halo) {
+  for (int k = 0; k < 8; ++k) {
+    for (int i = 0; i < n; ++i) // warns: downloads 'h'
+      h[halo + i] *= 2;
+    UP(d, h + halo);
+    DOWN(h + halo, d);
+  }
+}

@@ -466,6 +466,131 @@ static int buffersChangeOwners(int n) {
   return 0;
 }
 
+struct Pair {
+  __device__ int load() const { return in[threadIdx.x]; }
+  int *in, *out;
+};
+static __global__ void copyPair(Pair pair) { *pair.out = pair.load(); }
+
+static int sharedInputInAStruct(int n) {
+  int *in = deviceInts();
+  copyPair<<<1, N, 0, newStream()>>>({in, deviceInts()});
+  copyPair<<<1, N, 0, newStream()>>>({in, deviceInts()});
+  return 0;
+}
+
+static int sharedOutputInAStruct(int n) {
+  int *out = deviceInts();
+  copyPair<<<1, N, 0, newStream()>>>({deviceInts(), out});
+  copyPair<<<1, N, 0, newStream()>>>({deviceInts(), out}); // warns
+  return 0;
+}
+
+static __global__ void lookUp(int *out, Pair *table) { *out = *table->in; }
+
+static int sharedTable(int n) {
+  Pair pair{deviceInts()}, *table;
+  cudaMallocManaged(&table, sizeof pair);
+  *table = pair;
+  lookUp<<<1, N, 0, newStream()>>>(deviceInts(), table);
+  lookUp<<<1, N, 0, newStream()>>>(deviceInts(), table);
+  return 0;
+}
+
+static __device__ void bump(int &counter) { atomicAdd(&counter, 1); }
+static __global__ void count(int *total) { bump(total[1]); }
+
+static int sharedCounter(int n) {
+  int *total = pinnedInts();
+  count<<<1, N, 0, newStream()>>>(total);
+  count<<<1, N, 0, newStream()>>>(total);
+  return *total; // warns
+}
+
+static int counterIsOverwritten(int n) {
+  int *total = deviceInts();
+  count<<<1, N, 0, newStream()>>>(total);
+  fill<<<1, N, 0, newStream()>>>(total); // warns
+  return 0;
+}
+
+static int fillsThePartAhead(int n) {
+  int *p = pinnedInts(), *d = deviceInts();
+  cudaMemcpyAsync(p + N, d, BYTES, DOWN);
+  for (int i = 0; i < N; ++i)
+    p[i] = i;
+  return 0;
+}
+
+static int fillsTheOtherHalf(int n) {
+  int *p = pinnedInts(), *d = deviceInts();
+  cudaMemcpyAsync(p, d, n * sizeof *d, DOWN);
+  for (int i = 0; i < n; ++i)
+    p[n + i] = i;
+  work(p + n);
+  return 0;
+}
+
+static int halvesOverlap(int n) {
+  int *p = pinnedInts(), *d = deviceInts();
+  cudaMemcpyAsync(p, d, n * sizeof *d, DOWN);
+  for (int i = n - 1; i < 2 * n; ++i)
+    p[i] = i; // warns
+  return 0;
+}
+
+struct Array {
+  enum Home { None, Device, Managed } home = None;
+  int *data = nullptr;
+
+  void create(Home where) {
+    home = where;
+    data = home == Device ? deviceInts() : managedInts();
+    if (home != Managed)
+      fill<<<1, N>>>(data);
+  }
+};
+
+static int placedOnTheHost(int n) {
+  Array array;
+  array.create(Array::Managed);
+  return *array.data;
+}
+
+static int placedByTheInput(int n) {
+  Array array;
+  array.create(Array::Home(n));
+  return array.home == Array::Managed ? *array.data : 0;
+}
+
+static int fieldAllowsTheLaunch(int n) {
+  struct {
+    bool launches = false;
+  } options;
+  int *p = pinnedInts();
+  options.launches = true;
+  if (options.launches)
+    fill<<<1, N>>>(p);
+  return p[0]; // warns
+}
+
+static int oneWaitIsMissing(int n) {
+  int *p = pinnedInts(), *q = pinnedInts(), *d = deviceInts();
+  cudaMemcpyAsync(p, d, BYTES, DOWN);
+  cudaMemcpyAsync(q, d, BYTES, DOWN);
+  for (int i = 0; i < N; ++i)
+    n += p[i]; // warns
+  return n + q[0];
+}
+
+static int twoWaitsAreMissing(int n) {
+  int *p = pinnedInts(), *q = pinnedInts(), *d = deviceInts();
+  cudaMemcpyAsync(p, d, BYTES, DOWN, newStream());
+  cudaMemcpyAsync(q, d, BYTES, DOWN, newStream());
+  n = p[0]; // warns
+  return n + q[0]; // warns
+}
+
 int main(int, char **argv) {
   const int n = atoi(argv[2]);
   switch (atoi(argv[3])) {
@@ -517,5 +642,18 @@ int main(int, char **argv) {
   case 46: return buffersChangeOwners(n);
   case 47: return returnedVectorIsKept(n);
   case 48: return temporaryIsUploaded(n);
+  case 49: return sharedInputInAStruct(n);
+  case 50: return sharedOutputInAStruct(n);
+  case 51: return sharedTable(n);
+  case 52: return sharedCounter(n);
+  case 53: return counterIsOverwritten(n);
+  case 54: return fillsThePartAhead(n);
+  case 55: return fillsTheOtherHalf(n);
+  case 56: return halvesOverlap(n);
+  case 57: return placedOnTheHost(n);
+  case 58: return placedByTheInput(n);
+  case 59: return fieldAllowsTheLaunch(n);
+  case 60: return oneWaitIsMissing(n);
+  case 61: return twoWaitsAreMissing(n);
   }
 }

@@ -1,0 +1,108 @@
+//===- Constants.cpp - What a variable holds at one node ------------------===//
+
+#include "analysis/flow/Constants.h"
+#include "analysis/facts/Operator.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+namespace {
+
+class Folder {
+public:
+  Folder(const Graph &G, const Memory &M, const Effects &E, const Terms &T)
+      : G(G), M(M), E(E), T(T) {}
+
+  std::optional<int64_t> fold(NodeId At, ValueId Id);
+
+private:
+  std::optional<int64_t> foldLoad(NodeId At, const Range &Cell);
+  const Operand *storedIn(const Range &Cell, NodeId Writer) const;
+
+  const Graph &G;
+  const Memory &M;
+  const Effects &E;
+  const Terms &T;
+  unsigned StepsLeft = 500;
+};
+
+} // namespace
+
+/// What the node overwrites all of the cell with, if it does.
+const Operand *Folder::storedIn(const Range &Cell, NodeId Writer) const {
+  if (G[Writer].Kind == OperationKind::Call)
+    return T.storedBy(Writer, Cell.Start.Object);
+  const Operand *Target = G[Writer].Op->find(Role::Target);
+  return Target && equal(M.ranges(Writer, *Target), ArrayRef(Cell))
+             ? G[Writer].Op->find(Role::Stored)
+             : nullptr;
+}
+
+std::optional<int64_t> Folder::foldLoad(NodeId At, const Range &Cell) {
+  Footprint Read;
+  Read.add(M, Cell, /*Writes=*/false);
+  std::optional<int64_t> Found;
+  SmallDenseSet<NodeId, 32> Visited;
+  SmallVector<NodeId, 2> Worklist(G[At].Predecessors);
+  while (!Worklist.empty()) {
+    const NodeId Id = Worklist.pop_back_val();
+    if (!Visited.insert(Id).second)
+      continue;
+    if (Id == G.entry() || StepsLeft == 0)
+      return std::nullopt;
+    --StepsLeft;
+    if (!E[Id].conflictsWith(Read)) {
+      append_range(Worklist, G[Id].Predecessors);
+      continue;
+    }
+    const Operand *Stored = storedIn(Cell, Id);
+    const std::optional<int64_t> Latest =
+        Stored ? fold(Id, Stored->Value) : std::nullopt;
+    if (!Latest || (Found && Found != Latest))
+      return std::nullopt;
+    Found = Latest;
+  }
+  return Found;
+}
+
+std::optional<int64_t> Folder::fold(NodeId At, ValueId Id) {
+  const Contents Held = M.evaluate(G[At].In, Id);
+  if (Held.asConstant())
+    return Held.asConstant();
+  const Value &V = G.instanceOf(At).code().Values[Id];
+  if (V.Kind == ValueKind::LoadNumber && Held.Constant) {
+    const Contents Address = M.evaluate(G[At].In, V.Left);
+    if (Address.Places.size() != 1)
+      return std::nullopt;
+    const Place &Only = Address.Places.front();
+    return Only.isExact() && T.isSingle(Only.Object) &&
+                   !M[Only.Object].IsEscaped
+               ? foldLoad(At, {Only, V.Immediate})
+               : std::nullopt;
+  }
+
+  const auto By = Operator(V.Immediate);
+  if (V.Kind != ValueKind::IsZero &&
+      (V.Kind != ValueKind::Computed ||
+       (By != Operator::Equal && By != Operator::Unequal)))
+    return std::nullopt;
+  const std::optional<int64_t> Left = fold(At, V.Left);
+  if (!Left)
+    return std::nullopt;
+  if (V.Kind == ValueKind::IsZero)
+    return *Left == 0;
+  const std::optional<int64_t> Right = fold(At, V.Right);
+  // A negative number may have been converted to an unsigned type.
+  if (!Right || *Left < 0 || *Right < 0)
+    return std::nullopt;
+  return (Left == Right) == (By == Operator::Equal);
+}
+
+std::optional<int64_t> constantAt(const Graph &G, const Memory &M,
+                                  const Effects &E, const Terms &T, NodeId At,
+                                  ValueId Id) {
+  return Folder(G, M, E, T).fold(At, Id);
+}
+
+} // namespace gsohc
