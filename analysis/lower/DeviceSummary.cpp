@@ -240,22 +240,16 @@ void Summarizer::addHiddenName(StringRef Name) {
       addCallee(*Callee);
   if (!Locals.contains(Name))
     for_each(Text.inLibraries(Owner, Name), Add);
-  if (Owner.PP.isDefinedInHiddenText(Name)) {
-    // It may have variables that only that text declares.
+  const Words Definitions = Text.definitionsOf(Owner, Name);
+  // They may use variables that only such text declares.
+  if (!Definitions.empty() || Owner.PP.isDefinedInHiddenText(Name)) {
     Found.Traits |= DeviceTrait::UsesGlobals;
-    addWords(Text.definitionsOf(Owner, Name));
+    addWords(Definitions);
   }
 }
 
 void Summarizer::addWords(ArrayRef<StringRef> Hidden) {
   const bool IsLibrary = Owner.isLibrary(*Defined);
-  // The AST is the better witness for text that it has in full.
-  const bool IsCompiled = IsLibrary && !Text.dependsOnSide(Owner, *Defined) &&
-                          none_of(Hidden, [](StringRef Word) {
-                            return Word == "#" || Word.starts_with("NV_");
-                          });
-  if (IsCompiled)
-    return;
   Found.HasHiddenText = true;
   Found.Traits |= pointerTraitsOf(Hidden, Locals);
   for (const auto [Index, Word] : enumerate(Hidden)) {

@@ -47,67 +47,100 @@ static void addDefinitions(Words &Found, ArrayRef<StringRef> Text,
       append_range(Found, leadingDefinition(Text.drop_front(Index)));
 }
 
-const DeviceText::Header &DeviceText::header(const UnitLowering &Owner,
-                                             FileID File) {
-  const auto [It, IsNew] = Headers.try_emplace(File);
-  Header &Read = It->second;
-  // In other headers, both sides see the same definitions.
-  if (!IsNew || !Owner.SM.getBufferData(File).contains("__CUDA_ARCH__"))
-    return Read;
-  for (const RawToken &T : Owner.PP.lex(File, 0, NoId))
-    if (T.Directive.empty())
-      Read.Text.push_back(T.Word);
-    else if (T.Directive.size() > 2 && T.Directive[0] == "define")
-      append_range(Read.Macros[T.Directive[1]], drop_begin(T.Directive, 2));
-  return Read;
+void DeviceText::readHeader(const UnitLowering &Owner, FileID File) {
+  Words &Text = Headers[File];
+  int Depth = 0;
+  for (const RawToken &T : Owner.PP.lex(File, 0, NoId)) {
+    const ArrayRef<StringRef> Directive = T.Directive;
+    if (Directive.empty()) {
+      if (T.Word == "(" && !Text.empty())
+        Called.insert(Text.back());
+      Text.push_back(T.Word);
+      continue;
+    }
+    Depth += Directive[0].starts_with("if") - (Directive[0] == "endif");
+    if (Depth > 0 && Directive.size() > 2 && Directive[0] == "define")
+      append_range(Macros[Directive[1]], Directive.drop_front(2));
+  }
+}
+
+void DeviceText::read(const UnitLowering &Owner) {
+  if (std::exchange(IsRead, true))
+    return;
+  const SourceManager &SM = Owner.SM;
+  for (const unsigned Index : seq(1U, SM.local_sloc_entry_size())) {
+    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(Index);
+    if (!Entry.isFile())
+      continue;
+    const auto Start = SourceLocation::getFromRawEncoding(Entry.getOffset());
+    const FileID File = SM.getFileID(Start);
+    if (!Owner.PP.hiddenText(File).empty())
+      UserFiles.push_back(File);
+    // In other headers, both sides see the same definitions.
+    else if (Owner.PP.isLibrary(Start) && !isToolkitHeader(Owner, Start) &&
+             SM.getBufferData(File).contains("__CUDA_ARCH__"))
+      readHeader(Owner, File);
+  }
+}
+
+Words DeviceText::otherExpansions(const UnitLowering &Owner,
+                                  ArrayRef<StringRef> Written) {
+  Words Text = Owner.PP.expand(Written);
+  const size_t Compiled = Text.size();
+  StringSet<> Expanded;
+  // The list grows on the way.
+  for (size_t Done = 0; Done < Text.size(); ++Done)
+    if (const auto Macro = Macros.find(Text[Done]);
+        Macro != Macros.end() && Expanded.insert(Text[Done]).second)
+      append_range(Text, Macro->second);
+  return Words(ArrayRef(Text).drop_front(Compiled));
 }
 
 std::vector<Words> DeviceText::within(const UnitLowering &Owner,
                                       const FunctionDecl &Defined) {
+  read(Owner);
   std::vector<Words> Found;
   const SourceRange Range = Defined.getBody()->getSourceRange();
   const CharSourceRange Body = Owner.SM.getExpansionRange(Range);
   const auto [File, Begin] = Owner.SM.getDecomposedLoc(Body.getBegin());
   if (File.isInvalid())
     return Found;
+
+  Words Text = wordsIn(Owner, Range);
   if (!Owner.isLibrary(Defined)) {
     for (const HiddenText &Hidden : Owner.PP.hiddenText(
              File, Begin, Owner.SM.getFileOffset(Body.getEnd())))
       Found.push_back(Owner.PP.expand(Hidden.Text));
-    return Found;
+  } else {
+    Words Definitions;
+    if (const auto It = Headers.find(File);
+        It != Headers.end() && Defined.getIdentifier())
+      addDefinitions(Definitions, It->second, Defined.getName());
+    // This very body is among them.
+    const bool HasOthers = count(Definitions, "{") > count(Text, "{");
+    if (HasOthers)
+      append_range(Text, Definitions);
+    if (Words All = Owner.PP.expand(Text);
+        HasOthers || is_contained(Text, "#") ||
+        any_of(All, [](StringRef Word) { return Word.starts_with("NV_"); }))
+      Found.push_back(std::move(All));
   }
-
-  const Header &Around = header(Owner, File);
-  Words Text = wordsIn(Owner, Range);
-  if (Defined.getIdentifier())
-    addDefinitions(Text, Around.Text, Defined.getName());
-  StringSet<> Expanded;
-  // The list grows on the way.
-  for (size_t Done = 0; Done < Text.size(); ++Done)
-    if (const auto Macro = Around.Macros.find(Text[Done]);
-        Macro != Around.Macros.end() && Expanded.insert(Text[Done]).second)
-      append_range(Text, Macro->second);
-  Found.push_back(Owner.PP.expand(Text));
+  if (const Words Others = otherExpansions(Owner, Text); !Others.empty())
+    Found.push_back(Owner.PP.expand(Others));
   return Found;
 }
 
 Words DeviceText::definitionsOf(const UnitLowering &Owner, StringRef Name) {
-  if (!FilesWithHiddenText) {
-    FilesWithHiddenText.emplace();
-    for (const unsigned Index : seq(1U, Owner.SM.local_sloc_entry_size())) {
-      const SrcMgr::SLocEntry &Entry = Owner.SM.getLocalSLocEntry(Index);
-      if (!Entry.isFile())
-        continue;
-      const FileID File = Owner.SM.getFileID(
-          SourceLocation::getFromRawEncoding(Entry.getOffset()));
-      if (!Owner.PP.hiddenText(File).empty())
-        FilesWithHiddenText->push_back(File);
-    }
-  }
+  read(Owner);
   Words Found;
-  for (const FileID File : *FilesWithHiddenText)
-    for (const HiddenText &Hidden : Owner.PP.hiddenText(File))
-      addDefinitions(Found, Hidden.Text, Name);
+  if (Owner.PP.isDefinedInHiddenText(Name))
+    for (const FileID File : UserFiles)
+      for (const HiddenText &Hidden : Owner.PP.hiddenText(File))
+        addDefinitions(Found, Hidden.Text, Name);
+  if (Called.contains(Name) && inLibraries(Owner, Name).empty())
+    for (const Words &Text : make_second_range(Headers))
+      addDefinitions(Found, Text, Name);
+  append_range(Found, otherExpansions(Owner, Found));
   return Owner.PP.expand(Found);
 }
 

@@ -14,22 +14,14 @@
 
 namespace gsohc {
 
+/// All text that it gives has its macros expanded.
 class DeviceText {
 public:
-  /// The text of a function that this parse has not compiled, macros expanded.
-  /// Nothing records that for a library, so there it is all of the text.
+  /// The text of a function that this parse has not compiled. Nothing records
+  /// that for a library, so there it is all of a body that has any.
   std::vector<Words> within(const UnitLowering &Owner,
                             const clang::FunctionDecl &Defined);
-  /// Whether a library's function is in a header that the device sees
-  /// otherwise.
-  bool dependsOnSide(const UnitLowering &Owner,
-                     const clang::FunctionDecl &Defined) {
-    return !header(
-                Owner,
-                Owner.SM.getDecomposedExpansionLoc(Defined.getLocation()).first)
-                .Text.empty();
-  }
-  /// The definitions of a name in the user's inactive text, macros expanded.
+  /// The definitions of a function or a class that this parse has not compiled.
   Words definitionsOf(const UnitLowering &Owner, llvm::StringRef Name);
   /// The functions and variables of this name in libraries that have no
   /// contract.
@@ -37,19 +29,22 @@ public:
   inLibraries(const UnitLowering &Owner, llvm::StringRef Name);
 
 private:
-  /// A library's header, in all its builds.
-  struct Header {
-    Words Text;
-    llvm::StringMap<Words> Macros;
-  };
-
-  const Header &header(const UnitLowering &Owner, clang::FileID File);
+  void read(const UnitLowering &Owner);
+  void readHeader(const UnitLowering &Owner, clang::FileID File);
+  /// What the libraries' macros in some text may be on the device.
+  Words otherExpansions(const UnitLowering &Owner,
+                        llvm::ArrayRef<llvm::StringRef> Written);
   void index(const UnitLowering &Owner, const clang::DeclContext &Scope);
 
-  std::map<clang::FileID, Header> Headers;
-  std::optional<std::vector<clang::FileID>> FilesWithHiddenText;
+  /// The user's files that have inactive text.
+  std::vector<clang::FileID> UserFiles;
+  /// The libraries' headers that the device sees otherwise, in all builds.
+  std::map<clang::FileID, Words> Headers;
+  /// Their conditional macros, and the names that they put ahead of a `(`.
+  llvm::StringMap<Words> Macros;
+  llvm::StringSet<> Called;
   llvm::StringMap<llvm::SmallVector<const clang::NamedDecl *, 1>> Declarations;
-  bool IsIndexed = false;
+  bool IsRead = false, IsIndexed = false;
 };
 
 /// The words that are written in a range, whichever build compiles them.

@@ -24,6 +24,19 @@ static StringRef outermostNamespace(const Decl &D) {
   return Name;
 }
 
+static bool isInToolkitFolder(const UnitLowering &Owner, StringRef Path) {
+  StringRef Folder = sys::path::parent_path(Path);
+  if (is_contained({"crt", "cuda_wrappers"}, sys::path::filename(Folder)))
+    Folder = sys::path::parent_path(Folder);
+  auto Holds = [&](StringRef Header) {
+    return Owner.SM.getFileManager()
+        .getOptionalFileRef((Folder + "/" + Header).str())
+        .has_value();
+  };
+  return Path.empty() || Holds("cuda_runtime.h") ||
+         Holds("__clang_cuda_runtime_wrapper.h");
+}
+
 bool isToolkit(const UnitLowering &Owner, const Decl &D) {
   if (!Owner.isLibrary(D))
     return false;
@@ -34,18 +47,15 @@ bool isToolkit(const UnitLowering &Owner, const Decl &D) {
                     "thrust"},
                    Space))
     return true;
-  if (!Space.empty())
-    return false;
-  StringRef Directory = sys::path::parent_path(pathOf(Owner, D));
-  if (is_contained({"crt", "cuda_wrappers"}, sys::path::filename(Directory)))
-    Directory = sys::path::parent_path(Directory);
-  auto Holds = [&](StringRef Header) {
-    return Owner.SM.getFileManager()
-        .getOptionalFileRef((Directory + "/" + Header).str())
-        .has_value();
-  };
-  return pathOf(Owner, D).empty() || Holds("cuda_runtime.h") ||
-         Holds("__clang_cuda_runtime_wrapper.h");
+  return Space.empty() && isInToolkitFolder(Owner, pathOf(Owner, D));
+}
+
+bool isToolkitHeader(const UnitLowering &Owner, SourceLocation Where) {
+  const StringRef Path = Owner.SM.getFilename(Where);
+  return isInToolkitFolder(Owner, Path) ||
+         any_of(std::array{"include/cccl/", "/cooperative_groups/", "/cub/",
+                           "/cuda/__", "/cuda/std/", "/nv/", "/thrust/"},
+                [&](StringRef Folder) { return Path.contains(Folder); });
 }
 
 bool hasContract(const UnitLowering &Owner, const FunctionDecl &Callee) {

@@ -16,6 +16,8 @@ namespace gsohc {
 
 /// Whether it belongs to the toolkit, to CCCL or to the standard library.
 bool isToolkit(const UnitLowering &Owner, const clang::Decl &D);
+/// The same for all of a library's header, judged by its path.
+bool isToolkitHeader(const UnitLowering &Owner, clang::SourceLocation Where);
 /// Whether its name and its arguments say what a call of it does.
 bool hasContract(const UnitLowering &Owner, const clang::FunctionDecl &Callee);
 /// Whether it is one of the toolkit's variables that no program changes.

@@ -390,6 +390,41 @@ static int keepWrittenMember() {
   return h;
 }
 
+static __global__ void libraryMacroKernel(int *p) {
+  VENDOR_TRACE();
+}
+static int keepLibraryMacro() {
+  int *d = deviceInts();
+  libraryMacroKernel<<<1, N>>>(d);
+  cudaDeviceSynchronize();
+  puts("host");
+  return download(d);
+}
+
+static __global__ void libraryFunctionOfTheDeviceKernel(int *p) {
+#ifdef __CUDA_ARCH__
+  vendor::dump();
+#endif
+}
+static int keepLibraryFunctionOfTheDevice() {
+  int *d = deviceInts();
+  libraryFunctionOfTheDeviceKernel<<<1, N>>>(d);
+  cudaDeviceSynchronize();
+  puts("host");
+  return download(d);
+}
+
+static __global__ void outputByTargetKernel(int *p) {
+  NV_IF_TARGET(NV_IS_DEVICE, (printf("device\n");))
+}
+static int keepOutputByTarget() {
+  int *d = deviceInts();
+  outputByTargetKernel<<<1, N>>>(d);
+  cudaDeviceSynchronize();
+  puts("host");
+  return download(d);
+}
+
 int main(int, char **argv) {
   switch (atoi(argv[1])) {
   case 1: return toolkit();
@@ -417,5 +452,8 @@ int main(int, char **argv) {
   case 23: return keepMutableMember();
   case 24: return readMember();
   case 25: return keepWrittenMember();
+  case 26: return keepLibraryMacro();
+  case 27: return keepLibraryFunctionOfTheDevice();
+  case 28: return keepOutputByTarget();
   }
 }

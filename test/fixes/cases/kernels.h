@@ -21,4 +21,11 @@ __host__ __device__ inline void countOnDevice() {
 __host__ __device__ inline void logOnDevice() {
   NV_IF_TARGET(NV_IS_DEVICE, (log();))
 }
+
+#ifdef __CUDA_ARCH__
+#define VENDOR_TRACE() printf("trace\n")
+__device__ inline void dump() { printf("dump\n"); }
+#else
+#define VENDOR_TRACE()
+#endif
 } // namespace vendor
