@@ -184,6 +184,8 @@ DeviceTrait pointerTraitsOf(ArrayRef<StringRef> Text,
              Word == "bit_cast" || Word == "memcpy" ||
              (is_contained({"*", "&"}, Word) && Next == ")") ||
              (Word.ends_with("intptr_t") && Next == ")");
+    // A structured binding reaches members without their names.
+    Casts |= is_contained({"auto", "&", "&&"}, Word) && Next == "[";
     NamesBits |= Word.ends_with("intptr_t");
     NamesTable |= Word == "*" && Next == "*";
     const QualType T = Types.lookup(Word);

@@ -79,7 +79,7 @@ std::optional<Interval> Bounder::combine(NodeId At, const Value &V) {
                      ValueKind::Sum, ValueKind::Product},
                     V.Kind))
     return std::nullopt;
-  const std::optional<Interval> L = bound(At, V.Left);
+  std::optional<Interval> L = bound(At, V.Left);
   if (!L || V.Kind == ValueKind::Array)
     return L;
   const Formula Bytes = Formula::constant(V.Immediate);
@@ -124,7 +124,10 @@ std::optional<Interval> Bounder::boundCounter(NodeId At, ValueId Counter,
       const Value &Next = Code.Values[Stored->Value];
       if (Next.Kind == ValueKind::Sum && IsCounter(Next.Left))
         continue;
-      if (Start || Limit || !(Start = bound(Id, Stored->Value)))
+      if (Start)
+        return std::nullopt;
+      Start = bound(Id, Stored->Value);
+      if (!Start)
         return std::nullopt;
     } else if (Test && Op.Kind == OperationKind::Branch &&
                Op.Statement == Loop) {
