@@ -6,17 +6,22 @@ add_library(GSOHCAnalysis STATIC
   api/LibraryApis.cpp
   facts/Serialization.cpp
   facts/Verify.cpp
+  flow/BuildGuard.cpp
   flow/Constants.cpp
   flow/Effects.cpp
+  flow/Emptiness.cpp
   flow/Errors.cpp
   flow/Flights.cpp
   flow/Footprint.cpp
   flow/Handles.cpp
   flow/Hazards.cpp
+  flow/Liveness.cpp
   flow/Order.cpp
+  flow/Outcomes.cpp
   flow/Pending.cpp
   flow/Rules.cpp
   flow/Shortcuts.cpp
+  flow/StatusHolders.cpp
   flow/Terms.cpp
   link/Graph.cpp
   link/Memory.cpp
@@ -26,8 +31,10 @@ add_library(GSOHCAnalysis STATIC
   link/Resolution.cpp
   link/Sizes.cpp
   plan/Body.cpp
+  plan/BranchWaits.cpp
   plan/Convoy.cpp
   plan/EarlyWaits.cpp
+  plan/Erasure.cpp
   plan/Hoist.cpp
   plan/Journey.cpp
   plan/LoopExit.cpp

@@ -3,6 +3,7 @@
 #ifndef GSOHC_CHECKS_INDEXCHECK_H
 #define GSOHC_CHECKS_INDEXCHECK_H
 
+#include "analysis/cache/AtomicFile.h"
 #include "analysis/facts/Serialization.h"
 #include "checks/SessionCheck.h"
 
@@ -21,11 +22,7 @@ public:
         Output.empty() ? nullptr : Shared->facts(*Result.Context);
     if (!Facts)
       return;
-    if (llvm::Error Failure =
-            llvm::writeToOutput(Output, [&](llvm::raw_ostream &OS) {
-              OS << serialize(*Facts);
-              return llvm::Error::success();
-            }))
+    if (llvm::Error Failure = writeFile(Output, serialize(*Facts)))
       diag("cannot write the facts: %0", clang::DiagnosticIDs::Error)
           << llvm::toString(std::move(Failure));
   }

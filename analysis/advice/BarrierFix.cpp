@@ -44,6 +44,7 @@ static bool hasUnseenUses(const UserCode &Code, const FunctionDecl &Function,
     return IsShared && Function.isTemplateInstantiation();
   return IsShared || HasOpaqueCalls ||
          Code.PP.isNamedInHiddenText(plainName(Function)) ||
+         Code.PP.isDefinedInHiddenText(plainName(Function)) ||
          (Code.AST.getLangOpts().GPURelocatableDeviceCode &&
           Function.isExternallyVisible());
 }

@@ -110,6 +110,9 @@ static bool parseFlag(StringRef Word, Api &Row) {
                 OperationFlag::MayThrow | OperationFlag::OnExhaustion)
           .Case("clears-error", OperationFlag::ClearsLastError)
           .Case("may-block", OperationFlag::MayBlock)
+          .Case("prints", OperationFlag::Prints)
+          .Case("abrupt", OperationFlag::Abrupt)
+          .Case("annotates", OperationFlag::Annotates)
           .Case("timer", OperationFlag::ReadsTime)
           .Case("wall", OperationFlag::ReadsWallTime)
           .Case("begins-capture", OperationFlag::BeginsCapture)
@@ -200,6 +203,7 @@ static bool parseResult(StringRef Text, ApiResult &Result) {
                     .Case("held", ApiResult::Held)
                     .Case("into-held", ApiResult::IntoHeld)
                     .Case("static", ApiResult::Static)
+                    .Case("rounded", ApiResult::Rounded)
                     .Default(ApiResult::ByType);
   return Result.From != ApiResult::ByType &&
          (Argument.empty() || !Argument.getAsInteger(10, Result.Argument));

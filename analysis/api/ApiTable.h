@@ -69,7 +69,9 @@ struct ApiResult {
     /// Points into what Argument's object points to.
     IntoHeld,
     /// Points to the library's own storage.
-    Static
+    Static,
+    /// Is a number near Argument, and zero if that is.
+    Rounded
   };
 
   Origin From = ByType;

@@ -160,7 +160,7 @@ cudaDeviceSetCacheConfig cudaDeviceSetSharedMemConfig cudaFuncSetCacheConfig
   = runtime,reconfigures -;
 cudaDeviceSetLimit = signal;
 cudaProfilerStart cudaProfilerStop cuProfilerStart cuProfilerStop
-  nvtx{Range,Mark,DomainRange,DomainMark}* = clock;
+  nvtx{Range,Mark,DomainRange,DomainMark}* = clock,annotates;
 nvtxName{OsThread,Category,CudaDevice}{A,W} = compute,state=nvtx;
 nvtxNameCuda{Stream,Event}{A,W} = compute,state=nvtx - read;
 )"

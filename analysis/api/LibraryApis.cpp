@@ -46,6 +46,7 @@ strlen strnlen strcmp strncmp strcasecmp strncasecmp strspn strcspn toupper
 remquo remquof sincos sincosf exp10 exp10f lgamma_r lgammaf_r {j,y}{0,1,n}
   = compute,errno=set;
 atoi atol atoll atof sysconf isatty gethostname = compute,errno=clobber;
+ceil ceilf std::ceil = compute -> rounded(0);
 erand48 nrand48 jrand48 = compute update;
 strcpy strncpy stpcpy stpncpy strcat strncat strchr strrchr strchrnul strstr
   strpbrk memchr memrchr memmem basename index rindex strcasestr
@@ -91,17 +92,18 @@ omp_set_num_threads omp_set_dynamic omp_set_nested omp_set_max_active_levels
     // Files and locks. A descriptor may lead to another thread or process. So
     // may any output, once the program shares memory with one.
     R"(
-printf fprintf = output,format read...;
-puts fputs putchar putc fputc = output read...;
+printf fprintf = output,prints,format read...;
+puts fputs putchar putc fputc = output,prints read...;
+fflush = output,prints;
 fwrite = output,serializes read...;
-perror = output,errno=read read...;
+perror = output,prints,errno=read read...;
 fread scanf fscanf = output,serializes;
-fflush fclose fseek ftell rewind feof ferror getc fgetc getchar ungetc fseeko
+fclose fseek ftell rewind feof ferror getc fgetc getchar ungetc fseeko
   ftello fgetpos fsetpos clearerr fileno stat lstat fstat access mkdir rmdir
   chdir remove unlink rename
   = output;
-vprintf = output,format read update+read(deep);
-vfprintf = output,format _ read update+read(deep);
+vprintf = output,prints,format read update+read(deep);
+vfprintf = output,prints,format _ read update+read(deep);
 fgets = output -> into(0);
 getline getdelim = output capture+update+update(held);
 getcwd realpath readlink mkstemp = output;
@@ -124,7 +126,8 @@ clock timespec_get omp_get_wtime __rdtsc __rdtscp __builtin_ia32_rdtsc
   __builtin_ia32_rdtscp __builtin_readcyclecounter = clock,timer;
 time times ftime getrusage sleep usleep nanosleep std::this_thread::sleep_for
   = clock;
-exit _exit _Exit quick_exit = exit test;
+exit = exit test;
+_exit _Exit quick_exit = exit,abrupt test;
 abort __builtin_trap __builtin_unreachable __assert_fail std::terminate
   std::__glibcxx_assert_fail = exit;
 std::__throw_{bad_alloc,bad_array_new_length,length_error} = throw,exhausts;
@@ -153,11 +156,13 @@ std::sto{i,l,ll,ul,ull,f,d,ld} = compute,throws,errno=set;
 std::ios_base::Init::* = compute -;
 std::basic_ostream::write std::basic_istream::read std::basic_istream::readsome
   = output,exhausts,serializes -> into(0);
-std::basic_ostream::operator<< std::basic_istream::operator>>
-  = output,exhausts __p:capture+_ -> into(0);
-std::basic_{i,o,io,if,of,f,istring,ostring,string}stream::* std::basic_ios::*
-  std::ios_base::* std::operator<< std::operator>> std::getline std::endl
-  std::flush = output,exhausts -> into(0);
+std::basic_ostream::operator<<
+  = output,prints,exhausts __p:capture+_ -> into(0);
+std::basic_istream::operator>> = output,exhausts __p:capture+_ -> into(0);
+std::basic_{o,ostring,string}stream::* std::operator<< std::endl std::flush
+  = output,prints,exhausts -> into(0);
+std::basic_{i,io,if,of,f,istring}stream::* std::basic_ios::* std::ios_base::*
+  std::operator>> std::getline = output,exhausts -> into(0);
 std::{exception,runtime_error,logic_error}::what = signal capture;
 std::{exception,runtime_error,logic_error,invalid_argument,out_of_range}::*
   = compute -> static;

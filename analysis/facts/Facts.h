@@ -51,6 +51,8 @@ struct Function {
   /// Whether a CUDA call may be added to it. One that is `constexpr`, runs on
   /// the device too, or promises that its pointers do not alias, refuses.
   bool AcceptsCalls = false;
+  /// Where its definition begins, if a compiler warns when nothing calls it.
+  std::optional<uint32_t> WarnsIfUnused;
 
   bool isUserCode() const { return !Statements.empty(); }
 };
@@ -108,6 +110,8 @@ struct Global {
   bool IsPlainConstant = false;
   /// Whether each thread may have its own.
   bool IsPerThread = false;
+  /// The function that destroys it at exit, if that may run the user's code.
+  SymbolId Destructor = NoId;
 };
 
 struct SourceFile {
@@ -129,6 +133,7 @@ struct Settings {
   bool OverlapsTimers = false;
   /// Whether to report the races that only the manuals allow.
   bool IsStrict = false;
+  bool AssumesNoOtherBuilds = false;
 };
 
 /// The facts of one translation unit.
@@ -141,8 +146,11 @@ struct Unit {
   std::vector<Global> Globals;
   /// The function that initializes the globals.
   SymbolId Initializer = NoId;
-  /// Whether user code runs when the program exits.
-  bool HasExitHandlers = false;
+  /// The functions that it has the program run at exit; NoId for one that is
+  /// not known.
+  std::vector<SymbolId> ExitHandlers;
+  /// Whether the main file is one that others include.
+  bool IsHeader = false;
   /// Whether stream 0 is the per-thread default stream.
   bool HasPerThreadStream = false;
   Settings Options;

@@ -10,6 +10,7 @@
 #ifndef GSOHC_ANALYSIS_FACTS_OPERATION_H
 #define GSOHC_ANALYSIS_FACTS_OPERATION_H
 
+#include "analysis/facts/Operator.h"
 #include "llvm/ADT/BitmaskEnum.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -73,8 +74,11 @@ enum class ValueKind : uint32_t {
   Sum,        ///< Left plus Right.
   Product,    ///< Left times Right.
   Distance,   ///< From address Right to Left, in units of Immediate bytes.
-  Computed,   ///< Some function, told apart by Immediate, of Left and Right.
-  Last = Computed
+  Computed,   ///< The Operator Immediate, applied to Left and Right.
+  /// Left in this build. In others it is Right, or if that is a constant, any
+  /// number from there up. Equal Immediates other than zero are one setting.
+  Configured,
+  Last = Configured
 };
 
 struct Value {
@@ -103,6 +107,7 @@ enum class Role : uint32_t {
   Callee,
   Stream,
   Event,
+  Extent, ///< Points to the dimensions of a launch's grid, or of its blocks.
   Tested, ///< The condition, exit status, flags or direction.
   Last = Tested
 };
@@ -124,7 +129,7 @@ enum class OperationKind : uint32_t {
   Branch, ///< Goes to one of Targets; to the first if Tested is not zero.
   Jump, ///< Marks a jump: to the end of statement Immediate, or if NoId, afar.
   Return,
-  Throw,
+  Throw, ///< Immediate tells the types of exceptions apart.
   Exit,
   Output,  ///< Console and file traffic.
   Clock,   ///< Reads a clock, or is the edge of a profiler range.
@@ -165,7 +170,7 @@ enum class OperationFlag : uint32_t {
   Async = 1 << 0,
   /// Stream 0 means the per-thread default stream.
   PerThread = 1 << 1,
-  /// Other builds may leave it out, so nothing may rely on it.
+  /// It may be left out, so nothing may rely on it.
   Conditional = 1 << 2,
   /// The result is a status, which is zero on success.
   ReturnsStatus = 1 << 3,
@@ -193,7 +198,20 @@ enum class OperationFlag : uint32_t {
   /// It is a move assignment, or destroys what was moved from. It seems to free
   /// the memory that changes owners, since a pointer keeps all its targets.
   MovesOwnership = 1 << 15,
-  LLVM_MARK_AS_BITMASK_ENUM(MovesOwnership)
+  /// Other builds may leave it out, so nothing may rely on it either.
+  Configured = 1 << 16,
+  /// It is another build's check of the status that it tests. Immediate tells
+  /// such checks apart, and MayThrow says that the program may live on.
+  ChecksStatus = 1 << 17,
+  /// The output is text for somebody to read, as in the report of an error.
+  Prints = 1 << 18,
+  /// The program ends without running its exit handlers.
+  Abrupt = 1 << 19,
+  /// The clock is only a mark for a profiler.
+  Annotates = 1 << 20,
+  /// The callee promises not to throw.
+  NeverThrows = 1 << 21,
+  LLVM_MARK_AS_BITMASK_ENUM(NeverThrows)
 };
 
 struct Operation {

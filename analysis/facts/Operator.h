@@ -7,13 +7,21 @@
 
 namespace gsohc {
 
-/// The Immediate of a Computed value, for the operators that are looked into.
+/// The Immediate of a Computed value.
 enum class Operator : int64_t {
-  Subtract = 6,
-  Less = 10,
-  LessOrEqual = 12,
-  Equal = 14,
-  Unequal = 15
+  /// Any function of Left.
+  Opaque,
+  /// A function of Left that takes zero to zero, such as a conversion.
+  Scale,
+  Subtract,
+  Divide,
+  ShiftRight,
+  Less,
+  LessOrEqual,
+  Equal,
+  Unequal,
+  /// The rest are only told apart, by numbers from here up.
+  Other
 };
 
 } // namespace gsohc

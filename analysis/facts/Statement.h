@@ -129,10 +129,14 @@ struct Statement {
   bool IsFixed = false;
   /// Whether it stands under an `#if` within its function.
   bool IsConditional = false;
+  /// Whether a preprocessor directive stands within it.
+  bool HasDirectives = false;
   /// For a loop: whether the body is sure to run.
   bool RunsOnce = false;
   /// Whether it declares an object whose destructor is the user's.
   bool DeclaresGuard = false;
+  /// The settings of the `#if` groups that lie between it and its parent.
+  std::vector<int64_t> Settings;
   /// An empty name stands for any, as with a using-directive.
   std::vector<std::string> Declares;
   /// The identifiers in the macros that it uses.

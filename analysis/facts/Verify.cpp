@@ -40,6 +40,7 @@ static bool isWellFormed(const Value &V, const Function &F, const Unit &U) {
   case ValueKind::Product:
   case ValueKind::Distance:
   case ValueKind::Computed:
+  case ValueKind::Configured:
     return isIn(F.Values, V.Left) && isIn(F.Values, V.Right);
   }
   return false;
@@ -94,8 +95,14 @@ static bool isWellFormed(const Function &F, const Unit &U) {
 
 bool isWellFormed(const Unit &Facts) {
   auto IsSymbol = [&](SymbolId Id) { return isIn(Facts.Symbols, Id); };
-  return !Facts.Files.empty() &&
-         isInOrAbsent(Facts.Symbols, Facts.Initializer) &&
+  auto IsSymbolOrAbsent = [&](SymbolId Id) {
+    return isInOrAbsent(Facts.Symbols, Id);
+  };
+  return !Facts.Files.empty() && IsSymbolOrAbsent(Facts.Initializer) &&
+         all_of(Facts.ExitHandlers, IsSymbolOrAbsent) &&
+         all_of(
+             Facts.Globals,
+             [&](const Global &G) { return IsSymbolOrAbsent(G.Destructor); }) &&
          all_of(Facts.Symbols, [&](const Symbol &S) {
            return (!S.Host || isWellFormed(*S.Host, Facts)) &&
                   (!S.Device || all_of(S.Device->ExternalCallees, IsSymbol)) &&

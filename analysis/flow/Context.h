@@ -18,7 +18,7 @@ struct Context {
   Context(const Program &Linked, const Definition &Root)
       : Resolved(resolve(Linked, Root)), G(Resolved->G), M(Resolved->M),
         E(G, M), T(G, M, E), H(Linked, G, M, E, T), Err(G, M, E),
-        R(Linked, G, M, E, H, Err), P(G, E, Err, R), F(G, M, E, T, H, Err) {}
+        R(Linked, G, M, E, T, H, Err), P(G, E, Err, R), F(G, M, E, T, H, Err) {}
   Context(const Context &) = delete;
 
   std::unique_ptr<const Resolution> Resolved;

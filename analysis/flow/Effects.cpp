@@ -55,10 +55,13 @@ void Effects::addOperand(Effect &E, NodeId At, const Operand &O) const {
       E.Ordered.add(M, Range{{M.created(At)}}, /*Writes=*/true);
     [[fallthrough]];
   case Role::Writes:
-  case Role::Updates:
   case Role::Target:
   case Role::Result:
     return E.Host.add(M, accessed(At, O), /*Writes=*/true);
+  case Role::Updates:
+    for (const bool Writes : {false, true})
+      E.Host.add(M, accessed(At, O), Writes);
+    return;
   case Role::Released:
     for (const Range &R : M.ranges(At, O))
       (N.Kind == OperationKind::Free ? E.Ordered : E.Host)
@@ -137,6 +140,9 @@ const Effect &Effects::operator[](NodeId Id) const {
   Effect &E = *(Cache[Id] = std::make_unique<Effect>());
   if (N.Kind == OperationKind::Unknown || N.Kind == OperationKind::Signal)
     E.Host.add(M, Everything, /*Writes=*/true);
+  if (N.Kind == OperationKind::Exit && N.Op->find(Role::Tested) &&
+      !N.Op->has(OperationFlag::Abrupt))
+    E.Host.add(M, M.usedAtExit(), /*Writes=*/false);
   if (N.Op->Kind == OperationKind::Call) {
     addCall(E, Id);
     return E;

@@ -1,116 +1,15 @@
 //===- Errors.cpp - What becomes of a call's status -----------------------===//
 
 #include "analysis/flow/Errors.h"
+#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/SetVector.h"
-#include <set>
 
 using namespace llvm;
 
 namespace gsohc {
-namespace {
-
-/// How a value depends on the status.
-enum class Sense { Unrelated, NonZeroOnFailure, ZeroOnFailure, Other };
-
-/// The variables that hold the status at one point of a straight path.
-class Holders {
-public:
-  Holders(const Graph &G, const Memory &M) : G(G), M(M) {}
-
-  bool empty() const { return Held.empty(); }
-  Sense sense(InstanceId In, ValueId Id) const;
-  /// Notes that \p Stored goes to \p Address. Fails if it cannot be followed.
-  bool assign(const Contents &Address, Sense Stored);
-  /// Steps over a node. Fails if it uses the status other than by copying it.
-  bool step(NodeId At);
-
-private:
-  void dropTemporaries(InstanceId In);
-
-  const Graph &G;
-  const Memory &M;
-  SmallDenseMap<ObjectId, Sense, 4> Held;
-};
-
-} // namespace
-
-Sense Holders::sense(InstanceId In, ValueId Id) const {
-  if (Id == NoId)
-    return Sense::Unrelated;
-  const Value &V = G.instance(In).code().Values[Id];
-  if (V.Kind == ValueKind::LoadNumber) {
-    const Contents Address = M.evaluate(In, V.Left);
-    for (const Place &P : Address.Places)
-      if (Held.contains(P.Object))
-        return Address.Places.size() == 1 && P == Place{P.Object}
-                   ? Held.at(P.Object)
-                   : Sense::Other;
-  }
-  const Sense Left = sense(In, V.Left);
-  if (V.Kind == ValueKind::IsZero && Left == Sense::NonZeroOnFailure)
-    return Sense::ZeroOnFailure;
-  if (V.Kind == ValueKind::IsZero && Left == Sense::ZeroOnFailure)
-    return Sense::NonZeroOnFailure;
-  return Left == Sense::Unrelated &&
-                 (V.Right == V.Left || sense(In, V.Right) == Sense::Unrelated)
-             ? Sense::Unrelated
-             : Sense::Other;
-}
-
-bool Holders::assign(const Contents &Address, Sense Stored) {
-  const bool IsWhole = Address.Places.size() == 1 &&
-                       Address.Places[0] == Place{Address.Places[0].Object} &&
-                       !M[Address.Places[0].Object].IsEscaped;
-  if (!IsWhole)
-    return Stored == Sense::Unrelated &&
-           none_of(Address.Places,
-                   [&](const Place &P) { return Held.contains(P.Object); });
-  if (Stored == Sense::Unrelated)
-    Held.erase(Address.Places[0].Object);
-  else
-    Held[Address.Places[0].Object] = Stored;
-  return Stored != Sense::Other;
-}
-
-void Holders::dropTemporaries(InstanceId In) {
-  for (auto It = Held.begin(); It != Held.end(); ++It)
-    if (const Object &O = M[It->first];
-        O.In == In && G.instance(In).code().Variables[O.Variable].empty())
-      Held.erase(It);
-}
-
-bool Holders::step(NodeId At) {
-  const Node &N = G[At];
-  const Instance &I = G.instanceOf(At);
-  VariableId Parameter = Function::FirstParameter;
-  for (const Operand &O : N.Op->Operands) {
-    const Sense Used = sense(N.In, O.Value);
-    bool IsFollowed = Used == Sense::Unrelated;
-    if (O.Use == Role::Stored)
-      IsFollowed = assign(M.evaluate(At, Role::Target), Used);
-    else if (O.Use == Role::Argument && N.Callees.size() == 1 &&
-             Parameter <= G.instance(N.Callees[0]).code().NumParameters)
-      IsFollowed = assign(
-          Contents::addressOf(M.variable(N.Callees[0], Parameter++)), Used);
-    else if (O.Use == Role::Released)
-      IsFollowed = assign(M.evaluate(N.In, O.Value), Sense::Unrelated);
-    else if (O.Use == Role::Source || O.Use == Role::Writes ||
-             O.Use == Role::Updates)
-      IsFollowed = none_of(M.ranges(At, O), [&](const Range &R) {
-        return Held.contains(R.Start.Object);
-      });
-    if (!IsFollowed)
-      return false;
-  }
-  if (At == I.last() ||
-      (N.Op->Statement != NoId &&
-       I.code().Statements[N.Op->Statement].EndMark == At - I.First))
-    dropTemporaries(N.In);
-  return true;
-}
 
 Errors::Errors(const Graph &G, const Memory &M, const Effects &E)
-    : G(G), M(M), E(E), Handlers(G.size()), Fatal(G.size()) {
+    : G(G), M(M), E(E), Endings(G, M, E), Handlers(G.size()), Fatal(G.size()) {
   for (const NodeId Id : G.order()) {
     const Node &N = G[Id];
     if (N.Op->has(OperationFlag::ReturnsStatus))
@@ -123,27 +22,46 @@ Errors::Errors(const Graph &G, const Memory &M, const Effects &E)
 }
 
 Handling Errors::follow(NodeId Call) {
-  Holders Status(G, M);
+  StatusHolders Status(G, M);
   if (!Status.assign(M.evaluate(Call, Role::Result), Sense::NonZeroOnFailure))
     return {Handling::Unclear};
-  for (NodeId At = Call; !Status.empty();) {
+  uint64_t Variant = 0;
+  bool MayRecover = false;
+  auto InEveryBuild = [&](Handling Found) {
+    Found.Variant = Variant;
+    if (MayRecover)
+      Recoverable.insert(Variant);
+    return Found;
+  };
+  for (NodeId At = Call;
+       !Status.empty() && G[At].Kind != OperationKind::Exit;) {
     SmallVector<NodeId, 2> Next(G[At].Successors);
     erase_if(Next, [&](NodeId Id) { return Fatal[Id] && !Fatal[At]; });
-    if (G[At].Kind == OperationKind::Exit)
-      return {};
+    // The test may be one that other builds lack.
+    if (const std::optional<int64_t> Setting = G.settingAt(At)) {
+      Variant = hash_combine(Variant, *Setting);
+      Next.truncate(1);
+    }
     if (Next.size() != 1 || G[Next[0]].Predecessors.size() != 1)
       return {Handling::Unclear};
     At = Next[0];
     const Node &N = G[At];
-    if (const Operand *Tested = N.Op->find(Role::Tested);
-        Tested && N.Kind == OperationKind::Branch && N.Successors.size() == 2) {
-      const Sense Found = Status.sense(N.In, Tested->Value);
-      if (Found == Sense::NonZeroOnFailure || Found == Sense::ZeroOnFailure) {
-        Tests[Call] = At;
-        const NodeId Failure = N.Successors[Found == Sense::ZeroOnFailure];
-        Failures[Failure] = Call;
-        return classify(Failure);
+    const Operand *Tested = N.Op->find(Role::Tested);
+    const Sense Found =
+        Tested ? Status.sense(N.In, Tested->Value) : Sense::Unrelated;
+    if (N.Op->has(OperationFlag::ChecksStatus)) {
+      if (Found != Sense::Unrelated) {
+        Variant = hash_combine(Variant, N.Op->Immediate);
+        MayRecover |= N.Op->has(OperationFlag::MayThrow);
       }
+      continue;
+    }
+    if (N.Kind == OperationKind::Branch && N.Successors.size() == 2 &&
+        (Found == Sense::NonZeroOnFailure || Found == Sense::ZeroOnFailure)) {
+      Tests[Call] = At;
+      const NodeId Failure = N.Successors[Found == Sense::ZeroOnFailure];
+      Failures[Failure] = Call;
+      return InEveryBuild(classify(Failure, Status));
     }
     const bool IsQuiet = N.Kind <= OperationKind::Return ||
                          N.Kind == OperationKind::LastError ||
@@ -151,10 +69,10 @@ Handling Errors::follow(NodeId Call) {
     if (!IsQuiet || !Status.step(At))
       return {Handling::Unclear};
   }
-  return {};
+  return InEveryBuild({});
 }
 
-Handling Errors::classify(NodeId Failure) {
+Handling Errors::classify(NodeId Failure, const StatusHolders &Status) {
   if (G[Failure].Predecessors.size() != 1)
     return {Handling::Unclear};
 
@@ -180,6 +98,9 @@ Handling Errors::classify(NodeId Failure) {
     const bool IsThrow = N.Kind == OperationKind::Throw &&
                          !N.Op->has(OperationFlag::OnExhaustion);
     if (IsLive) {
+      // A fallback or a retry is more than a handler.
+      if (usesStream(N) && N.Kind != OperationKind::Free)
+        return {Handling::Unclear};
       Exits |= N.Kind == OperationKind::Exit || (IsThrow && N.Catcher == NoId);
       Jumps |= N.Kind == OperationKind::Jump && N.In == G[Failure].In;
       if (IsThrow && N.Catcher != NoId)
@@ -212,17 +133,85 @@ Handling Errors::classify(NodeId Failure) {
     Handlers.set(Id);
     Fatal[Id] = Fatal[Id] || Exits;
   }
-  if (Exits)
-    return {Handling::Exits};
+  Dominated.remove_if([&](NodeId Id) { return !Live.contains(Id); });
+  Handling Found{Handling::Exits};
   if (!Catchers.empty())
-    return {Handling::Throws, Catchers.front()};
-  if (Jumps)
-    return {Handling::Leaves, Rejoins.front()};
-  const bool OnlyPrints = E.lastingWrites(Dominated.getArrayRef()).empty() &&
-                          any_of(Dominated, [&](NodeId Id) {
-                            return G[Id].Kind == OperationKind::Output;
-                          });
-  return {OnlyPrints ? Handling::Logged : Handling::Unclear};
+    Found = {Handling::Throws, Catchers.front()};
+  else if (!Exits)
+    Found = {Jumps ? Handling::Leaves : Handling::Logged, Rejoins.front()};
+  return conclude(Found, Dominated.getArrayRef(), Status);
+}
+
+Handling Errors::conclude(Handling Found, ArrayRef<NodeId> Handler,
+                          const StatusHolders &Status) {
+  if (Found.Kind == Handling::Logged) {
+    const bool OnlyPrints =
+        E.lastingWrites(Handler).empty() &&
+        any_of(
+            Handler,
+            [&](NodeId Id) { return G[Id].Kind == OperationKind::Output; }) &&
+        Endings.of(Handler, Found.Target, {G, M}).Identity == 0;
+    return {OnlyPrints ? Handling::Logged : Handling::Unclear};
+  }
+  const Outcome Own = Endings.of(Handler, Found.Target, Status);
+  Found.Ending = Own.Identity;
+  Outcome &All = Merged
+                     .try_emplace({Found.Target, Found.Ending},
+                                  Outcome{.Discarded = Own.Discarded})
+                     .first->second;
+  for (const Access &Read : Own.Read)
+    if (!is_contained(Own.Discarded, Read.object()) &&
+        (M[Read.object()].In == NoId ||
+         G.ancestorIn(Handler.front(), M[Read.object()].In) != NoId))
+      All.Read.add(Read);
+  erase_if(All.Discarded,
+           [&](ObjectId Id) { return !is_contained(Own.Discarded, Id); });
+  return Found;
+}
+
+/// Whether the object is a variable with a destructor of the user's.
+static bool isGuard(const Graph &G, const Object &Variable) {
+  if (Variable.In == NoId)
+    return false;
+  const Function &Code = G.instance(Variable.In).code();
+  return !Code.Variables[Variable.Variable].empty() &&
+         any_of(Code.Statements, [&](const Statement &S) {
+           return S.DeclaresGuard &&
+                  is_contained(S.Declares, Code.Variables[Variable.Variable]);
+         });
+}
+
+bool Errors::isGuardedBy(Handling Check, NodeId At) const {
+  if (!Check.mayStop() || Handlers[At])
+    return false;
+  if (G[At].Kind == OperationKind::Output)
+    return true;
+  const auto Known = Merged.find({Check.Target, Check.Ending});
+  const bool MayRecover =
+      Check.Kind == Handling::Unclear || Recoverable.contains(Check.Variant);
+  auto Outlives = [&](const Access &Written) {
+    const Object &Held = M[Written.object()];
+    if (MayRecover && (Held.In == NoId || Held.In < G[At].In))
+      return true;
+    if (Known != Merged.end()) {
+      Footprint Alone;
+      Alone.add(Written);
+      if (is_contained(Known->second.Discarded, Written.object()))
+        return false;
+      // A checker's parameters are bound anew for each call.
+      if (Known->second.Read.conflictsWith(Alone) &&
+          G[At].Kind != OperationKind::Call &&
+          G[At].Kind != OperationKind::Return)
+        return true;
+    }
+    // Unwinding runs destructors that the graph does not show.
+    return Check.Target != NoId &&
+           (Endings.survives(Written.object(), Check.Target) ||
+            (Check.Kind == Handling::Throws && isGuard(G, Held)));
+  };
+  return any_of(E[At].Host, [&](const Access &A) {
+    return A.Writes && any(A.Kind, HostVisible) && Outlives(A);
+  });
 }
 
 } // namespace gsohc

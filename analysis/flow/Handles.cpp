@@ -47,7 +47,10 @@ bool Handles::isTimed(NodeId Record) const {
 }
 
 bool Handles::isChangedBy(HandleKey Key, NodeId At) const {
-  return mayChangeDevice(G[At]) || T.isChangedBy(Key, At);
+  // A handle that the program has created stays the same on every device.
+  const bool MayBeDefault = Key < Terms::Reserved || isVariable(Key) ||
+                            G[At].Kind == OperationKind::ResetDevice;
+  return (MayBeDefault && mayChangeDevice(G[At])) || T.isChangedBy(Key, At);
 }
 
 bool Handles::isAnyChangedBy(NodeId At) const {
@@ -107,8 +110,10 @@ Handle Handles::identify(NodeId At, Role Use) const {
       H.IsOnCurrentDevice = H.IsNonBlocking = false;
       continue;
     }
-    H.IsOnCurrentDevice &=
-        !BeforeDeviceChange[Creator] || !AfterDeviceChange[At];
+    // A launch fails on a stream of another device.
+    H.IsOnCurrentDevice &= !BeforeDeviceChange[Creator] ||
+                           !AfterDeviceChange[At] ||
+                           G[At].Kind == OperationKind::Launch;
     const std::optional<int64_t> Flags =
         G[Creator].Op->find(Role::Tested)
             ? M.evaluate(Creator, Role::Tested).asConstant()

@@ -19,6 +19,9 @@ bool Rules::measures(const Order &O, NodeId At) const {
 
 std::optional<Obstacle> Rules::barrier(NodeId At) const {
   const Node &N = G[At];
+  // What a last report takes the time for, or hands its text to, is no matter.
+  if (Err.isFatal(At))
+    return std::nullopt;
   if (N.Kind == OperationKind::Clock)
     return Obstacle{At, "a clock is read here"};
   if (N.Kind == OperationKind::Unknown)
@@ -40,19 +43,31 @@ StringRef Rules::errorHazard(const Order &O, NodeId At) const {
   if (O.OwedLaunchError && N.Op->has(OperationFlag::ClearsLastError) &&
       !trustedHandling(At).satisfies(O.OwedLaunchError) && !Distrusted[At])
     return "an unreported launch error would be cleared here";
+  // A program that aborts has failed in any case.
   if (N.Kind == OperationKind::ResetDevice ||
-      (N.Kind == OperationKind::Exit && !isAbnormalExit(At)))
+      (N.Kind == OperationKind::Exit && N.Op->find(Role::Tested)))
     return "the program would end here with a fault unreported";
   if (N.Kind == OperationKind::ElapsedTime && O.OwedFault)
     return "a time would be taken here with a fault unreported";
   if (!O.has(Fact::Sealed) && (N.Kind == OperationKind::Output ||
                                E[At].Host.conflictsWith(Results, HostVisible)))
     return "results would be used here with a fault unreported";
-  const Handling Check = Err.handling(At);
-  if (O.OwedFault && waitAt(O, At) != Wait::None && !Distrusted[At] &&
-      Check.Kind > Handling::Logged && !Check.satisfies(O.OwedFault))
+  if (Err.isGuardedBy(O.OwedFault, At) ||
+      Err.isGuardedBy(O.OwedLaunchError, At))
+    return "this would take effect ahead of the check that guards it";
+  // Any call may be the first to notice a fault.
+  if (const Handling Check = Err.handling(At);
+      Check.mayStop() && !Check.satisfies(O.OwedFault))
     return "a fault would be handled differently here";
   return {};
+}
+
+static bool allocatesDeviceMemory(const Node &N) {
+  return N.Kind == OperationKind::Library ||
+         (N.Op->find(Role::Created) && N.Kind != OperationKind::CreateStream &&
+          N.Kind != OperationKind::CreateEvent &&
+          !any(static_cast<MemoryKind>(N.Op->Immediate),
+               MemoryKind::Pageable | MemoryKind::Pinned));
 }
 
 StringRef Rules::workHazard(const Effect &Work, bool IsKernel, const Order &O,
@@ -71,18 +86,25 @@ StringRef Rules::workHazard(const Effect &Work, bool IsKernel, const Order &O,
     return "memory that may be managed is accessed here, which faults on "
            "some platforms while any kernel runs";
 
+  if (O.has(Fact::FreesPool) && allocatesDeviceMemory(N) &&
+      !(usesStream(N) && N.Kind == OperationKind::Allocate &&
+        O.precedes(H.stream(At))))
+    return "this may need the memory that the pool returns at a sync";
+
   switch (N.Kind) {
   case OperationKind::Output:
     if (Prints || (any(Work.Traits, DeviceTrait::Traps) && O.OwedFault))
       return "this output would overtake that of the device";
     break;
   case OperationKind::Exit:
-    if (isAbnormalExit(At) && !Prints)
+    if ((isAbnormalExit(At) || Err.isFatal(At)) && !Prints)
       break;
     [[fallthrough]];
   case OperationKind::ResetDevice:
+    if (N.Kind == OperationKind::ResetDevice && Err.isFatal(At) && !Prints)
+      break;
     if (Prints || !O.has(Fact::Downloaded) ||
-        Work.Lasting.touches(HostVisible) || Linked.hasExitHandlers())
+        Work.Lasting.touches(HostVisible) || Linked.isExitObserved())
       return "the program would end here with work unfinished";
     break;
   case OperationKind::Free:
@@ -120,11 +142,37 @@ StringRef Rules::workHazard(const Effect &Work, bool IsKernel, const Order &O,
   return {};
 }
 
+bool Rules::isVisibleToHost(WorkId Work) const {
+  return Work < FinishedWork && (any(E[Work].Traits, DeviceTrait::Prints) ||
+                                 E[Work].Lasting.touches(HostVisible));
+}
+
+std::optional<Obstacle> Rules::timingHazard(const Order &O, NodeId Wait,
+                                            NodeId At) const {
+  constexpr int64_t BulkSize = 4096;
+  const Node &N = G[At];
+  if (O.has(Fact::Untimed | Fact::Complete) || Err.isHandler(At) ||
+      callsRuntime(N) || N.Op->Operands.empty())
+    return std::nullopt;
+  if (N.Kind == OperationKind::Output || G.weight(At) > G.weight(Wait) ||
+      any_of(N.Op->Operands, [&](const Operand &Used) {
+        return Used.Size != NoId &&
+               M.evaluate(N.In, Used.Size).asConstant().value_or(BulkSize) >=
+                   BulkSize;
+      }))
+    return Obstacle{At, "this work would run before the event that starts its "
+                        "measurement has happened"};
+  return std::nullopt;
+}
+
 std::optional<Obstacle> Rules::hazard(WorkId Work, const Order &O,
                                       NodeId At) const {
+  if (Err.isFatal(At) && !isVisibleToHost(Work))
+    return std::nullopt;
   if (std::optional<Obstacle> Found = barrier(At))
     return Found;
-  StringRef Why = O.owesCheck() ? errorHazard(O, At) : StringRef();
+  StringRef Why =
+      O.owesCheck() && !Err.isFatal(At) ? errorHazard(O, At) : StringRef();
   if (Why.empty() && !O.has(Fact::Complete)) {
     const OperationKind Kind =
         Work == UnseenWork ? OperationKind::Unknown : G[Work].Kind;

@@ -8,7 +8,7 @@ namespace gsohc {
 
 bool Order::meet(const Order &Other) {
   const auto Summary = [this] {
-    return std::tuple(Facts, Streams.size(), Events.size(), DrainedStream,
+    return std::tuple(Facts, Streams.size(), Events.size(), DrainedStream, Home,
                       OwedFault, OwedLaunchError);
   };
   const auto Before = Summary();
@@ -19,6 +19,7 @@ bool Order::meet(const Order &Other) {
     Streams = Other.Streams;
     Events = Other.Events;
     DrainedStream = Other.DrainedStream;
+    Home = Other.Home;
   } else if (Other.has(Fact::Complete)) {
     Facts &= Other.Facts | ~Checks;
   } else {
@@ -29,6 +30,8 @@ bool Order::meet(const Order &Other) {
              [&](HandleKey K) { return !is_contained(Other.Events, K); });
     if (DrainedStream != Other.DrainedStream)
       DrainedStream = NoId;
+    if (Home != Other.Home)
+      Home = NoId;
   }
   OwedFault = OwedFault.joined(Other.OwedFault);
   OwedLaunchError = OwedLaunchError.joined(Other.OwedLaunchError);

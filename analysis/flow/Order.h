@@ -32,7 +32,11 @@ enum class Fact : uint16_t {
   Reported = 1 << 6,
   /// The host has had no way to see its results.
   Sealed = 1 << 7,
-  Complete = 1 << 8,
+  /// No measurement has begun whose start the device has yet to stamp.
+  Untimed = 1 << 8,
+  /// It frees memory of a pool, which only a sync hands back to the device.
+  FreesPool = 1 << 9,
+  Complete = 1 << 10,
   LLVM_MARK_AS_BITMASK_ENUM(Complete)
 };
 
@@ -41,7 +45,7 @@ enum class Wait { None, UnlessEmpty, Certain };
 
 class Order {
 public:
-  explicit Order(Fact Facts = Fact::None) : Facts(Facts) {}
+  explicit Order(Fact Facts = Fact::None) : Facts(Facts | Fact::Untimed) {}
 
   bool has(Fact Wanted) const { return any(Facts, Wanted); }
   void add(Fact Added) { Facts |= Added; }
@@ -68,6 +72,11 @@ public:
     llvm::erase_if(Events, IsStale);
   }
 
+  /// The launch that the work is, or NoId.
+  NodeId Launch = NoId;
+  /// The default stream of its own device that it is in, as long as no other
+  /// device can depend on it; else NoId.
+  HandleKey Home = NoId;
   /// A stream that has been synchronized, and given no work since.
   HandleKey DrainedStream = NoId;
   /// How the unfixed program has by now reported a fault of the work, and an

@@ -8,7 +8,8 @@ using namespace llvm;
 namespace gsohc {
 
 template <Pending::Visits Which, typename Visitor>
-void Pending::walk(ArrayRef<std::pair<NodeId, Order>> After, Visitor Visit) {
+void Pending::walk(ArrayRef<std::pair<NodeId, Order>> After, Visitor Visit,
+                   const BuildGuard &Known) {
   DenseMap<NodeId, Order> States;
   std::set<uint32_t> Worklist;
   auto TargetOf = [&](NodeId Id) {
@@ -16,7 +17,7 @@ void Pending::walk(ArrayRef<std::pair<NodeId, Order>> After, Visitor Visit) {
   };
   auto Reach = [&](NodeId Successor, const Order &O) {
     const NodeId Id = TargetOf(Successor);
-    if (Id == NoId || Err.isFatal(Id))
+    if (Id == NoId)
       return;
     auto [It, IsNew] = States.try_emplace(Id, O);
     if (IsNew || It->second.meet(O))
@@ -31,7 +32,7 @@ void Pending::walk(ArrayRef<std::pair<NodeId, Order>> After, Visitor Visit) {
     Order O = States.at(Id);
     // States are kept only where paths part or join.
     for (++Steps; Visit(Id, O); ++Steps) {
-      const auto &Next = G[Id].Successors;
+      const ArrayRef<NodeId> Next = Known.successors(G, Id);
       if (Next.size() != 1 || G[Next[0]].Predecessors.size() != 1 ||
           TargetOf(Next[0]) != Next[0]) {
         for (const NodeId Successor : Next)
@@ -57,10 +58,10 @@ Pending::Pending(const Graph &G, const Effects &E, const Errors &Err,
     : G(G), Err(Err), R(R), Skip(G, [&](NodeId Id) { return partOf(Id); }) {
   std::vector<std::pair<NodeId, Order>> Unseen;
   if (G.isOpen())
-    Unseen.emplace_back(G.entry(), Order());
+    Unseen.emplace_back(G.entry(), Order(Fact::Sealed));
   for (const NodeId Id : G.order()) {
     if (R.startsUnseenWork(Id))
-      Unseen.emplace_back(Id, Order());
+      Unseen.emplace_back(Id, Order(Fact::Sealed));
     if (usesStream(G[Id]) && E[Id].IsWork && !Err.isFatal(Id))
       propagate(Id, {{Id, R.start(Id)}});
   }
@@ -125,6 +126,13 @@ Arrivals Pending::released(NodeId Blocking, Handling LostCheck) const {
   return Released;
 }
 
+bool Pending::mayNoticeFailure(WorkId Work, NodeId Copy) const {
+  const Handling Check = Err.handling(Copy);
+  return Check.Kind == Handling::Unclear
+             ? Err.test(Copy) != NoId
+             : Check.stops() && R.isVisibleToHost(Work);
+}
+
 void Pending::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
                      Handling LostCheck, const Substitute &Instead,
                      Bypass &Result) {
@@ -162,42 +170,66 @@ void Pending::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
       return Instead.At != Removed;
     return isSync(G[Failed].Kind) && R.waitAt(O, Failed) == Wait::Certain;
   };
+  const BuildGuard Builds(G, Removed);
 
-  for (const auto &[Work, Initial] : Released)
-    walk<Visits::All>({{Removed, Initial}}, [&](NodeId At, Order &O) {
-      if (Result.Blocked)
+  for (const auto &[Work, Initial] : Released) {
+    // A copy that fails has waited for nothing.
+    SmallMapVector<NodeId, Order, 2> FailedCopies;
+    auto Visit = [&](NodeId At, Order &O) {
+      if (Result.Blocked || (Err.isFatal(At) && !R.isVisibleToHost(Work)))
         return false;
       // On this path an error is being reported.
-      if (Err.isHandler(At)) {
+      if (Err.isHandler(At))
         O.OwedFault = O.OwedLaunchError = {};
-        if (const NodeId Failed = Err.failedCall(At);
-            Failed != NoId && IsGone(Failed, O))
-          return false;
-      }
-      if (At == Instead.At) {
-        if (!Instead.Deferred.empty() && !LostCheck &&
-            Instead.Check.satisfies(O.OwedFault))
-          return false;
+      if (const NodeId Failed = Err.failedCall(At);
+          Failed != NoId && Err.isHandler(At) && IsGone(Failed, O))
+        return false;
+      if (At == Instead.At && !Instead.Deferred.empty() && !LostCheck &&
+          Instead.Check.satisfies(O.OwedFault))
+        return false;
+      if (At == Instead.At || is_contained(Instead.AlsoAhead, At))
         WaitInstead(O);
-      }
       if (O.has(Fact::Complete) && !O.owesCheck())
         return false;
       if (!is_contained(Instead.Deferred, At))
         Result.Blocked = R.hazard(Work, O, At);
+      if (!Result.Blocked)
+        Result.Blocked = R.timingHazard(O, Removed, At);
       if (Result.Blocked)
         return false;
-      if (isWatched(At))
+      if (isWatched(At) && !Err.isFatal(At))
         Result.NewArrivals.emplace_back(At, Work, O);
       Result.FreesLoop |= At == Removed && Work < FinishedWork &&
                           !O.has(Fact::Stalled | Fact::Complete);
       // With the wait in place, any checked call would have seen the fault.
-      if (!O.has(Fact::Reported) && !O.OwedFault.stops())
+      if (!O.has(Fact::Reported) && !O.OwedFault.stops() &&
+          !Err.isHandler(At) && !R.waitsForItsCheck(O, At))
         O.OwedFault = O.OwedFault.joined(Err.handling(At));
-      const bool WasComplete = O.has(Fact::Complete);
-      if (R.step(O, At) != Wait::None && !WasComplete && Result.Cover == NoId)
-        Result.Cover = At;
+      const Order Before = O;
+      if (R.step(O, At) != Wait::None && !Before.has(Fact::Complete)) {
+        if (Result.Cover == NoId)
+          Result.Cover = At;
+        if (G[At].Op->copies() && mayNoticeFailure(Work, At))
+          FailedCopies.try_emplace(At, Before).first->second.meet(Before);
+      }
       return !O.has(Fact::Complete) || O.owesCheck();
-    });
+    };
+    walk<Visits::All>({{Removed, Initial}}, Visit, Builds);
+    // The list grows on the way.
+    for (size_t Done = 0; Done < FailedCopies.size();) {
+      auto [Copy, O] = FailedCopies.begin()[Done++];
+      O.OwedFault = O.OwedLaunchError = {};
+      const NodeId Test = Err.test(Copy);
+      walk<Visits::All>(
+          {{Test, O}},
+          [&](NodeId At, Order &Now) {
+            const bool Succeeded = Err.failedCall(At) != Copy &&
+                                   is_contained(G[Test].Successors, At);
+            return !Succeeded && Visit(At, Now);
+          },
+          Builds);
+    }
+  }
   if (!isComplete() && !Result.Blocked)
     Result.Blocked = {Removed, "the analysis of this code is past its limit"};
 }
@@ -217,6 +249,20 @@ NodeId Pending::findDisturbedClock(NodeId Wait, NodeId LoopEnd) {
       return true;
     });
   }
+  return Found;
+}
+
+NodeId Pending::findOtherCheck(Handling Check, NodeId LoopEnd) {
+  NodeId Found = NoId;
+  for (const Order &Unreported : make_second_range(arrivals(LoopEnd)))
+    walk<Visits::Few>({{LoopEnd, Unreported}}, [&](NodeId At, Order &O) {
+      if (Found != NoId || O.has(Fact::Reported) || Err.isHandler(At))
+        return false;
+      if (Err.handling(At).mayStop() && Err.handling(At) != Check)
+        Found = At;
+      R.step(O, At);
+      return !Err.handling(At).mayStop();
+    });
   return Found;
 }
 

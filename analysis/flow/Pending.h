@@ -10,6 +10,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_PENDING_H
 #define GSOHC_ANALYSIS_FLOW_PENDING_H
 
+#include "analysis/flow/BuildGuard.h"
 #include "analysis/flow/Rules.h"
 #include "analysis/flow/Shortcuts.h"
 #include "llvm/ADT/MapVector.h"
@@ -40,6 +41,8 @@ struct Substitute {
   llvm::ArrayRef<NodeId> Deferred;
   /// The stream that it waits for, if that is all.
   const Handle *Narrowed = nullptr;
+  /// The nodes that further copies of it stand in front of.
+  llvm::ArrayRef<NodeId> AlsoAhead;
 };
 
 class Pending {
@@ -64,6 +67,9 @@ public:
   /// A clock that would come after more finished work, if a copy of \p Wait
   /// ran at \p LoopEnd; else NoId.
   NodeId findDisturbedClock(NodeId Wait, NodeId LoopEnd);
+  /// A call that reports a fault at \p LoopEnd otherwise than \p Check would,
+  /// or NoId.
+  NodeId findOtherCheck(Handling Check, NodeId LoopEnd);
   /// The first node that must not run while \p Work may be unfinished, by
   /// \p IsHazard, and that may; else NoId.
   NodeId findHazard(WorkId Work,
@@ -80,9 +86,12 @@ private:
   /// Visits nodes with the state before them, until a fixed point. The visitor
   /// updates the state, and returns whether to go on.
   template <Visits Which, typename Visitor>
-  void walk(llvm::ArrayRef<std::pair<NodeId, Order>> After, Visitor Visit);
+  void walk(llvm::ArrayRef<std::pair<NodeId, Order>> After, Visitor Visit,
+            const BuildGuard &Known = {});
   Shortcuts::Part partOf(NodeId Id) const;
   void propagate(WorkId Work, llvm::ArrayRef<std::pair<NodeId, Order>> After);
+  /// Whether the code behind a failure of \p Copy may depend on the work.
+  bool mayNoticeFailure(WorkId Work, NodeId Copy) const;
   bool isWatched(NodeId At) const;
   void arrive(NodeId At, WorkId Work, const Order &O);
 

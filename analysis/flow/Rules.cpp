@@ -11,8 +11,10 @@ static bool isResult(const Access &Queued) {
 }
 
 Rules::Rules(const Program &Linked, const Graph &G, const Memory &M,
-             const Effects &E, const Handles &H, const Errors &Err)
-    : Linked(Linked), G(G), M(M), E(E), H(H), Err(Err), Distrusted(G.size()) {
+             const Effects &E, const Terms &T, const Handles &H,
+             const Errors &Err)
+    : Linked(Linked), G(G), M(M), E(E), H(H), Err(Err), Sizes(G, M, E, T),
+      Distrusted(G.size()) {
   const Range Everything{{Memory::Unknown, 0, 1}};
   // Whether it spins or asserts is a matter between the unseen code and its own
   // waits.
@@ -61,10 +63,19 @@ Order Rules::start(NodeId Work) const {
   const Handle &Stream = H.stream(Work);
   O.enter(Stream);
   // A launch fails on a stream of another device.
-  if (G[Work].Kind == OperationKind::Launch)
+  if (G[Work].Kind == OperationKind::Launch) {
     O.add(Fact::OnCurrentDevice);
+    O.Launch = Work;
+  }
+  // Only code can fault. The arguments of a copy are checked by its call.
+  if (!runsDeviceCode(G[Work]) && G[Work].Kind != OperationKind::HostFunction)
+    O.add(Fact::Reported);
+  if (G[Work].Kind == OperationKind::Free)
+    O.add(Fact::FreesPool);
   if (Stream.Key == Handle::Legacy)
     O.add(Fact::InLegacyStream);
+  if (Stream.isDefault())
+    O.Home = Stream.Key;
   if (G[Work].Kind == OperationKind::RecordEvent)
     O.enterEvent(H.event(Work));
   return O;
@@ -84,9 +95,10 @@ Wait Rules::waitAt(const Order &O, NodeId At) const {
   case OperationKind::LastError:
     return CertainIf(false);
   case OperationKind::Copy:
-    if (!E[At].IsDownload || !O.precedes(H.stream(At)))
+    if (!E[At].IsDownload || !O.precedes(H.stream(At)) ||
+        O.has(Fact::FreesPool))
       return Wait::None;
-    return E[At].IsNonEmpty ? Wait::Certain : Wait::UnlessEmpty;
+    return Sizes.mayBeEmpty(At, O.Launch) ? Wait::UnlessEmpty : Wait::Certain;
   default:
     return Wait::None;
   }
@@ -105,16 +117,29 @@ bool Rules::stalls(const Order &O, NodeId At) const {
   return N.Op->blocks() || N.Op->has(OperationFlag::MayBlock);
 }
 
+bool Rules::waitsForItsCheck(const Order &O, NodeId At) const {
+  const Operation &Op = *G[At].Op;
+  if (Op.Kind == OperationKind::Runtime)
+    return Op.has(OperationFlag::Inactive);
+  // Thrust returns before it makes any call, or after it has waited.
+  return Op.Kind == OperationKind::Library && Op.has(OperationFlag::MayBlock) &&
+         Op.has(OperationFlag::MayThrow) && O.precedes(H.stream(At));
+}
+
 void Rules::stepOverStreamUse(Order &O, NodeId At) const {
   const Handle &Stream = H.stream(At);
   const bool Follows = O.precedes(Stream);
   O.DrainedStream = NoId;
   // A copy between peers orders the streams of several devices.
-  if (G[At].Kind == OperationKind::Copy && !Stream.IsOnCurrentDevice)
+  if (G[At].Kind == OperationKind::Copy && !Stream.IsOnCurrentDevice) {
     O.remove(Fact::DeviceDrained);
+    O.Home = NoId;
+  }
   const bool IsRecord = G[At].Kind == OperationKind::RecordEvent;
   if (IsRecord && !Follows)
     O.forgetEvents([&](HandleKey K) { return H.mayEqual(K, H.event(At).Key); });
+  if (IsRecord && Follows && H.startsTimer(At))
+    O.remove(Fact::Untimed);
   if (!Follows || !E[At].IsNonEmpty || !isTrusted(At))
     return;
   O.enter(Stream);
@@ -146,7 +171,7 @@ Wait Rules::step(Order &O, NodeId At) const {
     stepOverStreamUse(O, At);
   if (Kind == OperationKind::WaitEvent) {
     O.remove(Fact::DeviceDrained);
-    O.DrainedStream = NoId;
+    O.DrainedStream = O.Home = NoId;
     if (IsTrusted && O.precedesEvent(H.event(At)))
       O.enter(H.stream(At));
   }
@@ -163,12 +188,18 @@ Wait Rules::step(Order &O, NodeId At) const {
     O.add(Waited == Wait::Certain ? Fact::Complete : Fact::Downloaded);
 
   const Handling Check = trustedHandling(At);
-  if (Waited != Wait::None && Check.satisfies(O.OwedFault))
+  if (Waited == Wait::Certain && Check.satisfies(O.OwedFault))
     O.OwedFault = {};
   if (Kind == OperationKind::LastError && Check.satisfies(O.OwedLaunchError))
     O.OwedLaunchError = {};
-  if (Waited != Wait::None && SeesFault && Check.stops() && !O.OwedFault)
+  if (Waited == Wait::Certain && SeesFault && Check.stops() && !Check.Variant &&
+      !O.OwedFault)
     O.add(Fact::Reported);
+  // A fault makes every later call fail. So a checked download that succeeds
+  // has brought sound bytes, or none.
+  if (E[At].IsDownload && Check.stops() && Check.satisfies(O.OwedFault) &&
+      !O.OwedLaunchError)
+    return Waited;
   const bool Exposes =
       (Kind == OperationKind::Copy && any_of(E[At].Ordered, isResult)) ||
       (Kind == OperationKind::Library &&
@@ -182,6 +213,11 @@ Wait Rules::step(Order &O, NodeId At) const {
 void Rules::assumeAwaited(Order &O, NodeId At) const {
   switch (G[At].Kind) {
   case OperationKind::DeviceSync:
+    // Whatever may have changed the device, this is the one that has the work.
+    if (O.Home != NoId)
+      O.enter({O.Home, /*IsOnCurrentDevice=*/true, /*IsBlocking=*/true});
+    if (O.Home == Handle::Legacy)
+      O.add(Fact::InLegacyStream);
     return O.add(O.has(Fact::DeviceDrained) ? Fact::Complete
                                             : Fact::OnCurrentDevice);
   case OperationKind::StreamSync:

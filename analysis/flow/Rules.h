@@ -9,6 +9,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_RULES_H
 #define GSOHC_ANALYSIS_FLOW_RULES_H
 
+#include "analysis/flow/Emptiness.h"
 #include "analysis/flow/Order.h"
 
 namespace gsohc {
@@ -29,7 +30,7 @@ struct Obstacle {
 class Rules {
 public:
   Rules(const Program &Linked, const Graph &G, const Memory &M,
-        const Effects &E, const Handles &H, const Errors &Err);
+        const Effects &E, const Terms &T, const Handles &H, const Errors &Err);
 
   /// Stops giving credit to a call that a fix deletes or moves.
   void distrust(NodeId Id, bool IsDistrusted = true) {
@@ -47,6 +48,9 @@ public:
   Wait waitAt(const Order &O, NodeId At) const;
   /// Whether the node is likely to block on the work. This counts for profit.
   bool stalls(const Order &O, NodeId At) const;
+  /// Whether the node looks for a fault of the work only after a wait of its
+  /// own, if it does at all.
+  bool waitsForItsCheck(const Order &O, NodeId At) const;
   /// False if no step over the node changes anything.
   bool affectsOrder(NodeId At) const;
   /// Steps over a node, and returns how far it waited.
@@ -67,6 +71,12 @@ public:
   std::optional<Obstacle> barrier(NodeId At) const;
   /// Why the node must not run while \p Work is in state \p O.
   std::optional<Obstacle> hazard(WorkId Work, const Order &O, NodeId At) const;
+  /// Why the node must not run ahead of \p Wait, as it would then leave the
+  /// time between two events.
+  std::optional<Obstacle> timingHazard(const Order &O, NodeId Wait,
+                                       NodeId At) const;
+  /// Whether a handler could tell that the work is unfinished.
+  bool isVisibleToHost(WorkId Work) const;
 
 private:
   void stepOverStreamUse(Order &O, NodeId At) const;
@@ -80,6 +90,7 @@ private:
   const Effects &E;
   const Handles &H;
   const Errors &Err;
+  const Emptiness Sizes;
   llvm::BitVector Distrusted;
   Effect Unseen;
   /// The host memory that holds results of the device.

@@ -10,10 +10,17 @@ static constexpr unsigned ExpressionDepthLimit = 40;
 static constexpr unsigned ForwardingLimit = 5000;
 
 Terms::Terms(const Graph &G, const Memory &M, const Effects &E)
-    : G(G), M(M), E(E), Inputs(Reserved), Bases(Reserved, NoId) {}
+    : G(G), M(M), E(E), Inputs(Reserved), Shapes(Reserved) {}
 
 bool Terms::isChangedBy(TermId Term, NodeId At) const {
   return !Inputs[Term].empty() && E[At].conflictsWith(Inputs[Term]);
+}
+
+TermId Terms::base(TermId Term) const {
+  while (Term != NoId && (Shapes[Term].Kind == ValueKind::Offset ||
+                          Shapes[Term].Kind == ValueKind::Index))
+    Term = Shapes[Term].Left;
+  return Term;
 }
 
 bool Terms::isSingle(ObjectId Id) const {
@@ -45,6 +52,8 @@ bool Terms::addLoads(InstanceId In, ValueId Id, Footprint &Read) const {
   if (V.Kind == ValueKind::Load || V.Kind == ValueKind::LoadNumber)
     for (const Place &P : M.evaluate(In, V.Left).Places)
       Read.add(M, Range{P, V.Immediate}, /*Writes=*/false);
+  if (V.Kind == ValueKind::Configured)
+    return V.Immediate != 0 && addLoads(In, V.Left, Read);
   return V.Kind != ValueKind::Number && addLoads(In, V.Left, Read) &&
          addLoads(In, V.Right, Read);
 }
@@ -54,9 +63,7 @@ TermId Terms::intern(const Value &Shape, const Footprint &Read) const {
       {Shape.Kind, Shape.Left, Shape.Right, Shape.Immediate}, Inputs.size());
   if (IsNew) {
     Inputs.emplace_back();
-    const bool IsDerived =
-        Shape.Kind == ValueKind::Offset || Shape.Kind == ValueKind::Index;
-    Bases.push_back(IsDerived ? Bases[Shape.Left] : It->second);
+    Shapes.push_back(Shape);
   }
   Inputs[It->second].add(Read);
   for (const TermId Part : {Shape.Left, Shape.Right})
@@ -82,6 +89,10 @@ TermId Terms::expression(NodeId At, ValueId Id, unsigned Depth) const {
     return load(At, Shape, Depth + 1);
   case ValueKind::Array:
     return expression(At, Shape.Left, Depth + 1);
+  case ValueKind::Configured:
+    Shape.Left = expression(At, Shape.Left, Depth + 1);
+    Shape.Right = expression(At, Shape.Right, Depth + 1);
+    return Shape.Left == NoId || Shape.Immediate == 0 ? NoId : intern(Shape);
   case ValueKind::Index:
   case ValueKind::Sum:
   case ValueKind::Product:

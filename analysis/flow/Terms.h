@@ -30,12 +30,16 @@ public:
   /// The same for a pointer that the node follows, and that is thus not null.
   TermId address(NodeId At, ValueId Id) const;
   /// The pointer that a term is an offset from.
-  TermId base(TermId Term) const { return Term == NoId ? NoId : Bases[Term]; }
+  TermId base(TermId Term) const;
   TermId intern(const Value &Shape, const Footprint &Read = {}) const;
 
+  /// How the term is made of other terms.
+  const Value &shape(TermId Term) const { return Shapes[Term]; }
   /// The memory that the term reads.
   const Footprint &inputs(TermId Term) const { return Inputs[Term]; }
   bool isChangedBy(TermId Term, NodeId At) const;
+  /// Whether every path to \p To comes from \p From, and leaves the term alone.
+  bool isStableBetween(TermId Term, NodeId From, NodeId To) const;
   /// Whether the object stands for one allocation, not for one per iteration.
   bool isSingle(ObjectId Id) const;
 
@@ -52,7 +56,6 @@ private:
   TermId expression(NodeId At, ValueId Id, unsigned Depth) const;
   TermId load(NodeId At, const Value &Load, unsigned Depth) const;
   TermId forwarded(NodeId At, const Range &Cell, unsigned Depth) const;
-  bool isStableBetween(TermId Term, NodeId From, NodeId To) const;
 
   const Graph &G;
   const Memory &M;
@@ -61,7 +64,7 @@ private:
   mutable std::map<std::tuple<ValueKind, TermId, TermId, int64_t>, TermId>
       Known;
   mutable std::vector<Footprint> Inputs;
-  mutable std::vector<TermId> Bases;
+  mutable std::vector<Value> Shapes;
   /// The only node that stores to an object; NoId if there are several.
   mutable llvm::DenseMap<ObjectId, NodeId> Writers;
   mutable llvm::DenseMap<NodeId, bool> RunsOnce;

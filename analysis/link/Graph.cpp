@@ -70,6 +70,15 @@ bool Graph::callsThroughPointer(NodeId Id) const {
              ValueKind::Function;
 }
 
+std::optional<int64_t> Graph::settingAt(NodeId Id) const {
+  const Node &N = Nodes[Id];
+  if (N.Kind != OperationKind::Branch ||
+      !N.Op->has(OperationFlag::Configured) || !N.Op->Operands.empty() ||
+      N.Op->Targets.size() < 2)
+    return std::nullopt;
+  return N.Op->Immediate;
+}
+
 CallChain Graph::chainOf(NodeId Id) const {
   CallChain Chain;
   for (; Id != NoId; Id = instanceOf(Id).Call)
@@ -96,7 +105,8 @@ void Graph::addCallEdges(NodeId Id, const PointerCalls *Assumed) {
   }
   if (IsUnknown)
     Nodes[Id].Kind = OperationKind::Unknown;
-  if (Callees.empty() || Op.has(OperationFlag::Conditional))
+  if (Callees.empty() ||
+      Op.has(OperationFlag::Conditional | OperationFlag::Configured))
     Nodes[Id].Successors.push_back(Id + 1);
 }
 
@@ -120,9 +130,10 @@ void Graph::addEdges(NodeId Id, const PointerCalls *Assumed) {
 
 void Graph::addThrowEdges(NodeId Id) {
   Node &Thrower = Nodes[Id];
-  if (Thrower.Kind != OperationKind::Throw &&
-      Thrower.Kind != OperationKind::Unknown &&
-      !Thrower.Op->has(OperationFlag::MayThrow))
+  if ((Thrower.Kind != OperationKind::Throw &&
+       Thrower.Kind != OperationKind::Unknown &&
+       !Thrower.Op->has(OperationFlag::MayThrow)) ||
+      Thrower.Op->has(OperationFlag::ChecksStatus))
     return;
   SmallSetVector<NodeId, 8> Frames;
   Frames.insert(Id);
@@ -176,6 +187,15 @@ static StatementId scopeOf(const Function &Code, const Operation &Op) {
              : Op.Statement;
 }
 
+/// How often the facts take a loop to run.
+static double guessedTrips(const Function &Code, const Statement &Loop) {
+  const OperationId Inside = std::next(&Loop)->EndMark;
+  return Inside == NoId || Loop.EndMark == NoId
+             ? UnknownTripCount
+             : double(Code.Operations[Inside].Weight) /
+                   Code.Operations[Loop.EndMark].Weight;
+}
+
 void Graph::weigh(
     function_ref<std::optional<int64_t>(InstanceId, ValueId)> Evaluate) {
   for (auto [In, I] : enumerate(Instances)) {
@@ -190,7 +210,8 @@ void Graph::weigh(
       Factors.push_back(FactorOf(S.Parent));
       if (S.Bound && !S.Bound->Test.empty() && !S.RunsOnce)
         if (const std::optional<int64_t> Trips = Evaluate(In, S.Bound->Value))
-          Factors.back() *= std::max<double>(*Trips, 1) / UnknownTripCount;
+          Factors.back() *=
+              std::max<double>(*Trips, 1) / guessedTrips(I.code(), S);
     }
     for (const NodeId Id : seq_inclusive(I.First, I.last()))
       Nodes[Id].Weight =
@@ -199,7 +220,7 @@ void Graph::weigh(
 }
 
 BitVector Graph::reach(ArrayRef<NodeId> Seeds,
-                       SmallVector<NodeId, 2> Node::*Edges) const {
+                       SmallVector<NodeId, 2> Node::*Edges, NodeId End) const {
   BitVector Reached(Nodes.size());
   SmallVector<NodeId> Worklist(Seeds);
   while (!Worklist.empty()) {
@@ -207,7 +228,8 @@ BitVector Graph::reach(ArrayRef<NodeId> Seeds,
     if (Reached.test(Id))
       continue;
     Reached.set(Id);
-    append_range(Worklist, Nodes[Id].*Edges);
+    if (Id != End)
+      append_range(Worklist, Nodes[Id].*Edges);
   }
   return Reached;
 }

@@ -85,9 +85,15 @@ public:
   /// The reachable nodes, in reverse post-order.
   llvm::ArrayRef<NodeId> order() const { return Order; }
 
+  /// What other builds may leave out counts as Conditional too.
   bool has(NodeId Id, OperationFlag Flag) const {
+    if (any(Flag, OperationFlag::Conditional))
+      Flag |= OperationFlag::Configured;
     return any(Nodes[Id].Op->Flags | instanceOf(Id).Inherited, Flag);
   }
+  /// If the build decides where the node branches to: the setting that does.
+  /// This build takes the first successor.
+  std::optional<int64_t> settingAt(NodeId Id) const;
   /// How often the node is estimated to run.
   double weight(NodeId Id) const { return Nodes[Id].Weight; }
   /// Estimates that, by the loop bounds whose values \p Evaluate knows.
@@ -97,9 +103,11 @@ public:
   bool callsThroughPointer(NodeId Id) const;
   CallChain chainOf(NodeId Id) const;
 
-  /// The nodes that are reachable from \p Seeds along \p Edges.
+  /// The nodes that are reachable from \p Seeds along \p Edges, without going
+  /// beyond \p End.
   llvm::BitVector reach(llvm::ArrayRef<NodeId> Seeds,
-                        llvm::SmallVector<NodeId, 2> Node::*Edges) const;
+                        llvm::SmallVector<NodeId, 2> Node::*Edges,
+                        NodeId End = NoId) const;
   /// The node of instance \p In that \p Id runs under, or NoId.
   NodeId ancestorIn(NodeId Id, InstanceId In) const;
 

@@ -22,6 +22,9 @@ Memory::Memory(const Program &Linked, const Graph &G) : Linked(Linked), G(G) {
     for (const NodeId Id : G.order())
       apply(Id);
   } while (Changed);
+  if (Linked.isExitObserved() && !G.isOpen())
+    UsedAtExit.push_back({{Unknown, 0, 1}});
+  addReachable(UsedAtExit);
 }
 
 void Memory::addObjects() {
@@ -71,6 +74,8 @@ void Memory::addGlobal(uint32_t Index) {
   if (Id != DeviceGlobals)
     Objects.push_back(
         {.Kind = Linkage.Memory, .IsPerThread = Linkage.IsPerThread});
+  if (Linkage.IsUsedAtExit && Id != DeviceGlobals && !Linkage.IsPlainConstant)
+    UsedAtExit.push_back({{Id, 0, 1}});
   if (any(Linkage.Memory, MemoryKind::Managed))
     store(whole(DeviceGlobals), Contents::addressOf(Id));
   if (Linkage.IsPlainConstant)

@@ -62,6 +62,8 @@ public:
   llvm::SmallVector<Range, 2> deviceRanges(NodeId At, const Operand &O) const;
   /// The same for what a kernel reaches without an argument.
   llvm::SmallVector<Range, 2> implicitRanges(NodeId At) const;
+  /// What the program's exit handlers may use.
+  llvm::ArrayRef<Range> usedAtExit() const { return UsedAtExit; }
   /// What the device code that a node queues may do.
   DeviceTrait traits(NodeId At) const;
 
@@ -86,6 +88,7 @@ private:
   llvm::DenseMap<NodeId, ObjectId> Allocations;
   llvm::DenseMap<uint32_t, ObjectId> Globals;
   llvm::DenseMap<std::pair<UnitId, SymbolId>, ObjectId> Functions;
+  llvm::SmallVector<Range, 0> UsedAtExit;
   bool Changed = false;
 };
 

@@ -76,6 +76,12 @@ Contents Memory::evaluate(InstanceId In, ValueId Id) const {
       Joined.add(evaluate(In, V.Right));
     return Joined;
   }
+  case ValueKind::Configured: {
+    Contents Joined = evaluate(In, V.Left);
+    Joined.add(evaluate(In, V.Right));
+    Joined.IsData = true;
+    return Joined;
+  }
   case ValueKind::IsZero:
     if (const std::optional<int64_t> Known = evaluate(In, V.Left).asConstant())
       return {.Constant = *Known == 0};
@@ -142,8 +148,18 @@ SmallVector<Range, 2> Memory::ranges(NodeId At, const Operand &O) const {
   if (Size <= 0 || Size > Unbounded)
     Size = Unbounded;
   SmallVector<Range, 2> Ranges;
-  for (const Place &P : evaluate(G[At].In, O.Value).Places)
+  // A call that is told how many bytes to take does not stop where an array
+  // member ends.
+  const bool MayOverrun = G[At].Kind == OperationKind::Copy ||
+                          G[At].Kind == OperationKind::Fill ||
+                          (O.Size != NoId && Size == Unbounded) ||
+                          (G[At].Kind == OperationKind::Output &&
+                           !G[At].Op->has(OperationFlag::Prints));
+  for (Place P : evaluate(G[At].In, O.Value).Places) {
+    if (MayOverrun)
+      P.High = Unbounded;
     Ranges.push_back({P, Size});
+  }
   if (O.IsDeep)
     addReachable(Ranges);
   return Ranges;
@@ -156,6 +172,8 @@ SmallVector<Range, 2> Memory::deviceRanges(NodeId At, const Operand &O) const {
   SmallVector<Range, 2> Ranges = ranges(At, O);
   if (!O.IsDeep && any(traits(At), DeviceTrait::ForgesPointers))
     addReachable(Ranges);
+  // Literals never change, and the C library's storage is the host's alone.
+  erase_if(Ranges, [](const Range &R) { return R.Start.Object == Static; });
   // Device code may index a pointer backwards too.
   for (Range &R : Ranges)
     R.Start = R.Start.spread(1);

@@ -22,18 +22,24 @@ Program::Program(ArrayRef<Unit> Units, View Seen) : Units(Units), Seen(Seen) {
     addUnit(Id);
   findRoots();
   findSharedGlobals();
+  for (auto [Id, U] : enumerate(Units)) {
+    for (const SymbolId Handler : U.ExitHandlers)
+      addExitHandler(Id, Handler);
+    for (auto [G, Index] : zip(U.Globals, GlobalIndices[Id]))
+      if (G.Destructor != NoId && addExitHandler(Id, G.Destructor))
+        Globals[Index].IsUsedAtExit = true;
+  }
 }
 
 void Program::addUnit(UnitId Id) {
   const Unit &U = Units[Id];
-  HasExitHandlers |= U.HasExitHandlers;
   auto &Own = OwnDefinitions.emplace_back(U.Symbols.size());
   for (auto [Index, S] : enumerate(U.Symbols)) {
     const bool IsLinked = !S.LinkName.empty() && Seen != View::Headers;
     if (S.Device && IsLinked)
       DeviceExports[S.LinkName].emplace_back(Id, Index);
-    if (!S.Host ||
-        (Seen == View::Headers && S.Host->Where.File == Unit::MainFile))
+    if (!S.Host || (Seen == View::Headers && !U.IsHeader &&
+                    S.Host->Where.File == Unit::MainFile))
       continue;
     Own[Index] = &Definitions.emplace_back(Id, U, S, *S.Host);
     NumMains += Own[Index]->isMain();
@@ -128,7 +134,8 @@ void Program::findRoots() {
       D.IsRoot = NumMains == 0;
     else
       D.IsRoot |= D.isMain() || !Callers.contains(&D) ||
-                  (Seen == View::MainFiles && D.Code.IsExported);
+                  (Seen == View::MainFiles && D.Code.IsExported) ||
+                  (D.Owner.IsHeader && D.Code.Where.File == Unit::MainFile);
   }
 }
 
@@ -141,6 +148,31 @@ void Program::findSharedGlobals() {
     for (const Value &V : D->Code.Values)
       if (V.Kind == ValueKind::Global)
         Globals[globalIndex(D->UnitIndex, V.Immediate)].IsShared = true;
+}
+
+/// Returns whether the handler uses any memory.
+bool Program::addExitHandler(UnitId Owner, SymbolId Handler) {
+  DenseSet<const Definition *> Reached;
+  if (Handler != NoId)
+    for (const Definition *Defined : definitionsOf(Owner, Handler))
+      reach(*Defined, Reached);
+  bool UsesMemory = Reached.empty();
+  IsExitObserved |= Reached.empty();
+  for (const Definition *D : Reached) {
+    for (const Value &V : D->Code.Values)
+      if (V.Kind == ValueKind::Global)
+        Globals[globalIndex(D->UnitIndex, V.Immediate)].IsUsedAtExit = true;
+    for (const Operation &Op : D->Code.Operations) {
+      UsesMemory |= any_of(Op.Operands, [](const Operand &O) {
+        return O.Use != Role::Released;
+      });
+      IsExitObserved |=
+          Op.Kind == OperationKind::Clock ||
+          Op.Kind == OperationKind::Unknown ||
+          (Op.Kind == OperationKind::Call && callees(*D, Op).empty());
+    }
+  }
+  return UsesMemory;
 }
 
 std::vector<const Definition *>

@@ -38,7 +38,10 @@ struct Definition {
   bool UsesDevice = false;
 
   bool isMain() const { return Name.LinkName == "main"; }
-  bool isInHeader() const { return Code.Where.File != Unit::MainFile; }
+  bool isDestructor() const { return Name.Name.starts_with('~'); }
+  bool isInHeader() const {
+    return Code.Where.File != Unit::MainFile || Owner.IsHeader;
+  }
   const SourceFile &file() const { return Owner.Files[Code.Where.File]; }
 };
 
@@ -49,6 +52,8 @@ struct LinkedGlobal {
   bool IsPerThread = false;
   /// Whether code other than `main` and what it calls may use it.
   bool IsShared = false;
+  /// Whether a destructor or another exit handler may use it.
+  bool IsUsedAtExit = false;
 };
 
 class Program {
@@ -57,7 +62,8 @@ public:
 
   View view() const { return Seen; }
   const Settings &options() const { return Options; }
-  bool hasExitHandlers() const { return HasExitHandlers; }
+  /// Whether an exit handler may read a clock or run unseen code.
+  bool isExitObserved() const { return IsExitObserved; }
   const std::deque<Definition> &definitions() const { return Definitions; }
 
   /// The definitions of which \p Call runs one; none if they are out of sight.
@@ -86,11 +92,12 @@ private:
   void addUnit(UnitId Id);
   void findRoots();
   void findSharedGlobals();
+  bool addExitHandler(UnitId Owner, SymbolId Handler);
 
   llvm::ArrayRef<Unit> Units;
   View Seen;
   Settings Options;
-  bool HasExitHandlers = false;
+  bool IsExitObserved = false;
   unsigned NumMains = 0;
   std::deque<Definition> Definitions;
   /// For each unit and symbol, the unit's own definition.

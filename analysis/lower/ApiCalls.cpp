@@ -419,6 +419,9 @@ ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
     Result = peek(Used.back().Value, Call.Result);
   } else if (isAddress(Call.Result)) {
     Result = apiResult(Row, Call);
+  } else if (Row.Result.From == ApiResult::Rounded &&
+             Row.Result.Argument < Call.Arguments.size()) {
+    Result = scaled(Call.Arguments[Row.Result.Argument].Value);
   }
 
   const auto *Reallocated =

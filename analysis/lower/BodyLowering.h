@@ -6,17 +6,17 @@
 /// is its address.
 ///
 /// The members are defined by subject: ControlFlow.cpp, Expressions.cpp,
-/// Objects.cpp, Calls.cpp, ApiCalls.cpp, LibraryState.cpp, Errno.cpp and
-/// OtherBuilds.cpp.
+/// Objects.cpp, Calls.cpp, ApiCalls.cpp, LibraryState.cpp, Errno.cpp,
+/// OtherValues.cpp and OtherBuilds.cpp.
 ///
 //===----------------------------------------------------------------------===//
 
 #ifndef GSOHC_ANALYSIS_LOWER_BODYLOWERING_H
 #define GSOHC_ANALYSIS_LOWER_BODYLOWERING_H
 
+#include "analysis/lower/Detours.h"
 #include "analysis/lower/FunctionBuilder.h"
 #include "analysis/lower/HiddenEffects.h"
-#include "analysis/lower/Marks.h"
 #include "analysis/lower/Moves.h"
 #include "analysis/lower/Outline.h"
 #include "analysis/lower/Types.h"
@@ -115,6 +115,10 @@ private:
                      clang::QualType RightType);
   ValueId derived(ValueId From) {
     return Out.value(ValueKind::Computed, From, Out.number());
+  }
+  ValueId scaled(ValueId From) {
+    return Out.value(ValueKind::Computed, From, Out.number(),
+                     llvm::to_underlying(Operator::Scale));
   }
   /// For what is not understood: anything may happen to the operands.
   ValueId opaque(const clang::Stmt &S, OperationKind Kind);
@@ -222,17 +226,29 @@ private:
   void orderErrnoWriters();
   llvm::DenseMap<OperationId, ErrnoUse> ErrnoUses;
 
-  // OtherBuilds.cpp
-  std::vector<Insertion> lowerHiddenText(OperationId Return);
-  Insertion lowerHiddenText(const HiddenText &Hidden, OperationId Return);
+  // OtherValues.cpp
+  ValueId configuredConstant(const clang::Expr &E, int64_t Number);
+  /// Zero if \p Constant is compared with a status, and is success in this
+  /// build.
+  ValueId asSuccess(const clang::Expr &Status, ValueId Constant);
+  /// Whether another build may call something else. If so, that is added.
+  bool lowerOtherCallee(const CallSite &Call);
   void lowerOtherDefinition();
   /// For the constructor and destructor that another build gives a class.
   void lowerOtherClass(const clang::VarDecl &Declared);
+
+  // OtherBuilds.cpp
+  void lowerHiddenText(Detours &Ways);
+  void lowerHiddenText(const HiddenText &Hidden, Detours &Ways);
+  bool lowerHiddenCheck(const HiddenText &Hidden, Detours &Ways);
   std::vector<HiddenText> findHiddenText() const;
+  llvm::SmallVector<const clang::VarDecl *, 1>
+  variablesNamed(llvm::StringRef Name) const;
+  llvm::SmallVector<Operation, 2> operationsFor(HiddenEffects &Found,
+                                                bool IsInLambda);
   void addExposure(Operands &Used, ValueId Address, clang::QualType T,
                    Exposure How);
-  void blur(StatementId Id);
-  void divert(StatementId From, Diversion How);
+  void blur(StatementId Id, bool OnlyStored = false);
 
   UnitLowering &Owner;
   clang::ASTContext &AST;

@@ -3,8 +3,11 @@ add_library(GSOHCLowering STATIC
   ApiCalls.cpp
   ApiSpelling.cpp
   Calls.cpp
+  Conditionals.cpp
+  Configuration.cpp
   ControlFlow.cpp
   Deferral.cpp
+  Detours.cpp
   DevicePointers.cpp
   DeviceScan.cpp
   DeviceSummary.cpp
@@ -14,7 +17,9 @@ add_library(GSOHCLowering STATIC
   Expressions.cpp
   Formats.cpp
   FunctionBuilder.cpp
+  HiddenChecks.cpp
   HiddenEffects.cpp
+  HiddenNames.cpp
   KernelWrites.cpp
   Launches.cpp
   LibraryState.cpp
@@ -22,6 +27,7 @@ add_library(GSOHCLowering STATIC
   Moves.cpp
   Objects.cpp
   OtherBuilds.cpp
+  OtherValues.cpp
   Outline.cpp
   Polling.cpp
   Portability.cpp
@@ -30,6 +36,7 @@ add_library(GSOHCLowering STATIC
   Toolkit.cpp
   Types.cpp
   UnitLowering.cpp
+  Words.cpp
 )
 target_link_libraries(GSOHCLowering PUBLIC GSOHCAnalysis)
 target_precompile_headers(GSOHCLowering PRIVATE

@@ -1,6 +1,5 @@
 //===- Calls.cpp - Calls and constructors ---------------------------------===//
 
-#include "analysis/facts/Operator.h"
 #include "analysis/lower/ApiSpelling.h"
 #include "analysis/lower/BodyLowering.h"
 #include "clang/Basic/Builtins.h"
@@ -9,11 +8,6 @@ using namespace clang;
 using namespace llvm;
 
 namespace gsohc {
-
-static_assert(int(Operator::Subtract) == BO_Sub &&
-              int(Operator::Less) == BO_LT &&
-              int(Operator::LessOrEqual) == BO_LE &&
-              int(Operator::Equal) == BO_EQ && int(Operator::Unequal) == BO_NE);
 
 Argument BodyLowering::objectArgument(ValueId Address,
                                       const CXXMethodDecl &Method) const {
@@ -51,6 +45,14 @@ void BodyLowering::addArguments(CallSite &Call,
 }
 
 ValueId BodyLowering::call(const CallSite &Call) {
+  if (lowerOtherCallee(Call)) {
+    CallSite Own = Call;
+    Own.Flags |= OperationFlag::Configured;
+    const ValueId Result = call(Own);
+    return isAggregate(Call.Result) ? Result
+                                    : Out.value(ValueKind::Configured, Result,
+                                                Out.value(ValueKind::Foreign));
+  }
   const Api *Row = Call.Callee ? Owner.api(*Call.Callee) : nullptr;
   auto Exceeds = [&](const auto &Entry) {
     const auto &[Index, Passed] = Entry;

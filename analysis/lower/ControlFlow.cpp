@@ -339,6 +339,12 @@ void BodyLowering::describeText() {
                       });
 
   Code.Streams = givenStreams(*Defined);
+  if (!Defined->isExternallyVisible() && !isa<CXXMethodDecl>(Defined) &&
+      !Code.IsTemplate && !Defined->hasAttr<UnusedAttr>() &&
+      (!Defined->isInlined() || Code.Where.File == Unit::MainFile))
+    if (const std::optional<Position> Begin =
+            Owner.position(Defined->getBeginLoc()))
+      Code.WarnsIfUnused = Begin->Offset;
 
   // The condition of a `while` loop is not the same once the loop has ended.
   for (auto [S, Nodes] : zip(Code.Statements, Text->Nodes))
@@ -379,11 +385,12 @@ Function BodyLowering::finish(OperationId Return) {
     addRegionSettings();
   if (IsOutlined) {
     orderErrnoWriters();
-    const std::vector<Insertion> Insertions = lowerHiddenText(
-        Out.Code.Operations[BlockLabels[Graph->getExit().getBlockID()]]
-            .Targets.front());
+    Detours Ways(Out, *Text,
+                 Out.Code.Operations[BlockLabels[Graph->getExit().getBlockID()]]
+                     .Targets.front());
+    lowerHiddenText(Ways);
     Out.Code.Statements = Text->Statements;
-    addMarks(Out, Sites, Insertions);
+    Ways.build(Sites);
     for (Operation &Op : Out.Code.Operations)
       if (Op.Statement != NoId)
         Op.Flags |= Text->Flags[Op.Statement];

@@ -28,28 +28,37 @@ static Words operandsOf(ArrayRef<StringRef> Pragma) {
   return Operands;
 }
 
+/// Whether the directive changes what later text means.
+static bool changesMeaning(const RawToken &T) {
+  return is_contained({"define", "undef", "include"}, T.directiveName());
+}
+
 void Outline::findZones() {
   Zones.emplace_back();
+  const ArrayRef<Group> Groups = Owner.PP.groups(File);
   // The zones around the open groups. One that has seen a definition is stale.
   SmallVector<Zone> Around;
   uint32_t NumRegions = 1;
   for (const RawToken &T : Tokens) {
-    if (T.Directive.empty() || isPragma(T))
-      continue;
-    const StringRef Name = T.Directive.front();
-    Zone Next = Zones.back();
-    Next.Region = NumRegions++;
-    if (Name.starts_with("if")) {
+    const StringRef Name = T.directiveName();
+    Zone Next{T.Offset, NumRegions++};
+    if (Name.starts_with("if"))
       Around.push_back(Zones.back());
-      ++Next.Depth;
-      Next.IsForDevice |= is_contained(T.Directive, "__CUDA_ARCH__");
-    } else if (Name == "endif" && !Around.empty()) {
-      Next = Around.pop_back_val();
-    } else if (!Name.starts_with("el")) {
+    const Group *Opened = partition_point(
+        Groups, [&](const Group &G) { return G.Begin < T.Offset; });
+    if (changesMeaning(T)) {
       for (Zone &Stale : Around)
         Stale.Region = NumRegions++;
+    } else if (Around.empty() ||
+               (Name != "endif" &&
+                (Opened == Groups.end() || Opened->Begin != T.Offset))) {
+      continue;
+    } else if (Name == "endif") {
+      Next.Region = Around.pop_back_val().Region;
+    } else if (Opened->Present == Presence::Always &&
+               !is_contained(Opened->Condition, "__CUDA_ARCH__")) {
+      Next.Region = Around.back().Region;
     }
-    Next.Offset = T.Offset;
     Zones.push_back(Next);
   }
 }
@@ -59,15 +68,74 @@ const Outline::Zone &Outline::zoneAt(uint32_t Offset) const {
       Zones, [&](const Zone &Z) { return Z.Offset <= Offset; }));
 }
 
-bool Outline::isForDevice(uint32_t Offset) const {
-  return !Zones.empty() && zoneAt(Offset).IsForDevice;
+void Outline::makeConfigured(StatementId Id, bool WithChildren) {
+  for (const StatementId Nested :
+       seq(Id, WithChildren ? Statements[Id].AfterLast : Id + 1)) {
+    Statements[Nested].IsConditional = true;
+    Statements[Nested].RunsOnce = false;
+    Statements[Nested].Bound.reset();
+    Flags[Nested] |= OperationFlag::Configured;
+  }
 }
 
-void Outline::makeConditional(StatementId Id) {
-  for (const StatementId Nested : seq(Id, Statements[Id].AfterLast)) {
-    Statements[Nested].IsConditional = true;
-    Flags[Nested] |= OperationFlag::Conditional;
+/// Other builds may skip or repeat these statements, and nothing may leave
+/// them.
+void Outline::addHiddenBlock(TextRange Enclosed) {
+  for (Statement &S : Statements)
+    if (S.Begin > Enclosed.Begin && S.Begin <= Enclosed.End) {
+      S.Region += (Enclosed.Begin + 1) << 12;
+      S.IsConditional = true;
+    }
+  HiddenBlocks.push_back(Enclosed);
+}
+
+void Outline::addHiddenBraces(uint32_t Offset, unsigned Closes,
+                              unsigned Opens) {
+  // A macro that is a statement of its own stands between its neighbors.
+  StatementId In = at(Offset);
+  for (; Statements[In].Kind != StatementKind::Block;
+       In = Statements[In].Parent)
+    Offset = Statements[In].Begin - 1;
+  for (; Closes > 0; --Closes) {
+    const bool IsMatched = !OpenBraces.empty() && at(OpenBraces.back()) == In;
+    addHiddenBlock(
+        {IsMatched ? OpenBraces.pop_back_val() : Statements[In].Begin, Offset});
   }
+  OpenBraces.append(Opens, Offset);
+}
+
+std::vector<TextRange> Outline::takeHiddenBlocks() {
+  for (const uint32_t Offset : std::exchange(OpenBraces, {}))
+    addHiddenBlock({Offset, Statements[at(Offset)].End - 1});
+  return std::move(HiddenBlocks);
+}
+
+void Outline::applyGroup(const Group &Active) {
+  const StatementId First = at(Active.Begin), Last = at(Active.End);
+  const bool IsWhole =
+      First == Last && Statements[First].Kind == StatementKind::Block;
+  bool IsEmpty = true;
+  for (StatementId Id = 1; Id < Statements.size(); ++Id) {
+    Statement &S = Statements[Id];
+    const bool Begins = Active.contains(S.Begin),
+               Ends = Active.contains(S.End - 1);
+    S.IsConditional |= Begins || Ends;
+    if (Active.IsMirrored || (!Begins && !Ends))
+      continue;
+    IsEmpty = false;
+    if (!IsWhole) {
+      S.IsFixed = true;
+      makeConfigured(Id, /*WithChildren=*/false);
+    } else if (S.Parent == First) {
+      S.Settings.push_back(Active.Setting);
+    }
+  }
+  if (IsWhole && !IsEmpty)
+    Optional.push_back({{Active.Begin, Active.End}, Active.Setting});
+  // It is a part of one statement.
+  for (const StatementId Id : {First, Last})
+    if (Statements[Id].Kind != StatementKind::Block && !Active.IsMirrored)
+      makeConfigured(Id, /*WithChildren=*/false);
 }
 
 void Outline::applyPrecedingText(StatementId Id) {
@@ -88,29 +156,34 @@ void Outline::applyPrecedingText(StatementId Id) {
       Before.back().End != Statements[Previous].End &&
       !is_contained({";", "{", "}", ":"}, Before.back().Word)) {
     S.IsFixed = true;
-    makeConditional(Id);
+    makeConfigured(Id);
   }
 }
 
 void Outline::applyDirectives() {
   for (const StatementId Id : seq<StatementId>(1, Statements.size())) {
     Statement &S = Statements[Id];
-    const Zone &Start = zoneAt(S.Begin);
-    S.Region = Start.Region;
+    S.Region = zoneAt(S.Begin).Region;
     Flags[Id] |= Flags[S.Parent];
-    if (Start.Depth != zoneAt(S.End - 1).Depth)
-      makeConditional(0);
-    else if (Start.Depth > 0 && !S.IsConditional)
-      makeConditional(Id);
     applyPrecedingText(Id);
   }
+  for (const Group &G : Owner.PP.groups(File))
+    if (G.Begin > Statements[0].Begin && G.End < Statements[0].End &&
+        G.Present == Presence::Sometimes && Owner.PP.isActive(File, G))
+      applyGroup(G);
 
   for (const RawToken &T : Tokens) {
     if (T.Directive.empty())
       continue;
     const StatementId In = at(T.Offset);
-    for (StatementId Up = In; Up != 0; Up = Statements[Up].Parent)
-      Statements[Up].IsFixed = true;
+    // Whole groups and pragmas move with the statement that they are in.
+    for (StatementId Up = In; Up != 0; Up = Statements[Up].Parent) {
+      Statements[Up].HasDirectives = true;
+      Statements[Up].IsFixed |=
+          changesMeaning(T) ||
+          (!isPragma(T) && zoneAt(Statements[Up].Begin).Region !=
+                               zoneAt(Statements[Up].End - 1).Region);
+    }
     if (isParallelPragma(T)) {
       Clauses.push_back({T.Offset, operandsOf(T.Directive)});
     }

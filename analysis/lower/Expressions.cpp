@@ -3,6 +3,7 @@
 #include "analysis/lower/BodyLowering.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace llvm;
@@ -32,6 +33,9 @@ static const Expr *wrappedBy(const Expr *E) {
 ValueId BodyLowering::valueOf(const Expr *E) {
   if (const auto It = Values.find(E); It != Values.end())
     return It->second;
+  if (isa<SubstNonTypeTemplateParmExpr>(E) && Owner.Choices.varies(*E))
+    if (const std::optional<ValueId> Folded = fold(E))
+      return *Folded;
   if (const Expr *Inner = wrappedBy(E))
     return valueOf(Inner);
   const ValueId Found = Visit(E);
@@ -52,39 +56,21 @@ ValueId BodyLowering::valueOfShared(const Expr *E) {
   return Found;
 }
 
-/// Whether another build may give a constant expression another value.
-static bool isConfigured(const Preprocessing &PP, const Stmt *S) {
-  if (const auto *Named = dyn_cast<DeclRefExpr>(S);
-      Named && Named->getDecl()->getIdentifier()) {
-    const auto *Constant = dyn_cast<VarDecl>(Named->getDecl());
-    const Expr *Init = Constant && Named->isNonOdrUse() == NOUR_Constant
-                           ? Constant->getAnyInitializer()
-                           : nullptr;
-    if (PP.isSetInHiddenText(Named->getDecl()->getName()) ||
-        (Init && isConfigured(PP, Init)))
-      return true;
-  }
-  return PP.isConfigured(S->getBeginLoc()) ||
-         any_of(S->children(), [&](const Stmt *Child) {
-           return Child && isConfigured(PP, Child);
-         });
-}
-
 std::optional<ValueId> BodyLowering::fold(const Expr *E) {
   Expr::EvalResult Result;
   if (!E->isPRValue() || !E->getType()->isIntegralOrEnumerationType() ||
       !E->EvaluateAsInt(Result, AST))
     return std::nullopt;
   const std::optional<int64_t> Number = Result.Val.getInt().tryExtValue();
-  if (!Number)
+  // A line number is another wherever the text moves.
+  if (!Number ||
+      (isa<IntegerLiteral>(E) && E->getBeginLoc().isMacroID() &&
+       Lexer::getImmediateMacroName(E->getBeginLoc(), Owner.SM,
+                                    AST.getLangOpts()) == "__LINE__"))
     return Out.number();
-  if (!isConfigured(Owner.PP, E))
+  if ((Defined && Owner.isLibrary(*Defined)) || !Owner.Choices.varies(*E))
     return Out.constant(*Number);
-  // It is not known, but is the same each time that this place is reached.
-  return Out.value(
-      ValueKind::Computed, Out.constant(*Number),
-      Out.constant(Owner.SM.getDecomposedExpansionLoc(E->getBeginLoc()).second),
-      BO_Comma);
+  return configuredConstant(*E, *Number);
 }
 
 ValueId BodyLowering::opaque(const Stmt &S, OperationKind Kind) {
@@ -262,11 +248,37 @@ ValueId BodyLowering::arithmetic(BinaryOperatorKind Opcode, ValueId Left,
                      sizeOf(AST, LeftType->getPointeeType()));
   if (!LeftType->isIntegralOrEnumerationType() ||
       !RightType->isIntegralOrEnumerationType())
-    return Out.number();
-  if (Opcode == BO_Add || Opcode == BO_Mul)
-    return Out.value(Opcode == BO_Add ? ValueKind::Sum : ValueKind::Product,
-                     Left, Right);
-  return Out.value(ValueKind::Computed, Left, Right, Opcode);
+    return Opcode == BO_Mul || Opcode == BO_Div ? scaled(Left) : Out.number();
+  auto Apply = [&](Operator Op, ValueId L, ValueId R) {
+    return Out.value(ValueKind::Computed, L, R, to_underlying(Op));
+  };
+  switch (Opcode) {
+  case BO_Add:
+    return Out.value(ValueKind::Sum, Left, Right);
+  case BO_Mul:
+    return Out.value(ValueKind::Product, Left, Right);
+  case BO_Sub:
+    return Apply(Operator::Subtract, Left, Right);
+  case BO_Div:
+    return Apply(Operator::Divide, Left, Right);
+  case BO_Shr:
+    return Apply(Operator::ShiftRight, Left, Right);
+  case BO_LT:
+    return Apply(Operator::Less, Left, Right);
+  case BO_GT:
+    return Apply(Operator::Less, Right, Left);
+  case BO_LE:
+    return Apply(Operator::LessOrEqual, Left, Right);
+  case BO_GE:
+    return Apply(Operator::LessOrEqual, Right, Left);
+  case BO_EQ:
+    return Apply(Operator::Equal, Left, Right);
+  case BO_NE:
+    return Apply(Operator::Unequal, Left, Right);
+  default:
+    return Out.value(ValueKind::Computed, Left, Right,
+                     to_underlying(Operator::Other) + Opcode);
+  }
 }
 
 ValueId BodyLowering::VisitArraySubscriptExpr(const ArraySubscriptExpr *E) {
@@ -303,7 +315,11 @@ ValueId BodyLowering::VisitUnaryOperator(const UnaryOperator *E) {
 }
 
 ValueId BodyLowering::VisitBinaryOperator(const BinaryOperator *E) {
-  const ValueId Right = valueOf(E->getRHS()), Left = valueOf(E->getLHS());
+  ValueId Right = valueOf(E->getRHS()), Left = valueOf(E->getLHS());
+  if (E->isEqualityOp()) {
+    Right = asSuccess(*E->getLHS(), Right);
+    Left = asSuccess(*E->getRHS(), Left);
+  }
   if (E->isCommaOp())
     return Right;
   if (E->isPtrMemOp())
@@ -360,6 +376,8 @@ ValueId BodyLowering::VisitCastExpr(const CastExpr *E) {
       if (const std::optional<ValueId> Folded = fold(E))
         return *Folded;
     V = load(V, Operand.getType());
+    if (E->getType()->isIntegerType() && Owner.PP.isConfigured(E->getExprLoc()))
+      V = Out.value(ValueKind::Configured, V, Out.number());
     return Operand.refersToBitField() ? derived(V) : V;
   case CK_LValueToRValueBitCast:
     return load(V, E->getType());
@@ -402,7 +420,7 @@ ValueId BodyLowering::VisitCastExpr(const CastExpr *E) {
   case CK_NullToPointer:
     return Out.constant(0);
   case CK_IntegralToFloating:
-    return Out.asConstant(V) ? Out.number() : derived(V);
+    return Out.asConstant(V) ? Out.number() : scaled(V);
   default:
     return V;
   }
@@ -421,9 +439,13 @@ ValueId BodyLowering::VisitCXXThrowExpr(const CXXThrowExpr *E) {
   Operands Used;
   if (const Expr *Thrown = E->getSubExpr())
     Used.push_back({Role::Captured, valueOf(Thrown)});
+  const std::string Type =
+      Used.empty()
+          ? ""
+          : E->getSubExpr()->getType().getCanonicalType().getAsString();
   // Outside the CFG, the other branch of a conditional follows.
   Out.emit(IsOutsideGraph ? OperationKind::Compute : OperationKind::Throw,
-           std::move(Used), OperationFlag::MayThrow);
+           std::move(Used), OperationFlag::MayThrow, xxh3_64bits(Type));
   return Out.number();
 }
 

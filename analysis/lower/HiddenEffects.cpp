@@ -29,7 +29,7 @@ private:
   }
   bool namesType(StringRef Word, bool OfNumbers) const;
   bool isNumber(StringRef Name, bool IsElement) const;
-  void readKeyword(StringRef Word);
+  void readKeyword(size_t Index);
   void readIdentifier(size_t Index);
   void readMethodCall(size_t Index);
   void readCall(size_t Index);
@@ -37,7 +37,6 @@ private:
   void endStatement();
   void expose(StringRef Name, Exposure How);
   void exposeAll(Exposure How) { Least = std::max(Least, How); }
-  void divert(Diversion How) { Found.Diverts = std::max(Found.Diverts, How); }
   void addUnknown(Exposure How) {
     Found.Kinds.insert(OperationKind::Unknown);
     exposeAll(How);
@@ -54,7 +53,8 @@ private:
   /// What the current statement names, and the exposure of all of that.
   SmallVector<const VarDecl *> Current;
   Exposure Least = Exposure::Read;
-  bool HasLoop = false, HasIf = false;
+  /// The ends of the text's own loops and `switch` statements.
+  size_t LoopEnd = 0, SwitchEnd = 0;
 };
 
 } // namespace
@@ -68,8 +68,11 @@ bool Reader::namesType(StringRef Word, bool OfNumbers) const {
     return !OfNumbers && Word == "void";
   return any_of(declarations(Word), [&](const NamedDecl *D) {
     const auto *Alias = dyn_cast<TypedefNameDecl>(D);
-    return OfNumbers ? Alias && Alias->getUnderlyingType()->isArithmeticType()
-                     : isa<TypeDecl>(D);
+    return OfNumbers
+               ? Alias && (Alias->getUnderlyingType()->isArithmeticType() ||
+                           Alias->getUnderlyingType()->isEnumeralType() ||
+                           Word == "dim3")
+               : isa<TypeDecl>(D);
   });
 }
 
@@ -93,19 +96,31 @@ void Reader::expose(StringRef Name, Exposure How) {
     Found.Others = std::max(Found.Others.value_or(How), How);
 }
 
-void Reader::readKeyword(StringRef Word) {
-  HasLoop |= is_contained({"for", "while", "do", "switch"}, Word);
-  HasIf |= Word == "if";
-  Found.Returns |= Word == "return";
-  if (Word == "this")
+/// The end of the statement whose head starts at \p Index.
+static size_t endOfStatement(ArrayRef<StringRef> Text, size_t Index) {
+  for (; Index < Text.size() && Text[Index] != ";"; ++Index)
+    if (Text[Index] == "{")
+      return findCloser(Text, Index);
+    else if (Text[Index] == "(")
+      Index = findCloser(Text, Index);
+  return Index;
+}
+
+void Reader::readKeyword(size_t Index) {
+  const StringRef Word = Text[Index];
+  if (is_contained({"for", "while", "do"}, Word))
+    LoopEnd = std::max(LoopEnd, endOfStatement(Text, Index));
+  else if (Word == "switch")
+    SwitchEnd = std::max(SwitchEnd, endOfStatement(Text, Index));
+  else if (Word == "this")
     expose(Word, Exposure::Read);
-  else if (Word == "else" && !HasIf)
-    divert(Diversion::Block);
-  else if (is_contained({"break", "continue"}, Word) && !HasLoop)
-    divert(Diversion::Loop);
-  else if (Word == "goto" ||
-           (is_contained({"case", "default"}, Word) && !HasLoop))
-    divert(Diversion::Function);
+  else if (Word == "return" || (Word == "continue" && Index >= LoopEnd) ||
+           (Word == "break" && Index >= std::max(LoopEnd, SwitchEnd)))
+    Found.Jumps.insert(Word);
+  else if (Word == "goto")
+    Found.Jumps.insert(at(Index + 1));
+  else if ((Word == "case" || Word == "default") && Index >= SwitchEnd)
+    Found.HasCase = true;
   else if (is_contained({"<<<", "new", "delete", "throw", "volatile"}, Word))
     addUnknown(Exposure::Leaked);
   else if (is_contained({"#", "asm", "__asm__"}, Word))
@@ -185,10 +200,13 @@ void Reader::readIdentifier(size_t Index) {
   if (namesType(Before, /*OfNumbers=*/true) ||
       (Before == "*" && namesType(at(Index - 2), /*OfNumbers=*/false))) {
     Declared[Name] = Before != "*";
+    // This build may declare it too, in another group.
+    if (!Lookup(Name).empty() && After != ":" && at(Index - 2) != "(")
+      expose(Name, Before == "*" ? Exposure::Aliased : Exposure::Written);
     return;
   }
   // The definitions of a macro are part of the text.
-  if (namesType(Name, /*OfNumbers=*/true) ||
+  if (namesType(Name, /*OfNumbers=*/true) || Before == "goto" ||
       (Owner.PP.isMacro(Name) && Lookup(Name).empty()) || After == "::")
     return;
 
@@ -239,11 +257,11 @@ void Reader::endStatement() {
 }
 
 HiddenEffects Reader::read() {
-  int Depth = 0;
   for (auto [Index, Word] : enumerate(Text)) {
-    Depth += (Word == "{") - (Word == "}");
-    if (Depth < 0)
-      divert(Diversion::Function);
+    if (Word == "{")
+      ++Found.Opens;
+    else if (Word == "}")
+      Found.Opens ? --Found.Opens : ++Found.Closes;
     if (Word == ";" && Index <= NumWritten)
       endStatement();
     if (Owner.PP.isIdentifier(Word))
@@ -253,19 +271,23 @@ HiddenEffects Reader::read() {
               !is_contained({"==", "!=", "<=", ">="}, Word)))
       readAssignment(Index);
     else
-      readKeyword(Word);
+      readKeyword(Index);
   }
   if (NumWritten == Text.size())
     endStatement();
-  if (Depth != 0)
-    divert(Diversion::Function);
-  if (Found.Diverts == Diversion::Function)
-    addUnknown(Exposure::Leaked);
-
   // A macro may be used in any statement.
   append_range(Current, make_first_range(Found.Variables));
   endStatement();
   return std::move(Found);
+}
+
+bool HiddenEffects::isValue() const {
+  return Kinds.empty() && Jumps.empty() && !UsesDefaultStream &&
+         !FollowsOthers && Others.value_or(Exposure::Read) == Exposure::Read &&
+         all_of(Variables, [](const auto &Entry) {
+           return Entry.second == Exposure::Read &&
+                  Entry.first->getType()->isArithmeticType();
+         });
 }
 
 HiddenEffects findHiddenEffects(const UnitLowering &Owner,

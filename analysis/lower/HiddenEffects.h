@@ -19,9 +19,6 @@ enum class Exposure {
   Aliased
 };
 
-/// How much of the compiled text may run differently.
-enum class Diversion { None, Block, Loop, Function };
-
 struct HiddenEffects {
   llvm::SmallMapVector<const clang::VarDecl *, Exposure, 4> Variables;
   /// For the names that could be members or captures, if there are any.
@@ -33,8 +30,15 @@ struct HiddenEffects {
   bool FollowsOthers = false;
   /// Whether it copies or fills what it names.
   bool UsesDefaultStream = false;
-  bool Returns = false;
-  Diversion Diverts = Diversion::None;
+  /// How control may leave it: `return`, `break`, `continue`, or a label.
+  llvm::SmallSetVector<llvm::StringRef, 2> Jumps;
+  /// Whether the `switch` around it may jump into it.
+  bool HasCase = false;
+  /// The braces that it closes first, and those that it leaves open.
+  unsigned Closes = 0, Opens = 0;
+
+  /// Whether all that it does is to read numbers.
+  bool isValue() const;
 };
 
 using VariableLookup =
@@ -44,6 +48,23 @@ using VariableLookup =
 HiddenEffects findHiddenEffects(const UnitLowering &Owner,
                                 llvm::ArrayRef<llvm::StringRef> Text,
                                 VariableLookup Lookup);
+
+/// Hidden text that tests a status, and does no more than report a failure.
+struct HiddenCheck {
+  bool Waits = false;
+  bool ReadsLastError = false;
+  /// Whether the program may live on after a failure, other than in place.
+  bool MayRecover = false;
+  /// The variables that hold the status.
+  llvm::SmallVector<const clang::VarDecl *, 1> Statuses;
+};
+
+std::optional<HiddenCheck> findHiddenCheck(const UnitLowering &Owner,
+                                           llvm::ArrayRef<llvm::StringRef> Text,
+                                           VariableLookup Lookup);
+
+/// Whether a library gives its status as this type.
+bool isStatus(const UnitLowering &Owner, clang::QualType T);
 
 } // namespace gsohc
 

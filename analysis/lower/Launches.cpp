@@ -90,6 +90,9 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
     else
       AddMembers(AddMembers, Passed.Value, Passed.Type);
 
+  for (const Expr *Dimensions : ArrayRef(E->getConfig()->getArgs(), 2))
+    Used.push_back({Role::Extent, valueOf(Dimensions)});
+
   OperationFlag Flags = OperationFlag::Async;
   if (Owner.hasPerThreadStream())
     Flags |= OperationFlag::PerThread;

@@ -11,7 +11,7 @@ namespace {
 class Marker {
 public:
   Marker(FunctionBuilder &Builder, ArrayRef<Site> Sites,
-         ArrayRef<Insertion> Insertions)
+         ArrayRef<Insertion *> Insertions)
       : Builder(Builder), Operations(Builder.Code.Operations),
         Statements(Builder.Code.Statements), Sites(Sites),
         Remaining(Insertions), BeginMarks(Sites.size(), NoId),
@@ -29,7 +29,7 @@ private:
   Operation locate(Operation Op, StatementId In, uint32_t Offset) const;
   OperationId addMark(StatementId In, uint32_t Offset, OperationId Next);
   OperationId split(OperationId From, OperationId To);
-  ArrayRef<Insertion> takeInsertions(uint32_t Before);
+  ArrayRef<Insertion *> takeInsertions(uint32_t Before);
   OperationId insertAt(OperationId Cursor, StatementId In, uint32_t Before);
   void insertWithin(StatementId Id, uint32_t Before);
 
@@ -37,7 +37,7 @@ private:
   std::vector<Operation> &Operations;
   std::vector<Statement> &Statements;
   ArrayRef<Site> Sites;
-  ArrayRef<Insertion> Remaining;
+  ArrayRef<Insertion *> Remaining;
   std::vector<OperationId> BeginMarks;
   /// For each statement, its own operations that send control elsewhere.
   std::vector<SmallVector<OperationId, 1>> Exits;
@@ -50,6 +50,7 @@ Operation Marker::locate(Operation Op, StatementId In, uint32_t Offset) const {
   Op.Statement = In;
   Op.Offset = Offset;
   Op.Weight = Sites[In].Weight;
+  Op.Handler = Sites[In].Handler;
   return Op;
 }
 
@@ -105,29 +106,33 @@ void Marker::splitEdges() {
   }
 }
 
-ArrayRef<Insertion> Marker::takeInsertions(uint32_t Before) {
-  const ArrayRef<Insertion> Taken = Remaining.take_while(
-      [&](const Insertion &I) { return I.Offset < Before; });
+ArrayRef<Insertion *> Marker::takeInsertions(uint32_t Before) {
+  const ArrayRef<Insertion *> Taken = Remaining.take_while(
+      [&](const Insertion *I) { return I->Offset < Before; });
   Remaining = Remaining.drop_front(Taken.size());
   return Taken;
 }
 
 OperationId Marker::insertAt(OperationId Cursor, StatementId In,
                              uint32_t Before) {
-  for (const Insertion &Text : takeInsertions(Before))
-    for (const Operation &Op : Text.Operations)
-      if (Cursor != NoId)
-        Cursor = Builder.insertAfter(Cursor, locate(Op, In, Text.Offset));
+  for (Insertion *Text : takeInsertions(Before))
+    for (auto [Index, Op] : enumerate(Text->Operations))
+      if (Cursor != NoId) {
+        Cursor = Builder.insertAfter(Cursor, locate(Op, In, Text->Offset));
+        Text->Placed.emplace_back(Index, Cursor);
+      }
   return Cursor;
 }
 
 /// The exact place is not known, so the text is taken to run on every way out.
 void Marker::insertWithin(StatementId Id, uint32_t Before) {
-  for (const Insertion &Text : takeInsertions(Before))
-    for (const Operation &Op : Text.Operations) {
+  for (Insertion *Text : takeInsertions(Before))
+    for (auto [Index, Op] : enumerate(Text->Operations)) {
       auto InsertBefore = [&](OperationId &Exit) {
-        if (Exit != NoId)
-          Exit = Builder.insertBefore(Exit, locate(Op, Id, Text.Offset));
+        if (Exit == NoId)
+          return;
+        Text->Placed.emplace_back(Index, Exit);
+        Exit = Builder.insertBefore(Exit, locate(Op, Id, Text->Offset));
       };
       for_each(Exits[Id], InsertBefore);
       InsertBefore(Statements[Id].EndMark);
@@ -162,11 +167,21 @@ void Marker::fill(StatementId Id, OperationId Cursor) {
     insertWithin(Id, S.End);
 }
 
+SmallVector<OperationId, 1> Insertion::placesOf(size_t Index) const {
+  SmallVector<OperationId, 1> Places;
+  for (const auto &[Original, Copy] : Placed)
+    if (Original == Index)
+      Places.push_back(Copy);
+  return Places;
+}
+
 void addMarks(FunctionBuilder &Builder, ArrayRef<Site> Sites,
-              ArrayRef<Insertion> Insertions) {
+              ArrayRef<Insertion *> Insertions) {
   Marker Marks(Builder, Sites, Insertions);
   Marks.splitEdges();
   Marks.fill(0, FunctionBuilder::Entry);
+  // The handlers of the new operations are still labels.
+  Builder.resolveLabels();
 }
 
 } // namespace gsohc

@@ -7,6 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "analysis/lower/BodyLowering.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace llvm;
@@ -30,68 +32,36 @@ void BodyLowering::addExposure(Operands &Used, ValueId Address, QualType T,
     Used.push_back({Role::Captured, Address});
 }
 
-/// Any operand of the statement may be another one in another build.
-void BodyLowering::blur(StatementId Id) {
+/// Any operand of the statement may be another one in another build, or just
+/// what it stores.
+void BodyLowering::blur(StatementId Id, bool OnlyStored) {
   for (Operation &Op : Out.Code.Operations)
     for (Operand &O : Op.Operands)
       if (Op.Statement == Id && O.Use != Role::Callee &&
-          O.Use != Role::Result && O.Use != Role::Created)
-        O.Value = Out.either(O.Value, Out.value(ValueKind::Foreign));
+          O.Use != Role::Result && O.Use != Role::Created &&
+          (!OnlyStored || O.Use == Role::Stored))
+        O.Value = Out.value(ValueKind::Configured, O.Value,
+                            Out.value(ValueKind::Foreign));
 }
 
-void BodyLowering::divert(StatementId From, Diversion How) {
-  auto IsFarEnough = [&](StatementKind Kind) {
-    return How == Diversion::Block
-               ? Kind == StatementKind::Block
-               : How == Diversion::Loop && Kind == StatementKind::Loop;
-  };
-  while (From != 0 && !IsFarEnough(Text->Statements[From].Kind))
-    From = Text->Statements[From].Parent;
-  Text->makeConditional(From);
+SmallVector<const VarDecl *, 1>
+BodyLowering::variablesNamed(StringRef Name) const {
+  SmallVector<const VarDecl *, 1> Named(Owner.globalsNamed(Name));
+  for (const auto *D :
+       make_filter_range(Defined->decls(), IsaPred<VarDecl, BindingDecl>))
+    if (const auto *Binding = dyn_cast<BindingDecl>(D);
+        cast<NamedDecl>(D)->getIdentifier() &&
+        cast<NamedDecl>(D)->getName() == Name)
+      Named.push_back(
+          cast<VarDecl>(Binding ? Binding->getDecomposedDecl() : D));
+  for (const ParmVarDecl *Parameter : Defined->parameters())
+    if (Parameter->getName() == Name && !is_contained(Named, Parameter))
+      Named.push_back(Parameter);
+  return Named;
 }
 
-Insertion BodyLowering::lowerHiddenText(const HiddenText &Hidden,
-                                        OperationId Return) {
-  HiddenEffects Found =
-      findHiddenEffects(Owner, Hidden.Text, [&](StringRef Word) {
-        SmallVector<const VarDecl *, 1> Named(Owner.globalsNamed(Word));
-        for (const auto *D :
-             make_filter_range(Defined->decls(), IsaPred<VarDecl, BindingDecl>))
-          if (const auto *Binding = dyn_cast<BindingDecl>(D);
-              cast<NamedDecl>(D)->getIdentifier() &&
-              cast<NamedDecl>(D)->getName() == Word)
-            Named.push_back(
-                cast<VarDecl>(Binding ? Binding->getDecomposedDecl() : D));
-        for (const ParmVarDecl *Parameter : Defined->parameters())
-          if (Parameter->getName() == Word && !is_contained(Named, Parameter))
-            Named.push_back(Parameter);
-        return Named;
-      });
-  if (Found.Diverts != Diversion::None)
-    divert(Text->at(Hidden.Offset), Found.Diverts);
-
-  // A lambda's body runs later, and may capture more than it does now.
-  const SourceLocation Where =
-      Owner.SM.getComposedLoc(Text->File, Hidden.Offset);
-  const bool IsInLambda = any_of(Lambdas, [&](SourceRange R) {
-    const CharSourceRange Expanded = Owner.SM.getExpansionRange(R);
-    return Owner.SM.isPointWithin(Where, Expanded.getBegin(),
-                                  Expanded.getEnd());
-  });
-  const StatementId In = Text->at(Hidden.Offset);
-  auto IsAddress = [](const VarDecl *D) {
-    return !D->getType()->isArithmeticType();
-  };
-  if (Hidden.IsOperand && Text->Statements[In].Kind == StatementKind::Simple &&
-      !IsInLambda &&
-      (any_of(make_first_range(Found.Variables), IsAddress) ||
-       Text->Statements[In].IsFixed)) {
-    blur(In);
-    for (auto &[Named, How] : Found.Variables)
-      if (IsAddress(Named))
-        How = std::max(How, Exposure::Leaked);
-  }
-
+SmallVector<Operation, 2> BodyLowering::operationsFor(HiddenEffects &Found,
+                                                      bool IsInLambda) {
   Operands Used;
   for (const auto &[Named, How] : Found.Variables) {
     const bool IsIndirect =
@@ -106,35 +76,161 @@ Insertion BodyLowering::lowerHiddenText(const HiddenText &Hidden,
                 std::min(*Found.Others, Exposure::Leaked));
     if (Method->getParent()->isLambda())
       Found.Kinds.insert(OperationKind::Unknown);
-  }
-
-  else if (Found.FollowsOthers) {
+  } else if (Found.FollowsOthers) {
     Used.push_back({Role::Updates, Out.value(ValueKind::Foreign)});
   }
 
-  Insertion Lowered{Hidden.Offset};
-  auto Append = [&](OperationKind Kind, Operands With = {}) -> Operation & {
-    return Lowered.Operations.emplace_back(
-        Kind, OperationFlag::Conditional | OperationFlag::Inactive,
-        std::move(With));
-  };
+  // What only reads numbers may go wherever its statement goes.
+  const OperationFlag Flags =
+      OperationFlag::Inactive |
+      (Found.isValue() ? OperationFlag::None : OperationFlag::Configured);
+  SmallVector<Operation, 2> Lowered;
   if (Found.UsesDefaultStream) {
-    Operands Queued;
+    Operation &Queued = Lowered.emplace_back(
+        OperationKind::Library,
+        Flags | (Owner.hasPerThreadStream() ? OperationFlag::PerThread
+                                            : OperationFlag::None));
     for (const Operand &O : Used)
       if (O.Use == Role::Updates)
-        Queued.push_back({Role::DeviceWrites, O.Value});
-    Append(OperationKind::Library, std::move(Queued)).Flags |=
-        Owner.hasPerThreadStream() ? OperationFlag::PerThread
-                                   : OperationFlag::None;
+        Queued.Operands.push_back({Role::DeviceWrites, O.Value});
   }
   if (!Used.empty())
-    Append(OperationKind::Compute, std::move(Used));
+    Lowered.emplace_back(OperationKind::Compute, Flags, std::move(Used));
   for (const OperationKind Kind : Found.Kinds)
-    Append(Kind);
-  if (Found.Returns)
-    Append(OperationKind::Branch, {{Role::Tested, Out.number()}}).Targets = {
-        Return};
+    Lowered.emplace_back(Kind, Flags);
   return Lowered;
+}
+
+/// A check of another build is no more than a different way to handle a status.
+/// Fails if the text is anything else.
+bool BodyLowering::lowerHiddenCheck(const HiddenText &Hidden, Detours &Ways) {
+  const StatementId In = Text->at(Hidden.Offset);
+  const MacroInfo *Macro = nullptr;
+  for (const MacroUse &Use :
+       Owner.PP.macroUses(Text->File, Hidden.Offset, Hidden.Offset + 1))
+    if (Use.Name->getName() == Hidden.Macro)
+      Macro = Use.Macro;
+  if (!Macro && (Hidden.Setting == 0 ||
+                 Text->Statements[In].Kind != StatementKind::Block))
+    return false;
+  const SmallVector<Words, 1> Texts =
+      Macro ? Owner.PP.otherDefinitions(Hidden.Macro, bodyOf(*Macro))
+            : SmallVector<Words, 1>{Hidden.Text};
+  const bool Wraps =
+      any_of(Texts,
+             [](const Words &Body) { return is_contained(Body, "$"); }) &&
+      any_of(Out.Code.Operations, [&](const Operation &Op) {
+        return Op.Statement == In && Op.has(OperationFlag::ReturnsStatus);
+      });
+  Words All;
+  for (const Words &Body : Texts) {
+    if (Wraps && (count(Body, "$") != 1 || is_contained(Body, "assert")))
+      return false;
+    append_range(All, Body);
+    All.push_back(";");
+  }
+  const std::optional<HiddenCheck> Check = findHiddenCheck(
+      Owner, All, [&](StringRef Name) { return variablesNamed(Name); });
+  if (!Check || !(Wraps || Check->Waits || Check->ReadsLastError ||
+                  !Check->Statuses.empty()))
+    return false;
+
+  auto TestOf = [&](ValueId Status) {
+    return Operation{
+        .Flags =
+            OperationFlag::Inactive | OperationFlag::ChecksStatus |
+            (Check->MayRecover ? OperationFlag::MayThrow : OperationFlag::None),
+        .Operands = {{Role::Tested, peek(Status, AST.IntTy)}},
+        .Immediate = static_cast<int64_t>(xxh3_64bits(join(All, " ")))};
+  };
+  if (Wraps) {
+    for (const OperationId Id : seq<OperationId>(Out.Code.Operations.size()))
+      if (const Operation Call = Out.Code.Operations[Id];
+          Call.Statement == In && Call.has(OperationFlag::ReturnsStatus)) {
+        Operation Test = TestOf(Call.find(Role::Result)->Value);
+        std::tie(Test.Statement, Test.Offset, Test.Weight) =
+            std::tie(Call.Statement, Call.Offset, Call.Weight);
+        Out.insertAfter(Id, std::move(Test));
+      }
+    return true;
+  }
+  SmallVector<Operation, 2> Lowered;
+  for (const VarDecl *Status : Check->Statuses)
+    Lowered.push_back(TestOf(variable(*Status)));
+  // After a wait of its own, it needs no other to see a fault.
+  if (Check->Waits || Check->ReadsLastError) {
+    const ValueId Status = Out.temporary(),
+                  Size = Out.size(sizeOf(AST, AST.IntTy));
+    const OperationFlag Flags =
+        OperationFlag::Inactive | OperationFlag::Configured;
+    Lowered.push_back(
+        {Check->Waits ? OperationKind::Runtime : OperationKind::LastError,
+         Flags | OperationFlag::ReturnsStatus,
+         {{Role::Result, Status, Size}}});
+    Lowered.push_back(TestOf(Status));
+    Lowered.push_back(
+        {OperationKind::Compute, Flags, {{Role::Released, Status}}});
+  }
+  if (Hidden.Replaces)
+    Text->makeConfigured(In);
+  Ways.insertHidden(Hidden.Offset, Check->Statuses.empty() ? Hidden.Setting : 0,
+                    std::move(Lowered), {});
+  return true;
+}
+
+void BodyLowering::lowerHiddenText(const HiddenText &Hidden, Detours &Ways) {
+  HiddenEffects Found = findHiddenEffects(
+      Owner, Hidden.Text, [&](StringRef Name) { return variablesNamed(Name); });
+  Text->addHiddenBraces(Hidden.Offset, Found.Closes, Found.Opens);
+  // A lambda's body runs later, and may capture more than it does now.
+  const SourceLocation Where =
+      Owner.SM.getComposedLoc(Text->File, Hidden.Offset);
+  const bool IsInLambda = any_of(Lambdas, [&](SourceRange R) {
+    const CharSourceRange Expanded = Owner.SM.getExpansionRange(R);
+    return Owner.SM.isPointWithin(Where, Expanded.getBegin(),
+                                  Expanded.getEnd());
+  });
+  if (IsInLambda)
+    Found.Jumps.clear();
+
+  // What the build's own `switch` may jump to is taken to run ahead of any
+  // case.
+  StatementId In = Text->at(Hidden.Offset);
+  uint32_t Offset = Hidden.Offset;
+  for (StatementId Up = In; Found.HasCase && Up != NoId;
+       Up = Text->Statements[Up].Parent)
+    if (Text->Statements[Up].Kind == StatementKind::Switch) {
+      std::tie(In, Offset) = std::pair(Up, Text->Statements[Up].Begin);
+      break;
+    }
+
+  auto IsAddress = [](const VarDecl *D) {
+    return !D->getType()->isArithmeticType();
+  };
+  const Statement &S = Text->Statements[In];
+  if (Hidden.IsOperand && S.Kind == StatementKind::Simple && !IsInLambda &&
+      (any_of(make_first_range(Found.Variables), IsAddress) ||
+       S.HasDirectives)) {
+    blur(In);
+    for (auto &[Named, How] : Found.Variables)
+      if (IsAddress(Named))
+        How = std::max(How, Exposure::Leaked);
+  }
+  if (Hidden.Replaces && !Hidden.Macro.empty() &&
+      S.Kind == StatementKind::Simple)
+    blur(In, /*OnlyStored=*/true);
+  // Its place among the statement's own operations is not known.
+  if (S.Kind != StatementKind::Block && (Hidden.Replaces || !Found.isValue()))
+    Text->makeConfigured(In, /*WithChildren=*/Hidden.Replaces);
+  // A label that only other builds have may be anywhere further on.
+  if (any_of(Found.Jumps, [&](StringRef Jump) {
+        return Owner.PP.isIdentifier(Jump) && Text->findLabel(Jump) == NoId;
+      }))
+    for (const StatementId Id : seq<StatementId>(Text->Statements.size()))
+      if (Text->Statements[Id].Begin > Offset)
+        Text->makeConfigured(Id);
+  Ways.insertHidden(Offset, Hidden.Setting, operationsFor(Found, IsInLambda),
+                    Found.Jumps.getArrayRef());
 }
 
 /// Whether a constant expression rests on a setting, not just on a template's
@@ -154,10 +250,11 @@ std::vector<HiddenText> BodyLowering::findHiddenText() const {
   const Statement &Body = Text->Statements.front();
   std::vector<HiddenText> All =
       Owner.PP.hiddenText(Text->File, Body.Begin, Body.End);
+  erase_if(All, [](const HiddenText &Hidden) { return Hidden.IsForDevice; });
   append_range(All, Text->Clauses);
   for (const auto &[Id, Condition] : Text->Discarded) {
     const Statement &S = Text->Statements[Id];
-    if (!restsOnSetting(Owner, Condition))
+    if (!restsOnSetting(Owner, Condition) && !Owner.Choices.varies(*Condition))
       continue;
     All.push_back({S.Begin});
     for (const RawToken &T : Owner.PP.lex(Text->File, S.Begin, S.End))
@@ -170,88 +267,22 @@ std::vector<HiddenText> BodyLowering::findHiddenText() const {
   return All;
 }
 
-std::vector<Insertion> BodyLowering::lowerHiddenText(OperationId Return) {
-  std::vector<Insertion> All;
-  for (const HiddenText &Hidden : findHiddenText()) {
-    if (Text->isForDevice(Hidden.Offset))
-      continue;
-    All.push_back(lowerHiddenText(Hidden, Return));
-    // Its place among the statement's own operations is not known.
-    const StatementId In = Text->at(Hidden.Offset);
-    if (Text->Statements[In].Kind != StatementKind::Block &&
-        (Hidden.Replaces || !All.back().Operations.empty()))
-      Text->makeConditional(In);
-  }
+void BodyLowering::lowerHiddenText(Detours &Ways) {
+  for (const auto &[Skipped, Setting] : Text->Optional)
+    Ways.bypass(Skipped, Setting);
+  for (const HiddenText &Hidden : findHiddenText())
+    if (!lowerHiddenCheck(Hidden, Ways))
+      lowerHiddenText(Hidden, Ways);
+  for (const TextRange Enclosed : Text->takeHiddenBlocks())
+    Ways.bypass(Enclosed, 0, /*MayRepeat=*/true);
+
   for (const uint32_t Offset : Text->Signals) {
     Operands Shared;
     for (const VariableId Id :
          seq<VariableId>(Function::FirstParameter, Out.Code.Variables.size()))
       Shared.push_back({Role::Captured, Out.address(Id)});
-    All.insert(
-        partition_point(All,
-                        [&](const Insertion &I) { return I.Offset < Offset; }),
-        {Offset, {{OperationKind::Signal, OperationFlag::None, Shared}}});
+    Ways.insert(Offset, {{OperationKind::Signal, OperationFlag::None, Shared}});
   }
-  return All;
-}
-
-static bool hasHiddenMembers(const UnitLowering &Owner,
-                             const CXXRecordDecl &Record) {
-  auto TextsIn = [&](SourceRange R) {
-    const auto [File, Begin] = Owner.SM.getDecomposedExpansionLoc(R.getBegin());
-    return R.isValid()
-               ? Owner.PP.hiddenText(
-                     File, Begin,
-                     Owner.SM.getDecomposedExpansionLoc(R.getEnd()).second)
-               : ArrayRef<HiddenText>();
-  };
-  if (Record.getIdentifier() &&
-      Owner.PP.isDefinedInHiddenText(Record.getName()))
-    return true;
-  return any_of(TextsIn(Record.getBraceRange()), [&](const HiddenText &Hidden) {
-    const bool IsInMethod = any_of(Record.decls(), [&](const Decl *Member) {
-      const ArrayRef<HiddenText> Own = Member->getAsFunction()
-                                           ? TextsIn(Member->getSourceRange())
-                                           : ArrayRef<HiddenText>();
-      return !Own.empty() && &Hidden >= Own.begin() && &Hidden < Own.end();
-    });
-    return !IsInMethod && !findHiddenEffects(Owner, Hidden.Text, [](StringRef) {
-                             return SmallVector<const VarDecl *, 1>();
-                           }).Kinds.empty();
-  });
-}
-
-void BodyLowering::lowerOtherClass(const VarDecl &Declared) {
-  const CXXRecordDecl *Record = Declared.getType()->getAsCXXRecordDecl();
-  if (Record && !Owner.isLibrary(*Record) && hasHiddenMembers(Owner, *Record))
-    Out.emit(OperationKind::Unknown, {{Role::Captured, variable(Declared)}},
-             OperationFlag::Conditional | OperationFlag::Inactive);
-}
-
-void BodyLowering::lowerOtherDefinition() {
-  if (Owner.isLibrary(*Defined))
-    return;
-  // Without an outline, there is no place for what the body hides.
-  bool Differs = Owner.PP.isDefinedInHiddenText(plainName(*Defined));
-  if (const SourceRange Body = Defined->getBody()->getSourceRange();
-      Text->Statements.empty() && Body.isValid()) {
-    const CharSourceRange Expanded = Owner.SM.getExpansionRange(Body);
-    const auto [File, Begin] = Owner.SM.getDecomposedLoc(Expanded.getBegin());
-    Differs |= !Owner.PP
-                    .hiddenText(File, Begin,
-                                Owner.SM.getFileOffset(Expanded.getEnd()) + 1)
-                    .empty();
-  }
-  if (!Differs)
-    return;
-
-  Operands Parameters;
-  for (const VariableId Id : seq(Out.Code.NumParameters + 1))
-    Parameters.push_back({Role::Captured, Out.address(Id)});
-  Out.emit(OperationKind::Unknown, std::move(Parameters),
-           OperationFlag::Inactive);
-  for (auto &[Node, Around] : Surveyed)
-    Around.At.Flags |= OperationFlag::Conditional;
 }
 
 } // namespace gsohc

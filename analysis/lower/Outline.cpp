@@ -343,8 +343,12 @@ void Outline::addStatement(const Stmt *S, StatementId Parent, Extent Text) {
 
   const StatementId Id = add(Kind, Parent, Text, S);
   if (Kind == StatementKind::Loop && !IsInDiscardedBranch) {
+    const std::optional<CountingLoop> Counting = asCountingLoop(S);
     Statements[Id].RunsOnce =
-        isa<DoStmt>(S) || tripCount(Owner.AST, S).value_or(0) > 0;
+        isa<DoStmt>(S) ||
+        (tripCount(Owner.AST, S).value_or(0) > 0 &&
+         !(Counting && (Owner.Choices.varies(*Counting->First) ||
+                        Owner.Choices.varies(*Counting->Bound))));
     Statements[Id].Bound = boundOf(S);
   }
   for (const Stmt *Head : S->children())
@@ -373,6 +377,14 @@ StatementId Outline::at(uint32_t Offset) const {
   while (Id != 0 && Statements[Id].End <= Offset)
     Id = Statements[Id].Parent;
   return Id;
+}
+
+StatementId Outline::findLabel(StringRef Name) const {
+  for (auto [Id, Parts] : enumerate(Nodes))
+    if (const auto *Label = dyn_cast<LabelStmt>(Parts.front());
+        Label && Label->getName() == Name)
+      return Id;
+  return NoId;
 }
 
 void Outline::addHiddenNames() {

@@ -23,16 +23,22 @@ public:
   StatementId find(const clang::Stmt *S) const { return lookupId(Ids, S); }
   /// The innermost statement around an offset.
   StatementId at(uint32_t Offset) const;
+  /// The statement that is this label, or NoId.
+  StatementId findLabel(llvm::StringRef Name) const;
   /// Notes that other builds may leave a statement out, or run it differently.
-  void makeConditional(StatementId Id);
-  /// Whether the offset is in a group that tests `__CUDA_ARCH__`.
-  bool isForDevice(uint32_t Offset) const;
+  void makeConfigured(StatementId Id, bool WithChildren = true);
+  /// Notes the braces of hidden text, which is given in order.
+  void addHiddenBraces(uint32_t Offset, unsigned Closes, unsigned Opens);
+  /// The stretches of blocks that those braces enclose.
+  std::vector<TextRange> takeHiddenBlocks();
 
   clang::FileID File;
   std::vector<Statement> Statements;
   /// For each statement, its nodes, and the flags of its operations.
   std::vector<llvm::SmallVector<const clang::Stmt *, 1>> Nodes;
   std::vector<OperationFlag> Flags;
+  /// The stretches of blocks that other builds leave out, with their settings.
+  std::vector<std::pair<TextRange, int64_t>> Optional;
   /// The pragmas that stand for synchronization with other threads.
   llvm::SmallVector<uint32_t, 0> Signals;
   /// The operands of the clauses of such pragmas.
@@ -48,8 +54,7 @@ private:
   };
   /// The state after a directive.
   struct Zone {
-    uint32_t Offset = 0, Region = 0, Depth = 0;
-    bool IsForDevice = false;
+    uint32_t Offset = 0, Region = 0;
   };
 
   void findWrittenIfs(const clang::Stmt *S);
@@ -70,12 +75,16 @@ private:
   void findZones();
   const Zone &zoneAt(uint32_t Offset) const;
   void applyPrecedingText(StatementId Id);
+  void applyGroup(const Group &Active);
   void applyDirectives();
+  void addHiddenBlock(TextRange Enclosed);
   void addHiddenNames();
 
   const UnitLowering &Owner;
   std::vector<RawToken> Tokens;
   std::vector<Zone> Zones;
+  llvm::SmallVector<uint32_t, 0> OpenBraces;
+  std::vector<TextRange> HiddenBlocks;
   llvm::DenseMap<const clang::Stmt *, StatementId> Ids;
   /// Each `if constexpr` of the template that this is an instantiation of.
   llvm::DenseMap<clang::SourceLocation, const clang::IfStmt *> WrittenIfs;

@@ -1,6 +1,7 @@
 //===- Preprocessing.cpp - What the preprocessor hides --------------------===//
 
 #include "analysis/lower/Preprocessing.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/MacroArgs.h"
 #include "llvm/ADT/SetOperations.h"
@@ -38,28 +39,6 @@ Preprocessing::Preprocessing(Preprocessor &PP)
   PP.addPPCallbacks(std::make_unique<Recorder>(*this));
 }
 
-static StringRef wordOf(const Token &T) {
-  if (T.is(tok::raw_identifier))
-    return T.getRawIdentifier();
-  if (const char *Punctuator = tok::getPunctuatorSpelling(T.getKind()))
-    return Punctuator;
-  if (T.isLiteral())
-    return T.getLength() == 1 && T.getLiteralData() &&
-                   *T.getLiteralData() == '0'
-               ? "0"
-               : "1";
-  return T.getIdentifierInfo() ? T.getIdentifierInfo()->getName() : "1";
-}
-
-/// The body of a macro, less the names of its parameters.
-static Words bodyOf(const MacroInfo &Macro) {
-  Words Body;
-  for (const Token &T : Macro.tokens())
-    Body.push_back(
-        is_contained(Macro.params(), T.getIdentifierInfo()) ? "0" : wordOf(T));
-  return Body;
-}
-
 bool Preprocessing::isLibrary(SourceLocation Where) const {
   if (Where.isInvalid())
     return true;
@@ -86,28 +65,17 @@ bool Preprocessing::isLibrary(SourceLocation Where) const {
 
 std::vector<RawToken> Preprocessing::lex(FileID File, uint32_t Begin,
                                          uint32_t End) const {
-  const StringRef Text = SM.getBufferData(File);
-  Lexer Raw(SM.getLocForStartOfFile(File), PP.getLangOpts(), Text.begin(),
-            Text.begin() + Begin, Text.end());
-  std::vector<RawToken> Tokens;
-  bool IsInDirective = false;
-  for (Token T; Raw.LexFromRawLexer(T), T.isNot(tok::eof);) {
-    const uint32_t Offset = SM.getFileOffset(T.getLocation());
-    if (Offset >= End)
-      break;
-    if (IsInDirective && !T.isAtStartOfLine()) {
-      Tokens.back().Directive.push_back(wordOf(T));
-      Tokens.back().End = Offset + T.getLength();
-      continue;
-    }
-    IsInDirective = T.isAtStartOfLine() && T.is(tok::hash);
-    Tokens.push_back({Offset, Offset + T.getLength(), wordOf(T)});
-  }
-  return Tokens;
+  return gsohc::lex(SM.getBufferData(File), Begin, End, PP.getLangOpts());
 }
 
-void Preprocessing::addHiddenText(FileID File, HiddenText Added) {
-  set_union(Hidden, expand(Added.Text));
+void Preprocessing::addHiddenText(FileID File, HiddenText Added,
+                                  const HiddenNames &Defined) {
+  // To define a function is not to call it.
+  const Words Used = expand(Added.Text);
+  for (const StringRef Word : Used)
+    if (!Defined.Functions.contains(Word) ||
+        size_t(count(Used, Word)) > Defined.Functions.at(Word).size())
+      Named.insert(Word);
   std::vector<HiddenText> &All = Texts[File];
   All.insert(
       partition_point(
@@ -115,63 +83,118 @@ void Preprocessing::addHiddenText(FileID File, HiddenText Added) {
       std::move(Added));
 }
 
-/// The name ahead of the parentheses that \p Text ends in.
-static StringRef nameBeforeList(ArrayRef<StringRef> Text) {
-  while (!Text.empty() &&
-         is_contained({"const", "noexcept", "override"}, Text.back()))
-    Text = Text.drop_back();
-  if (Text.empty() || Text.back() != ")")
-    return {};
-  int Depth = 0;
-  do {
-    Depth += (Text.back() == ")") - (Text.back() == "(");
-    Text = Text.drop_back();
-  } while (Depth > 0 && !Text.empty());
-  return Text.empty() ? "" : Text.back();
+ArrayRef<Group> Preprocessing::groups(FileID File) const {
+  const auto [It, IsNew] = Groups.try_emplace(File);
+  if (IsNew)
+    It->second = findGroups(SM.getBufferName(SM.getLocForStartOfFile(File)),
+                            lex(File, 0, NoId));
+  return It->second;
+}
+
+bool Preprocessing::isActive(FileID File, const Group &G) const {
+  return !InactiveGroups.contains({File, G.Begin});
+}
+
+/// Drops the tokens that no build compiles for the host.
+static void dropDeadText(std::vector<RawToken> &Tokens,
+                         ArrayRef<Group> Groups) {
+  for (const Group &G : Groups)
+    if (G.Present == Presence::Never && !Tokens.empty() &&
+        G.Begin >= Tokens.front().Offset && G.Begin < Tokens.back().Offset)
+      erase_if(Tokens, [&](const RawToken &T) { return G.contains(T.Offset); });
+}
+
+bool Preprocessing::addInclude(StringRef Directive, FileEntryRef Includer) {
+  const StringRef Operand =
+      Directive.drop_until([](char C) { return C == '"' || C == '<'; });
+  if (Operand.empty())
+    return false;
+  const StringRef Name = Operand.drop_front().take_until(
+      [](char C) { return C == '"' || C == '>'; });
+  ConstSearchDirIterator Directory = nullptr;
+  const OptionalFileEntryRef File = PP.getHeaderSearchInfo().LookupFile(
+      Name, SourceLocation(), /*isAngled=*/Operand[0] == '<', nullptr,
+      &Directory, {{Includer, Includer.getDir()}}, nullptr, nullptr, nullptr,
+      nullptr, nullptr, nullptr, /*SkipCache=*/true);
+  if (!File || (Directory && Directory->isSystemHeaderDirectory()))
+    return false;
+  const auto [It, IsNew] = HiddenFiles.try_emplace(
+      SM.getFileManager().getCanonicalName(*File).str());
+  if (!IsNew)
+    return It->second != nullptr;
+  if (auto Buffer = SM.getFileManager().getBufferForFile(*File))
+    It->second = std::move(*Buffer);
+  if (!It->second)
+    return false;
+  const StringRef Text = It->second->getBuffer();
+  std::vector<RawToken> Tokens = gsohc::lex(Text, 0, NoId, PP.getLangOpts());
+  dropDeadText(Tokens, findGroups(Name, Tokens));
+  return addNames(Text, Tokens, *File, {.Path = It->first});
+}
+
+bool Preprocessing::addNames(StringRef Text, ArrayRef<RawToken> Tokens,
+                             FileEntryRef File, const HiddenFunction &Origin) {
+  HiddenNames Own;
+  Own.add(Tokens, Origin);
+  Others.add(Tokens, Origin);
+  for (const auto &Overloads : Own.Functions)
+    for (const HiddenFunction &Defined : Overloads.second) {
+      const Words Used = expand(Defined.Body);
+      set_union(UsedByFunctions, Used);
+      set_union(Named, Used);
+    }
+  bool IsComplete = true;
+  for (const RawToken &T : Tokens)
+    if (T.directiveName() == "include")
+      IsComplete &= addInclude(Text.slice(T.Offset, T.End), File);
+  return IsComplete;
+}
+
+void Preprocessing::addGroup(FileID File, const Group &Inactive) {
+  std::vector<RawToken> Tokens = lex(File, Inactive.Begin, Inactive.End);
+  dropDeadText(Tokens, groups(File));
+  const HiddenFunction Origin{.Where = SM.getComposedLoc(File, Inactive.Begin)};
+  if (!addNames(SM.getBufferData(File), Tokens, *SM.getFileEntryRefForID(File),
+                Origin))
+    for (const Group &Sibling : groups(File))
+      if (Sibling.Chain == Inactive.Chain && &Sibling != &Inactive) {
+        HiddenNames Stubs;
+        Stubs.add(lex(File, Sibling.Begin, Sibling.End), Origin);
+        Others.addReplaced(Stubs);
+      }
+
+  HiddenText Hidden{.Offset = Inactive.Begin,
+                    .IsOperand = true,
+                    .IsForDevice = Inactive.Present == Presence::OnDevice,
+                    .Setting = Inactive.Setting};
+  for (const RawToken &T : Tokens)
+    if (T.Directive.empty() || T.directiveName() == "include")
+      Hidden.Text.push_back(T.Word);
+  HiddenNames Defined;
+  Defined.add(Tokens, Origin);
+  if (!Hidden.Text.empty())
+    addHiddenText(File, std::move(Hidden), Defined);
 }
 
 void Preprocessing::addSkipped(SourceRange Skipped) {
-  const auto [File, Begin] = SM.getDecomposedLoc(Skipped.getBegin());
-  // An include guard hides nothing that was not compiled before.
-  if (isLibrary(Skipped.getBegin()) ||
-      SM.translateFile(*SM.getFileEntryRefForID(File)) != File)
+  if (isLibrary(Skipped.getBegin()))
     return;
-
-  HiddenText Group{.Offset = Begin, .IsOperand = true};
-  bool DefinesFunction = false;
-  for (const RawToken &T :
-       lex(File, Begin, SM.getFileOffset(Skipped.getEnd()))) {
-    const ArrayRef<StringRef> Directive = T.Directive;
-    if (const StringRef Name = T.Word == "{" ? nameBeforeList(Group.Text) : "";
-        isIdentifier(Name)) {
-      Defined.insert(Name);
-      DefinesFunction = true;
-    }
-    if (T.Word == "=" && !Group.Text.empty())
-      Assigned.insert(Group.Text.back());
-    if (Directive.empty()) {
-      Group.Text.push_back(T.Word);
-    } else if (Directive[0] == "include") {
-      Group.Text.push_back("#");
-    } else if (Directive[0] == "define" && Directive.size() > 1) {
-      // A parameter list follows the name without a space.
-      ArrayRef<StringRef> Body = Directive.drop_front(2), Parameters;
-      if (*Directive[1].end() == '(')
-        Parameters = Body.take_front(find(Body, ")") - Body.begin() + 1);
-      Words &Alternative = Alternatives[Directive[1]];
-      for (const StringRef Word : Body.drop_front(Parameters.size()))
-        Alternative.push_back(
-            isIdentifier(Word) && is_contained(Parameters, Word) ? "0" : Word);
-    }
+  const auto [File, Begin] = SM.getDecomposedLoc(Skipped.getBegin());
+  const uint32_t End = SM.getFileOffset(Skipped.getEnd());
+  // An include guard hides nothing that was not compiled before.
+  const bool IsRepeated =
+      SM.translateFile(*SM.getFileEntryRefForID(File)) != File;
+  const ArrayRef<Group> All = groups(File);
+  const Group *First =
+      partition_point(All, [&](const Group &G) { return G.Begin < Begin; });
+  for (const Group *G = First; G != All.end() && G->Begin < End; ++G) {
+    if (G->End >= End)
+      continue;
+    InactiveGroups.insert({File, G->Begin});
+    if (G->Chain == First->Chain && !IsRepeated && !G->IsMirrored &&
+        G->Present != Presence::Never)
+      addGroup(File, *G);
   }
-  if (DefinesFunction) {
-    set_union(UsedByDefined, expand(Group.Text));
-    for (const auto [Keyword, Name] : zip(Group.Text, drop_begin(Group.Text)))
-      if (Keyword == "class" || Keyword == "struct")
-        Defined.insert(Name);
-  }
-  if (!Group.Text.empty())
-    addHiddenText(File, std::move(Group));
 }
 
 void Preprocessing::addPragmaOperator(SourceLocation Where) {
@@ -197,6 +220,49 @@ static bool evaluates(const MacroInfo &Macro, const IdentifierInfo *Parameter) {
   });
 }
 
+/// Whether a `-D` gives the macro, or may take the place of its definition.
+bool Preprocessing::isDefault(StringRef Name, const MacroInfo &Macro) const {
+  const SourceLocation Defined = Macro.getDefinitionLoc();
+  if (Defined.isInvalid() || Name.starts_with("__"))
+    return false;
+  if (SM.isWrittenInCommandLineFile(Defined))
+    return true;
+  if (isLibrary(Defined))
+    return false;
+  const auto [File, Offset] = SM.getDecomposedLoc(Defined);
+  const ArrayRef<Group> All = groups(File);
+  return any_of(All, [&](const Group &Around) {
+    return Around.contains(Offset) && any_of(All, [&](const Group &G) {
+             return G.Chain == Around.Chain && is_contained(G.Condition, Name);
+           });
+  });
+}
+
+SmallVector<Words, 1>
+Preprocessing::otherDefinitions(StringRef Macro,
+                                ArrayRef<StringRef> Own) const {
+  SmallVector<Words, 1> Found = Others.Macros.lookup(Macro);
+  erase_if(Found, [&](const Words &Other) { return isSameText(Own, Other); });
+  return Found;
+}
+
+static bool isPositiveNumber(ArrayRef<StringRef> Body) {
+  while (Body.size() > 2 && Body.front() == "(" && Body.back() == ")")
+    Body = Body.drop_front().drop_back();
+  return Body.size() == 1 && Body[0][0] >= '1' && Body[0][0] <= '9';
+}
+
+static bool doesNothing(ArrayRef<StringRef> Body) {
+  return all_of(Body,
+                [](StringRef Word) {
+                  return is_contained({"do", "while", "void", "0", "$", "(",
+                                       ")", "{", "}", ";"},
+                                      Word);
+                }) &&
+         (Body.empty() || is_contained(Body, "void") ||
+          is_contained(Body, "{"));
+}
+
 void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
                                  const MacroArgs *Arguments) {
   if (isLibrary(Name.getLocation()))
@@ -205,30 +271,60 @@ void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
   Uses[File].push_back({Offset, Name.getIdentifierInfo(), &Macro});
 
   const StringRef Spelling = Name.getIdentifierInfo()->getName();
-  const auto Other = Alternatives.find(Spelling);
   const Words Body = bodyOf(Macro);
-  const bool HasOther = Other != Alternatives.end() && Other->second != Body;
-  HiddenText Dropped{Offset, HasOther ? Other->second : Words()};
-  if (HasOther && Macro.isObjectLike()) {
-    Configured.insert(Spelling);
-    Dropped.IsOperand = true;
-    Dropped.Text.push_back(";");
-    append_range(Dropped.Text, Body);
-  }
+  SmallVector<Words, 1> Definitions = otherDefinitions(Spelling, Body);
+  const auto [Default, IsNew] = Defaults.try_emplace(&Macro);
+  if (IsNew)
+    Default->second = isDefault(Spelling, Macro);
+  const bool IsStatement =
+      Macro.isFunctionLike() || !Body.empty() ||
+      StringRef(SM.getCharacterData(Name.getEndLoc()), 1) == ";";
+  // A default that does nothing is a hook for the build to fill.
+  if (Default->second && doesNothing(Body) && IsStatement &&
+      Definitions.empty())
+    Definitions.push_back(UnseenBody);
+  const bool HasCalls = any_of(enumerate(Body), [&](const auto &Entry) {
+    return Entry.value() == "(" && Entry.index() > 0 &&
+           isIdentifier(Body[Entry.index() - 1]);
+  });
+  const bool IsValue = Macro.isObjectLike() && !doesNothing(Body) && !HasCalls;
+  // What cannot be seen of a value is a value too.
+  const bool IsUnseen = IsValue && is_contained(Definitions, UnseenBody);
+  if (IsUnseen)
+    erase(Definitions, UnseenBody);
+
+  const bool IsOpen = IsUnseen || (Default->second && Macro.isObjectLike());
+  if ((IsOpen || !Definitions.empty()) && !HasCalls &&
+      !is_contained(expand(Body), "{"))
+    Configured[Spelling].IsPositive = !IsOpen && isPositiveNumber(Body) &&
+                                      all_of(Definitions, isPositiveNumber);
+
   // NDEBUG leaves an assertion out.
-  Dropped.Replaces =
-      Spelling == "assert" ||
-      (HasOther && (Macro.isFunctionLike() || is_contained(Body, "(")));
+  HiddenText Hidden{.Offset = Offset, .Replaces = Spelling == "assert"};
+  for (const Words &Other : Definitions) {
+    append_range(Hidden.Text, Other);
+    Hidden.Text.push_back(";");
+    Hidden.Replaces |= !IsValue && !doesNothing(Body);
+    Hidden.IsOperand = IsValue;
+    Hidden.Macro = Spelling;
+  }
+  if (Hidden.IsOperand)
+    append_range(Hidden.Text, Body);
   for (auto [Index, Parameter] : enumerate(Macro.params())) {
-    if (!Arguments || (!HasOther && evaluates(Macro, Parameter)))
+    if (!Arguments || (Definitions.empty() && evaluates(Macro, Parameter)))
       continue;
-    Dropped.Text.push_back(";");
+    // Only a macro that evaluates its argument can be a check of it.
+    if (Index == 0 && !evaluates(Macro, Parameter) &&
+        any_of(Definitions,
+               [](const Words &Other) { return is_contained(Other, "$"); }))
+      Hidden.Macro = {};
+    Hidden.Text.push_back(";");
     for (const Token *T = Arguments->getUnexpArgument(Index);
          T->isNot(tok::eof); ++T)
-      Dropped.Text.push_back(wordOf(*T));
+      Hidden.Text.push_back(wordOf(*T));
   }
-  if (Dropped.Replaces || !Dropped.Text.empty())
-    addHiddenText(File, std::move(Dropped));
+  if (Hidden.Replaces || !Hidden.Text.empty())
+    addHiddenText(File, std::move(Hidden));
 }
 
 template <typename Item>
@@ -257,17 +353,25 @@ bool Preprocessing::isIdentifier(StringRef Word) const {
          !PP.getIdentifierInfo(Word)->isKeyword(PP.getLangOpts());
 }
 
-bool Preprocessing::isConfigured(SourceLocation Token) const {
-  for (; Token.isMacroID() && !Configured.empty();
-       Token = SM.getImmediateMacroCallerLoc(Token))
-    if (Configured.contains(
-            Lexer::getImmediateMacroName(Token, SM, PP.getLangOpts())))
-      return true;
-  return false;
+const ConfiguredMacro *
+Preprocessing::findConfigured(SourceLocation Token) const {
+  while (Token.isMacroID() && !Configured.empty()) {
+    // An argument is the same, whichever macro it is given to.
+    if (SM.isMacroArgExpansion(Token)) {
+      Token = SM.getImmediateSpellingLoc(Token);
+      continue;
+    }
+    if (const auto It = Configured.find(
+            Lexer::getImmediateMacroName(Token, SM, PP.getLangOpts()));
+        It != Configured.end())
+      return &It->second;
+    Token = SM.getImmediateExpansionRange(Token).getBegin();
+  }
+  return nullptr;
 }
 
 bool Preprocessing::isMacro(StringRef Word) const {
-  return Alternatives.contains(Word) || PP.isMacroDefined(Word);
+  return Others.Macros.contains(Word) || PP.isMacroDefined(Word);
 }
 
 Words Preprocessing::expand(ArrayRef<StringRef> Text) const {
@@ -277,11 +381,15 @@ Words Preprocessing::expand(ArrayRef<StringRef> Text) const {
     const StringRef Word = Expanded[I];
     if (!isIdentifier(Word) || !isMacro(Word) || !Seen.insert(Word).second)
       continue;
+    const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Word));
+    const Words Own = Macro ? bodyOf(*Macro) : Words{Word};
+    for (const Words &Body : otherDefinitions(Word, Own)) {
+      Expanded.push_back(";");
+      append_range(Expanded, Body);
+    }
     Expanded.push_back(";");
-    append_range(Expanded, Alternatives.lookup(Word));
-    Expanded.push_back(";");
-    if (const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Word)))
-      append_range(Expanded, bodyOf(*Macro));
+    if (Macro)
+      append_range(Expanded, Own);
   }
   return Expanded;
 }

@@ -10,26 +10,12 @@
 #define GSOHC_ANALYSIS_LOWER_PREPROCESSING_H
 
 #include "analysis/facts/Operation.h"
-#include "clang/Lex/MacroInfo.h"
+#include "analysis/lower/Conditionals.h"
+#include "analysis/lower/HiddenNames.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
-#include <vector>
+#include <map>
 
 namespace gsohc {
-
-/// Identifiers, keywords and punctuators. A literal other than `0` reads `1`.
-using Words = llvm::SmallVector<llvm::StringRef, 0>;
-
-/// A token, or a whole directive, as it is written in a file.
-struct RawToken {
-  uint32_t Offset = 0;
-  uint32_t End = 0;
-  /// A directive reads `#`.
-  llvm::StringRef Word;
-  /// The words after the `#`.
-  Words Directive;
-};
 
 struct HiddenText {
   uint32_t Offset = 0;
@@ -38,6 +24,18 @@ struct HiddenText {
   bool Replaces = false;
   /// Whether it may stand for an operand of the statement that it is in.
   bool IsOperand = false;
+  /// Whether only the device side compiles it.
+  bool IsForDevice = false;
+  /// For a group: the setting of its `#if`.
+  int64_t Setting = 0;
+  /// For the use of a macro that has other definitions: its name.
+  llvm::StringRef Macro;
+};
+
+/// A macro whose value the build chooses.
+struct ConfiguredMacro {
+  /// Whether it is a positive number in every build.
+  bool IsPositive = false;
 };
 
 struct MacroUse {
@@ -57,42 +55,63 @@ public:
   std::vector<RawToken> lex(clang::FileID File, uint32_t Begin,
                             uint32_t End) const;
 
-  /// Both are in the order of the text.
+  /// These three are in the order of the text.
   llvm::ArrayRef<HiddenText> hiddenText(clang::FileID File, uint32_t Begin = 0,
                                         uint32_t End = NoId) const;
   llvm::ArrayRef<MacroUse> macroUses(clang::FileID File, uint32_t Begin,
                                      uint32_t End) const;
+  llvm::ArrayRef<Group> groups(clang::FileID File) const;
+  /// Whether this build compiles the group.
+  bool isActive(clang::FileID File, const Group &G) const;
+  /// The contents of the user's files that only other builds include, by path.
+  const auto &hiddenFiles() const { return HiddenFiles; }
+
   /// \p Text, followed by all definitions of the user's macros in it.
   Words expand(llvm::ArrayRef<llvm::StringRef> Text) const;
-  /// Whether the token comes from a macro that another build defines otherwise.
-  bool isConfigured(clang::SourceLocation Token) const;
+  /// The innermost macro that the token comes from, among those that another
+  /// build may define otherwise; else null.
+  const ConfiguredMacro *findConfigured(clang::SourceLocation Token) const;
+  bool isConfigured(clang::SourceLocation Token) const {
+    return findConfigured(Token);
+  }
+  /// The definitions of a macro that differ from \p Own.
+  llvm::SmallVector<Words, 1>
+  otherDefinitions(llvm::StringRef Macro,
+                   llvm::ArrayRef<llvm::StringRef> Own) const;
+  const HiddenNames &hiddenNames() const { return Others; }
   /// Whether hidden text gives a value to this name.
   bool isSetInHiddenText(llvm::StringRef Name) const {
-    return Assigned.contains(Name);
+    return Others.Assigned.contains(Name) || Others.Macros.contains(Name);
   }
   bool isMacro(llvm::StringRef Word) const;
   bool isIdentifier(llvm::StringRef Word) const;
   /// Whether text that is not compiled has this name in it.
   bool isNamedInHiddenText(llvm::StringRef Name) const {
-    return Hidden.contains(Name);
+    return Named.contains(Name);
   }
   /// Whether such text defines a function, or a class with functions, of this
   /// name.
   bool isDefinedInHiddenText(llvm::StringRef Name) const {
-    return Defined.contains(Name);
+    return Others.Functions.contains(Name) || Others.Classes.contains(Name);
   }
-
   /// Whether a function that such text defines may use the name.
   bool isUsedByHiddenFunction(llvm::StringRef Name) const {
-    return UsedByDefined.contains(Name);
+    return UsedByFunctions.contains(Name);
   }
 
 private:
   class Recorder;
 
-  void addHiddenText(clang::FileID File, HiddenText Added);
+  void addHiddenText(clang::FileID File, HiddenText Added,
+                     const HiddenNames &Defined = {});
   void addPragmaOperator(clang::SourceLocation Where);
   void addSkipped(clang::SourceRange Skipped);
+  void addGroup(clang::FileID File, const Group &Inactive);
+  /// These two return whether every file that is included could be read.
+  bool addNames(llvm::StringRef Text, llvm::ArrayRef<RawToken> Tokens,
+                clang::FileEntryRef File, const HiddenFunction &Origin);
+  bool addInclude(llvm::StringRef Directive, clang::FileEntryRef Includer);
+  bool isDefault(llvm::StringRef Name, const clang::MacroInfo &Macro) const;
   void addExpansion(const clang::Token &Name, const clang::MacroInfo &Macro,
                     const clang::MacroArgs *Arguments);
 
@@ -100,9 +119,14 @@ private:
   const clang::SourceManager &SM;
   llvm::DenseMap<clang::FileID, std::vector<HiddenText>> Texts;
   llvm::DenseMap<clang::FileID, std::vector<MacroUse>> Uses;
-  /// The bodies of the macros that inactive groups define.
-  llvm::StringMap<Words> Alternatives;
-  llvm::StringSet<> Hidden, Defined, UsedByDefined, Assigned, Configured;
+  /// The beginnings of the groups that this build leaves out.
+  llvm::DenseSet<std::pair<clang::FileID, uint32_t>> InactiveGroups;
+  std::map<std::string, std::unique_ptr<llvm::MemoryBuffer>> HiddenFiles;
+  HiddenNames Others;
+  llvm::StringMap<ConfiguredMacro> Configured;
+  llvm::StringSet<> Named, UsedByFunctions;
+  llvm::DenseMap<const clang::MacroInfo *, bool> Defaults;
+  mutable std::map<clang::FileID, std::vector<Group>> Groups;
   mutable llvm::DenseMap<clang::FileID, bool> LibraryFiles;
 };
 

@@ -38,10 +38,24 @@ public:
       Found.Globals.push_back(D);
     return true;
   }
+  bool VisitNamedDecl(const NamedDecl *D) override {
+    if (isa<NamespaceAliasDecl, UsingDecl, UsingDirectiveDecl>(D) &&
+        !Owner.isLibrary(*D))
+      Found.Aliases.push_back(D);
+    return true;
+  }
+  bool VisitTypeLoc(TypeLoc Written) override {
+    if (Written.getType()->isRecordType())
+      Found.ClassNames.push_back(Written);
+    return true;
+  }
+  bool VisitCallExpr(const CallExpr *E) override;
   bool VisitDeclRefExpr(const DeclRefExpr *E) override {
+    addTemplateId(*E->getDecl(), E->template_arguments());
     return add(E, E->getDecl());
   }
   bool VisitMemberExpr(const MemberExpr *E) override {
+    addTemplateId(*E->getMemberDecl(), E->template_arguments());
     return add(E, E->getMemberDecl());
   }
   bool VisitCXXConstructExpr(const CXXConstructExpr *E) override {
@@ -62,6 +76,11 @@ public:
 private:
   bool add(const Expr *Name, const Decl *Named);
   void addUserFunction(const FunctionDecl &Declared);
+  void addTemplateId(const Decl &Named,
+                     ArrayRef<TemplateArgumentLoc> Arguments) {
+    if (!Arguments.empty() && !Owner.isLibrary(Named))
+      Found.TemplateIds.emplace_back(&Named, Arguments);
+  }
 
   const UnitLowering &Owner;
   bool IsDormant = false;
@@ -75,8 +94,21 @@ bool Finder::add(const Expr *Name, const Decl *Named) {
       isa<CXXDeductionGuideDecl>(Referenced))
     return true;
   Found.Uses.push_back({Name, Referenced->getCanonicalDecl(), IsDormant});
-  if (const IdentifierInfo *Id = Referenced->getIdentifier())
-    Found.RegistersExitHandler |= Id->isStr("atexit") || Id->isStr("on_exit");
+  return true;
+}
+
+bool Finder::VisitCallExpr(const CallExpr *E) {
+  const FunctionDecl *Callee = E->getDirectCallee();
+  if (!Callee || E->getNumArgs() == 0 || E->isInstantiationDependent())
+    return true;
+  if (is_contained({"atexit", "on_exit", "at_quick_exit"}, plainName(*Callee)))
+    Found.ExitHandlers.push_back(dyn_cast_if_present<FunctionDecl>(
+        E->getArg(0)->getReferencedDeclOfCallee()));
+  if (!Owner.isLibrary(*Callee) &&
+      any_of(E->arguments(), [](const Expr *Passed) {
+        return Passed->getType()->isRecordType();
+      }))
+    Found.Dispatches.push_back(E);
   return true;
 }
 

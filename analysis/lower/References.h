@@ -9,7 +9,8 @@
 #ifndef GSOHC_ANALYSIS_LOWER_REFERENCES_H
 #define GSOHC_ANALYSIS_LOWER_REFERENCES_H
 
-#include "clang/AST/Decl.h"
+#include "clang/AST/Expr.h"
+#include "clang/AST/TypeLoc.h"
 #include <vector>
 
 namespace gsohc {
@@ -31,7 +32,19 @@ struct References {
   std::vector<const clang::FunctionDecl *> Prototypes;
   std::vector<const clang::FunctionDecl *> NamedInHiddenText;
   std::vector<const clang::VarDecl *> Globals;
-  bool RegistersExitHandler = false;
+  /// The functions that are to run at exit; null for one that is not known.
+  std::vector<const clang::FunctionDecl *> ExitHandlers;
+
+  /// The rest is how the user's text names things that a build may choose.
+  /// Namespace aliases, using-declarations and using-directives.
+  std::vector<const clang::NamedDecl *> Aliases;
+  std::vector<clang::TypeLoc> ClassNames;
+  std::vector<std::pair<const clang::Decl *,
+                        llvm::ArrayRef<clang::TemplateArgumentLoc>>>
+      TemplateIds;
+  /// The calls of the user's functions that have an object among their
+  /// arguments.
+  std::vector<const clang::CallExpr *> Dispatches;
 };
 
 References findReferences(const UnitLowering &Owner);

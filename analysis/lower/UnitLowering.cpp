@@ -8,6 +8,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -27,7 +28,12 @@ Unit UnitLowering::run() {
   addFiles();
 
   const References Found = findReferences(*this);
-  Facts.HasExitHandlers = Found.RegistersExitHandler;
+  Choices.propagate(Found);
+  Facts.IsHeader = isHeader(Found);
+  HasMain = any_of(Found.Definitions,
+                   [](const FunctionDecl *D) { return D->isMain(); });
+  for (const FunctionDecl *Handler : Found.ExitHandlers)
+    addExitHandler(Handler);
   for (const VarDecl *Defined : Found.Globals) {
     GlobalsByName[Defined->getName()].push_back(Defined);
     if (Defined->isThisDeclarationADefinition())
@@ -62,6 +68,9 @@ void UnitLowering::addFiles() {
     if (const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(Index);
         Entry.isFile())
       Add(SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset())));
+  for (const auto &[Path, Contents] : PP.hiddenFiles())
+    if (Contents && !ByPath.contains(Path))
+      Facts.Files.push_back({Path, xxh3_64bits(Contents->getBuffer())});
 }
 
 std::optional<Position> UnitLowering::position(SourceLocation Where) const {
@@ -139,8 +148,30 @@ GlobalId UnitLowering::global(const VarDecl &Declared) {
       Added.Memory == MemoryKind::Pageable && isPlainConstant(Declared);
   if (Defined && !Added.IsPlainConstant)
     Initialized.push_back(Defined);
-  Facts.HasExitHandlers |= hasUserDestructor(T);
-  return It->second;
+  const GlobalId Id = It->second;
+  if (Defined && hasUserDestructor(T)) {
+    const CXXDestructorDecl &Destructor =
+        *T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl()->getDestructor();
+    addCall(Destructor, nullptr);
+    Facts.Globals[Id].Destructor = symbol(Destructor);
+  }
+  return Id;
+}
+
+void UnitLowering::addExitHandler(const FunctionDecl *Handler) {
+  Facts.ExitHandlers.push_back(Handler ? symbol(*Handler) : NoId);
+}
+
+/// A file that gives the linker no host function is of use only if included.
+bool UnitLowering::isHeader(const References &Found) const {
+  return none_of(
+             Found.Definitions,
+             [&](const FunctionDecl *Defined) {
+               const GVALinkage Linkage = AST.GetGVALinkageForFunction(Defined);
+               return runsOnHost(*Defined) && (Linkage == GVA_StrongExternal ||
+                                               Linkage == GVA_StrongODR);
+             }) ||
+         sys::path::extension(Facts.Files[Unit::MainFile].Path).contains('h');
 }
 
 GlobalId UnitLowering::state(StringRef Name) {
@@ -213,16 +244,20 @@ void UnitLowering::addCall(const FunctionDecl &Callee, const Expr *Name) {
 bool UnitLowering::isExported(const FunctionDecl &Defined) const {
   const GVALinkage Linkage = AST.GetGVALinkageForFunction(&Defined);
   const FunctionDecl *Pattern = Defined.getTemplateInstantiationPattern();
-  // An inline function in a header is defined wherever it is used.
+  // An inline function in a header is defined wherever it is used. A file that
+  // says `inline`, and is no program, may be included.
   return Defined.isExternallyVisible() &&
          (Linkage == GVA_StrongExternal || Linkage == GVA_StrongODR ||
           (SM.isInMainFile(Defined.getBody()->getBeginLoc()) &&
-           !SM.isInMainFile(
-               (Pattern ? *Pattern : Defined).getFirstDecl()->getLocation())));
+           ((!HasMain && !Pattern && Defined.isInlineSpecified()) ||
+            !SM.isInMainFile((Pattern ? *Pattern : Defined)
+                                 .getFirstDecl()
+                                 ->getLocation()))));
 }
 
 void UnitLowering::addDefinition(const FunctionDecl &Defined) {
-  Facts.HasExitHandlers |= Defined.hasAttr<DestructorAttr>();
+  if (Defined.hasAttr<DestructorAttr>())
+    addExitHandler(&Defined);
   if (isExported(Defined) || (runsOnHost(Defined) && !isDormant(Defined)))
     Bodies.insert(&Defined);
 }
@@ -261,7 +296,8 @@ void UnitLowering::lowerBodies() {
 void UnitLowering::addDeclarations(const FunctionDecl &Declared,
                                    Symbol &Extended) const {
   if (!Declared.getIdentifier() || Declared.isVariadic() ||
-      Declared.isExternC() || Declared.isTemplateInstantiation() ||
+      PP.isDefinedInHiddenText(Declared.getName()) || Declared.isExternC() ||
+      Declared.isTemplateInstantiation() ||
       Declared.isFunctionTemplateSpecialization() ||
       !Declared.getDeclContext()
            ->getRedeclContext()

@@ -9,6 +9,7 @@
 #ifndef GSOHC_ANALYSIS_LOWER_UNITLOWERING_H
 #define GSOHC_ANALYSIS_LOWER_UNITLOWERING_H
 
+#include "analysis/lower/Configuration.h"
 #include "analysis/lower/Lowering.h"
 #include "clang/AST/Mangle.h"
 #include "llvm/ADT/SetVector.h"
@@ -21,8 +22,8 @@ class UnitLowering {
 public:
   UnitLowering(clang::ASTContext &AST, const Preprocessing &PP,
                const ApiTable &Apis)
-      : AST(AST), SM(AST.getSourceManager()), PP(PP), Apis(Apis), Mangler(AST) {
-  }
+      : AST(AST), SM(AST.getSourceManager()), PP(PP), Apis(Apis), Choices(PP),
+        Mangler(AST) {}
 
   Unit run();
 
@@ -59,12 +60,15 @@ public:
   const clang::SourceManager &SM;
   const Preprocessing &PP;
   const ApiTable &Apis;
+  Configuration Choices;
   /// The user's functions and templates that hidden text may call, by name.
   llvm::StringMap<std::vector<const clang::FunctionDecl *>> NamedInHiddenText;
 
 private:
   void addFiles();
   void addDefinition(const clang::FunctionDecl &Defined);
+  void addExitHandler(const clang::FunctionDecl *Handler);
+  bool isHeader(const References &Found) const;
   void lowerBodies();
   void addCallers(const References &Found);
   void addDeclarations(const clang::FunctionDecl &Declared,
@@ -72,6 +76,7 @@ private:
   bool isExported(const clang::FunctionDecl &Defined) const;
 
   Unit Facts;
+  bool HasMain = false;
   clang::ASTNameGenerator Mangler;
   llvm::DenseMap<clang::FileID, FileId> Files;
   std::vector<clang::SourceLocation> FileStarts;

@@ -1,6 +1,7 @@
 //===- EarlyWaits.cpp - Moving blocking calls behind host work ------------===//
 
 #include "analysis/plan/Convoy.h"
+#include "analysis/plan/Erasure.h"
 #include "analysis/plan/Hoist.h"
 #include "analysis/plan/Planners.h"
 
@@ -205,18 +206,26 @@ static std::vector<Edit> findCompanions(const Workspace &W, const Body &B,
         (Deleted.First > Calls.First ||
          none_of(drop_end(B.statements({Deleted.First, Calls.First})),
                  QueuesWork)))
-      Companions.push_back(Erasure);
+      append_range(Companions, Erasure);
   }
   return Companions;
 }
 
-static void addMoveEdits(const Workspace &W, const Route &Chosen,
-                         Finding &Planned) {
+static void addMoveEdits(Workspace &W, const Route &Chosen, Finding &Planned) {
   const Convoy &First = Chosen.Stops.front();
   const Body &Home = *First.Home;
-  for (const Span Member : First.Members)
+  // On the way into a callee, the variables become arguments.
+  const bool LeavesVariables =
+      First.In != &Home &&
+      !is_contained(make_first_range(First.In->Calls), &Home);
+  for (const Span Member : First.Members) {
     Planned.Edits.push_back(
-        Home.Source.cut(Home.Source.withComments(Home.range(Member))));
+        LeavesVariables
+            ? cutStatements(W, Home, Member)
+            : Home.Source.cut(Home.Source.withComments(Home.range(Member))));
+    if (LeavesVariables)
+      W.markErased(Home, Member);
+  }
   const Journey *Best = nullptr;
   for (const Convoy &Stop : Chosen.Stops) {
     Planned.Edits.push_back(

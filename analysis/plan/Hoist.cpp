@@ -76,6 +76,8 @@ static bool dependsOn(const Body &B, const Follower &Later,
 static std::optional<Obstacle> hoistBarrier(const Workspace &W,
                                             const Context &Ctx, NodeId Id) {
   const Node &N = Ctx.G[Id];
+  if (Ctx.Err.isFatal(Id))
+    return std::nullopt;
   // Such a statement may be there to guard the work.
   if (N.Kind == OperationKind::Exit || N.Kind == OperationKind::ResetDevice ||
       (N.Kind == OperationKind::Throw &&

@@ -22,7 +22,7 @@ findStretch(const Context &Ctx, NodeId From, NodeId To,
   std::set<uint32_t> Worklist;
   auto ReachSuccessors = [&](NodeId Id) {
     for (const NodeId Next : G[Id].Successors)
-      if (!Ctx.Err.isFatal(Next) && Reached.insert(Next).second)
+      if (Reached.insert(Next).second)
         Worklist.insert(G[Next].Rank);
   };
   ReachSuccessors(From);
@@ -74,10 +74,13 @@ void Journey::load(const Makeup &Made, NodeId End) {
                      Ctx.R.stalls(O, Id) && keepsDeviceBusy(Ctx.G[Pending]);
     append_range(Released, Ctx.P.released(Id));
   }
+  Guards.push_back(Made.Check);
   owe(Made.LastErrorCheck);
 }
 
 void Journey::owe(Handling Later) {
+  if (Later && !is_contained(Guards, Later))
+    Guards.push_back(Later);
   for (const NodeId Id : Carried)
     if (Later && At.Ctx->G[Id].Kind != OperationKind::LastError)
       append_range(Released, At.Ctx->P.released(Id, Later));
@@ -85,8 +88,8 @@ void Journey::owe(Handling Later) {
 
 bool Journey::isPortableTo(const Body &To) const {
   const Context &Ctx = *At.Ctx;
-  return !Jumps && Check.Kind <= Handling::Exits &&
-         all_of(Carried, [&](NodeId Id) {
+  return !Jumps && Check.Target == NoId && Check.Kind != Handling::Unclear &&
+         !Check.Variant && all_of(Carried, [&](NodeId Id) {
            return all_of(To.Definitions, [&](const Definition *Def) {
              return Def->Owner.HasPerThreadStream ==
                     Ctx.G.instanceOf(Id).Def->Owner.HasPerThreadStream;
@@ -106,6 +109,8 @@ void Journey::rebind(ObjectId Original, ObjectId Substitute) {
 std::optional<Obstacle> Journey::deviceHazard(NodeId Id) const {
   const Context &Ctx = *At.Ctx;
   const Node &N = Ctx.G[Id];
+  if (Ctx.Err.isFatal(Id))
+    return std::nullopt;
   if (Waits && !Check.satisfies(Ctx.Err.handling(Id)))
     return Obstacle{Id, "this call reports the faults that the wait uncovers"};
   switch (N.Kind) {
@@ -145,15 +150,23 @@ std::optional<Obstacle> Journey::hazard(NodeId Id) const {
     return std::nullopt;
   if (std::optional<Obstacle> Found = Ctx.R.barrier(Id))
     return Found;
-  if (Ctx.G[Id].Kind == OperationKind::Exit && !Ctx.R.isAbnormalExit(Id))
+  if (Ctx.G[Id].Kind == OperationKind::Exit && !Ctx.R.isAbnormalExit(Id) &&
+      !Ctx.Err.isFatal(Id))
     return Obstacle{Id, "the program may end here"};
   if (W->Claimed.contains({&Ctx, Id}))
     return Obstacle{Id, "another fix moves code across this"};
   if (Ctx.E[Id].conflictsWith(Touched))
     return Obstacle{Id, "this depends on the call"};
-  for (const auto &[Pending, O] : Released)
+  // The calls may also fail for reasons of their own.
+  if (any_of(Guards, [&](Handling H) { return Ctx.Err.isGuardedBy(H, Id); }))
+    return Obstacle{Id,
+                    "this would take effect ahead of the check that guards it"};
+  for (const auto &[Pending, O] : Released) {
     if (std::optional<Obstacle> Found = Ctx.R.hazard(Pending, O, Id))
       return Found;
+    if (std::optional<Obstacle> Found = Ctx.R.timingHazard(O, Base, Id))
+      return Found;
+  }
   return deviceHazard(Id);
 }
 

@@ -63,6 +63,8 @@ private:
   Footprint Touched;
   llvm::SmallVector<std::pair<WorkId, Order>, 2> Released;
   Handling Check;
+  /// The checks that the nodes ahead used to come after.
+  llvm::SmallVector<Handling, 1> Guards;
   bool Waits = false, LeavesWork = false, Frees = false, Jumps = false;
   bool HoldsUpWork = false, OnlyFrees = true, IsStalled = false;
   double Work = 0, HeaviestCost = 0;

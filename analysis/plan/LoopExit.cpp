@@ -99,6 +99,11 @@ std::optional<Note> ExitPlanner::whyExtraWaitHarms(Activation A,
           Ctx,
           {Clock,
            "this measurement may begin or end with the device still busy"});
+  if (const NodeId Other = Made.Check.mayStop() ? A.Ctx->P.findOtherCheck(
+                                                      Made.Check, A.end(Loop))
+                                                : NoId;
+      Other != NoId)
+    return W.explain(Ctx, {Other, "a fault would be handled differently here"});
   const Arrivals &Unfinished = Ctx.P.arrivals(A.end(Loop));
   if (any_of(make_first_range(Unfinished), [&](WorkId Work) {
         return Work < FinishedWork &&

@@ -43,8 +43,7 @@ NodeId LoopNest::findWrite(Activation A, const Footprint &Read) const {
   const Context &Ctx = *A.Ctx;
   NodeId Found = NoId;
   B.allNodes(A, Loop, [&](NodeId Id) {
-    if (!Ctx.Err.isHandler(Id) &&
-        Ctx.G[Id].Kind != OperationKind::RecordEvent &&
+    if (!Ctx.Err.isFatal(Id) && Ctx.G[Id].Kind != OperationKind::RecordEvent &&
         (Ctx.E[Id].Host.conflictsWith(Read) ||
          Ctx.E[Id].Ordered.conflictsWith(Read, HostVisible)))
       Found = Id;

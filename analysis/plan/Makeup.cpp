@@ -1,6 +1,7 @@
 //===- Makeup.cpp - Statements that do nothing but block ------------------===//
 
 #include "analysis/plan/Makeup.h"
+#include "analysis/flow/Liveness.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -60,10 +61,15 @@ std::optional<Makeup> findMakeup(const Body &B, Activation A, Span S,
     const Node &N = G[Id];
     if (Ctx.Err.isHandler(Id) && (End == NoId || !Ctx.Err.isHandler(End))) {
       Found.Jumps |= N.Kind == OperationKind::Jump && N.In == A.In;
-      return true;
+      // A wait in a handler stays where it is.
+      return End != NoId || !(N.Op->*About)();
     }
-    if (End == NoId ||
-        G.has(Id, OperationFlag::Conditional | OperationFlag::Parallel))
+    if (End == NoId || Ctx.Err.isHandler(End))
+      return false;
+    // These go with the text in every build.
+    if (G.settingAt(Id) || N.Op->has(OperationFlag::ChecksStatus))
+      return true;
+    if (G.has(Id, OperationFlag::Conditional | OperationFlag::Parallel))
       return false;
     Found.Nodes.push_back(Id);
     if (!(N.Op->*About)() && N.Kind != OperationKind::LastError) {
@@ -97,8 +103,9 @@ std::optional<Stall> findStall(const Body &B, Span S, Subject About) {
              [&](StatementId Id) {
                return B[Id].DeclaresGuard || B[Id].Kind == StatementKind::Label;
              }) ||
-      any_of(seq(S.First, B[S.Last].AfterLast),
-             [&](StatementId Id) { return B[Id].IsFixed; }))
+      any_of(seq(S.First, B[S.Last].AfterLast), [&](StatementId Id) {
+        return B[Id].IsFixed || B[Id].HasDirectives;
+      }))
     return std::nullopt;
   Stall Found{S};
   for (const Activation A : B.Activations) {
@@ -134,42 +141,13 @@ std::optional<Stall> findLastErrorCheck(const Body &B, Span Waits) {
   return std::nullopt;
 }
 
-static bool isDead(const Context &Ctx, ObjectId Variable, NodeId Point) {
-  const Graph &G = Ctx.G;
-  if (Ctx.M[Variable].In == NoId || Ctx.M[Variable].IsEscaped)
-    return false;
-  SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId, 2> Worklist(G[Point].Successors);
-  while (!Worklist.empty()) {
-    const NodeId Id = Worklist.pop_back_val();
-    if (!Visited.insert(Id).second)
-      continue;
-    bool IsOverwritten = false;
-    for (const Operand &O : G[Id].Op->Operands) {
-      const SmallVector<Range, 2> Ranges = Ctx.M.ranges(Id, O);
-      if (none_of(Ranges,
-                  [&](const Range &R) { return R.Start.Object == Variable; }))
-        continue;
-      if (O.Use != Role::Target && O.Use != Role::Released)
-        return false;
-      IsOverwritten =
-          Ranges.size() == 1 &&
-          (O.Use == Role::Released || (Ctx.M[Variable].Cells.size() == 1 &&
-                                       !G.has(Id, OperationFlag::Conditional)));
-    }
-    if (!IsOverwritten)
-      append_range(Worklist, G[Id].Successors);
-  }
-  return true;
-}
-
 Footprint liveWrites(const Context &Ctx, ArrayRef<NodeId> Nodes, NodeId Point) {
   Footprint Live;
   if (Point == NoId)
     return Live;
   const Footprint Touched = Ctx.E.footprint(Nodes);
   for (const ObjectId Id : Ctx.E.lastingWrites(Nodes))
-    if (!isDead(Ctx, Id, Point))
+    if (!isDead(Ctx.G, Ctx.M, Id, Ctx.G[Point].Successors))
       for (const Access &A : Touched.of(Id))
         if (A.Writes)
           Live.add(A);

@@ -1,5 +1,7 @@
 //===- RedundantWaits.cpp - Deleting waits and sinking them ---------------===//
 
+#include "analysis/plan/BranchWaits.h"
+#include "analysis/plan/Erasure.h"
 #include "analysis/plan/LoopExit.h"
 #include "analysis/plan/Planners.h"
 #include "analysis/plan/Removal.h"
@@ -58,12 +60,12 @@ static bool tryDeletion(Workspace &W, const Body &B, const Stall &Waits) {
         }))
       return Refuse({Here, "it may fence a measurement, and costs nothing"});
   }
-  const Edit Erasure =
-      B.Source.erase(B.range(Waits.Where), B.filler(Waits.Where));
-  Planned.Edits.push_back(Erasure);
+  const std::vector<Edit> Erasure = eraseStatements(W, B, Waits.Where);
+  Planned.Edits = Erasure;
   if (!W.accept(B, std::move(Planned)))
     return false;
   Trial.commit();
+  W.markErased(B, Waits.Where);
   W.Deleted[{&B, Waits.Where.First}] = {Waits.Where, Erasure};
   for (auto [A, Made] : zip(B.Activations, Waits.Makeups))
     for (const NodeId Id : concat<const NodeId>(Made.Blocking, Made.LastErrors))
@@ -123,12 +125,16 @@ static bool trySink(Workspace &W, const Body &B, const Stall &Waits,
     return Refuse(*Way.Blocked);
 
   Removal Trial(W, B, Waits);
-  if (std::optional<Note> Blocked = Trial.bypass([&](size_t Index) {
-        const Makeup &Made = Carried.Makeups[Index];
-        return Substitute{B.Activations[Index].end(Loop), Made.Check,
-                          !Made.LastErrors.empty()};
-      }))
-    return Refuse(*Blocked);
+  BranchWaits Branches(W, B, Carried.Where, Loop);
+  while (std::optional<Note> Blocked = Trial.bypass([&](size_t Index) {
+    const Makeup &Made = Carried.Makeups[Index];
+    return Substitute{.At = B.Activations[Index].end(Loop),
+                      .Check = Made.Check,
+                      .ChecksLastError = !Made.LastErrors.empty(),
+                      .AlsoAhead = Branches.entries(Index)};
+  }))
+    if (!Branches.addObstacle(Trial.Bypasses))
+      return Refuse(*Blocked);
   if (none_of(Trial.Bypasses, [](const Bypass &F) { return F.FreesLoop; }))
     return Refuse(
         {Here, "the loop would stall in each iteration all the same"});
@@ -140,16 +146,19 @@ static bool trySink(Workspace &W, const Body &B, const Stall &Waits,
   Snippet Moved = B.Source.copy(Taken);
   if (Check)
     Moved.append(B.Source.copy(B.range(Check->Where)));
-  if (!Way.Guard.empty() ||
+  const bool Declares =
       any_of(B.statements(Carried.Where),
-             [&](StatementId Id) { return !B[Id].Declares.empty(); }))
-    Moved =
-        B.Source.enclose(Way.Guard.empty() ? "{" : "if (" + Way.Guard + ") {",
-                         Moved, B.range(Loop));
+             [&](StatementId Id) { return !B[Id].Declares.empty(); });
   Finding Planned{FindingKind::RedundantSync, Here,
                   "this wait stalls every iteration of the loop; one wait "
                   "after the loop is enough"};
   Planned.Notes.push_back({B.Source.at(B[Loop].Begin), "this loop stalls"});
+  Branches.describe(
+      Declares ? B.Source.enclose("{", Moved, B.range(Loop)) : Moved, Planned);
+  if (!Way.Guard.empty() || Declares)
+    Moved =
+        B.Source.enclose(Way.Guard.empty() ? "{" : "if (" + Way.Guard + ") {",
+                         Moved, B.range(Loop));
   const StringRef Filler = B.filler(Waits.Where);
   Planned.Edits.push_back(Filler.empty() ? B.Source.cut(Taken)
                                          : B.Source.replace(Taken, Filler));

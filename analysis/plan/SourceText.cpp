@@ -73,9 +73,10 @@ static bool marksFallThrough(StringRef Rest) {
 /// them, which compilers warn of.
 static bool endsInBareBody(StringRef Statements) {
   const SmallVector<StringRef> Tokens = tokensOf(Statements);
-  return !Statements.ends_with("}") && any_of(Tokens, [](StringRef Token) {
-    return is_contained({"if", "for", "while"}, Token);
-  });
+  return !Statements.ends_with("}") && !is_contained(Tokens, "do") &&
+         any_of(Tokens, [](StringRef Token) {
+           return is_contained({"if", "for", "while"}, Token);
+         });
 }
 
 void Snippet::append(const Snippet &Next) {
@@ -361,10 +362,13 @@ SmallVector<Edit, 2> SourceText::braceAndAppend(TextRange Parent,
   const StringRef Last = *find_if_not(
       reverse(tokensOf(slice({Parent.Begin, Body.Begin}))), isComment);
   const uint32_t HeadEnd = Last.end() - Text.begin();
-  return {replace({HeadEnd - 1, HeadEnd}, Last.take_back() + " {"),
-          appendLines(Body, (newline() + Indent + render(Added, Indent) +
-                             newline() + indentation(HeadEnd - 1) + "}")
-                                .str())};
+  const std::string Appended =
+      Added.Text.empty() ? ""
+                         : (newline() + Indent + render(Added, Indent)).str();
+  return {
+      replace({HeadEnd - 1, HeadEnd}, Last.take_back() + " {"),
+      appendLines(
+          Body, (Appended + newline() + indentation(HeadEnd - 1) + "}").str())};
 }
 
 } // namespace gsohc

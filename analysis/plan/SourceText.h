@@ -58,7 +58,8 @@ public:
   Edit erase(TextRange Statements, llvm::StringRef Filler = "") const;
   Edit insertAfter(TextRange Statement, const Snippet &Added) const;
   Edit insertBefore(TextRange Statement, const Snippet &Added) const;
-  /// Turns the unbraced body of \p Parent into a block that ends in \p Added.
+  /// Turns the unbraced body of \p Parent into a block that ends in \p Added,
+  /// which may be empty.
   llvm::SmallVector<Edit, 2> braceAndAppend(TextRange Parent, TextRange Body,
                                             const Snippet &Added) const;
   /// Adds \p Added before the character at \p Offset.

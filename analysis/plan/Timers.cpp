@@ -43,6 +43,20 @@ static bool queuesBehindMore(const Context &Ctx, NodeId Wait) {
   });
 }
 
+/// Whether control may get through the statements without \p Wait.
+static bool maySkip(const Context &Ctx, const Makeup &Made, NodeId Wait) {
+  const auto [First, Last] = std::minmax_element(
+      Made.Nodes.begin(), Made.Nodes.end(),
+      [&](NodeId L, NodeId R) { return Ctx.G[L].Rank < Ctx.G[R].Rank; });
+  bool IsSkipped = false;
+  if (*First != Wait)
+    Ctx.F.explore(*First, &Node::Successors, [&](NodeId Id) {
+      IsSkipped |= Id == *Last && Id != Wait;
+      return Id != Wait && !IsSkipped;
+    });
+  return IsSkipped;
+}
+
 /// The stream on which a host function runs just when the wait would return.
 static StringRef spellStream(const Workspace &W, const Body &B, Activation A,
                              const Makeup &Made) {
@@ -54,8 +68,7 @@ static StringRef spellStream(const Workspace &W, const Body &B, Activation A,
   const ApiText *Text = Activation{&Ctx, Ctx.G[Wait].In}.textOf(Wait);
   // A program that uses the driver's API may not link the runtime.
   if (!Text || !Written->Source.slice(Text->Whole).starts_with("cuda") ||
-      Scene{B, A, NoId, NoId}.isConditional(Wait,
-                                            B[A.statementOf(Wait)].Parent))
+      maySkip(Ctx, Made, Wait))
     return {};
   if (Ctx.G[Wait].Kind == OperationKind::StreamSync)
     return Written == &B && !queuesBehindMore(Ctx, Wait)

@@ -134,6 +134,11 @@ bool Workspace::isEdited(const Body &B, Span S) const {
   return collides(B.Def.file().Path, B.range(S));
 }
 
+void Workspace::markErased(const Body &B, Span S) {
+  for (const StatementId Id : seq(S.First, B[S.Last].AfterLast))
+    Erased.insert({&B, Id});
+}
+
 bool Workspace::isIntroduced(const Body &B, StringRef Name) const {
   return any_of(Reports[B.Def.UnitIndex].Findings, [&](const Finding &Earlier) {
     return any_of(Earlier.Edits, [&](const Edit &E) {

@@ -39,6 +39,11 @@ public:
 
   /// Whether a planned fix already changes the statements.
   bool isEdited(const Body &B, Span S) const;
+  /// Whether a planned fix deletes the statement.
+  bool isErased(const Body &B, StatementId Id) const {
+    return Erased.contains({&B, Id});
+  }
+  void markErased(const Body &B, Span S);
   /// Whether the text that a planned fix puts into the body holds the name.
   bool isIntroduced(const Body &B, llvm::StringRef Name) const;
   /// Reports a finding, unless its edits collide with those of another.
@@ -52,7 +57,9 @@ public:
   void reportRefusals();
 
   /// The statements that a fix deletes, by the first of each span.
-  std::map<std::pair<const Body *, StatementId>, std::pair<Span, Edit>> Deleted;
+  std::map<std::pair<const Body *, StatementId>,
+           std::pair<Span, std::vector<Edit>>>
+      Deleted;
   llvm::DenseSet<std::pair<const Context *, NodeId>> DeletedNodes;
   /// The nodes that a planned move takes along or crosses.
   llvm::DenseSet<std::pair<const Context *, NodeId>> Claimed;
@@ -79,6 +86,7 @@ private:
   llvm::SetVector<Body *> Ordered;
   /// For each file, the ends of the edited ranges by their beginnings.
   llvm::StringMap<std::map<uint32_t, uint32_t>> Edited;
+  llvm::DenseSet<std::pair<const Body *, StatementId>> Erased;
   std::map<std::pair<const Body *, StatementId>, std::vector<Note>> Refused;
 };
 

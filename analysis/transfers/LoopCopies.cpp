@@ -46,8 +46,10 @@ bool CopyPlanner::isWasted(Activation A, NodeId At) const {
   bool HasPurpose = false;
   return B.allNodes(A, Loop,
                     [&](NodeId Id) {
-                      if (Id == At || A.Ctx->Err.isFatal(Id))
+                      if (Id == At)
                         return true;
+                      if (A.Ctx->Err.isFatal(Id))
+                        return Where == Side::Ahead || !Copy->touchesTarget(Id);
                       if (Copy->isInterruptedBy(Id))
                         return false;
                       HasPurpose |= Where == Side::Ahead

@@ -1,5 +1,6 @@
 //===- RepeatedCopies.cpp - Copies that change nothing --------------------===//
 
+#include "analysis/plan/Erasure.h"
 #include "analysis/plan/Removal.h"
 #include "analysis/plan/Scene.h"
 #include "analysis/transfers/Planners.h"
@@ -59,7 +60,12 @@ static std::optional<Excuse> findExcuse(const Workspace &W, const Context &Ctx,
 
   auto Provides = [&](NodeId Id) {
     const std::optional<Transfer> Earlier = Transfer::of(Ctx, Id);
+    // A copy that has failed has delivered nothing.
+    if (const NodeId Failed = Ctx.Err.failedCall(Id);
+        Failed != NoId && Ctx.G[Failed].Op->copies())
+      return Verdict::Fail;
     if (Earlier && Copy->isImpliedBy(*Earlier) && Earlier->isUndisturbed() &&
+        Ctx.Err.handling(Id).Kind != Handling::Unclear &&
         FateOf(Id) != Fate::Overwritten)
       return FateOf(Id) == Fate::Repeats ? Verdict::GoOn : Verdict::Found;
     return Id == Ctx.G.entry() || Copy->isInterruptedBy(Id) ||
@@ -69,7 +75,9 @@ static std::optional<Excuse> findExcuse(const Workspace &W, const Context &Ctx,
   };
   auto Overwrites = [&](NodeId Id) {
     if (FateOf(Id) == Fate::Needed && Ctx.R.isTrusted(Id) &&
-        Copy->isOverwrittenBy(Id))
+        Copy->isOverwrittenBy(Id) &&
+        (Ctx.Err.handling(Id).Kind == Handling::Ignored ||
+         Ctx.Err.handling(Id).Kind == Handling::Exits))
       return Verdict::Found;
     const Node &N = Ctx.G[Id];
     const bool Leaves =
@@ -92,7 +100,8 @@ static std::optional<Excuse> findExcuse(const Workspace &W, const Context &Ctx,
 }
 
 /// The edit that keeps a download's wait, and nothing else of it.
-static std::optional<Edit> replaceByWait(const Body &B, const Stall &Calls) {
+static std::optional<Edit> replaceByWait(const Workspace &W, const Body &B,
+                                         const Stall &Calls) {
   std::optional<Edit> Found;
   for (auto [A, Made] : zip(B.Activations, Calls.Makeups))
     for (const NodeId Id : Made.Blocking) {
@@ -101,7 +110,8 @@ static std::optional<Edit> replaceByWait(const Body &B, const Stall &Calls) {
       const std::string Wait = Text ? spellStreamWait(B, *Text, "0") : "";
       // A sync of the per-thread stream does not wait for the legacy one, as a
       // copy on it does.
-      if (Wait.empty() || A.Ctx->H.stream(Id).Key != Handle::Legacy ||
+      if (Wait.empty() || leavesUnused(W, B, Calls.Where, Text->Whole) ||
+          A.Ctx->H.stream(Id).Key != Handle::Legacy ||
           Made.Blocking.size() != 1 || !Copy.IsDownload ||
           (!Copy.IsNonEmpty && A.Ctx->P.findDisturbedClock(Id, Id) != NoId))
         return std::nullopt;
@@ -125,10 +135,10 @@ static std::optional<Note> planFix(Workspace &W, const Body &B,
   std::optional<Note> Blocked =
       Trial.bypass([](size_t) { return Substitute(); });
   if (!Blocked) {
-    Planned.Edits.push_back(
-        B.Source.erase(B.range(Calls.Where), B.filler(Calls.Where)));
+    Planned.Edits = eraseStatements(W, B, Calls.Where);
+    W.markErased(B, Calls.Where);
     Trial.commit();
-  } else if (const std::optional<Edit> Wait = replaceByWait(B, Calls)) {
+  } else if (const std::optional<Edit> Wait = replaceByWait(W, B, Calls)) {
     Planned.Edits.push_back(*Wait);
     Planned.Notes.push_back(
         {Blocked->Where, "its wait stays: " + Blocked->Message});

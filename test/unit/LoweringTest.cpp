@@ -78,12 +78,19 @@ TEST(Lowering, TakesVolatileMemoryAsASignal) {
   EXPECT_EQ(countOf("void f(int *p) { *p = 1; }", OperationKind::Signal), 0U);
 }
 
-TEST(OtherBuilds, RelyOnNothingUnderAnIf) {
+TEST(OtherBuilds, BranchAroundWhatAFlagCanLeaveOut) {
+  auto BranchesUnder = [](StringRef Directive) {
+    return countOf(
+        ("void f() {\n" + Directive + "\ncudaDeviceSynchronize();\n#endif\n}")
+            .str(),
+        OperationKind::Branch, OperationFlag::Configured);
+  };
+  EXPECT_EQ(BranchesUnder("#ifndef X"), 1U);
+  EXPECT_EQ(BranchesUnder("#if !X || defined(Y)"), 1U);
+  EXPECT_EQ(BranchesUnder("#if 1"), 0U);
+  EXPECT_EQ(BranchesUnder("#if X || 1"), 0U);
   EXPECT_EQ(
-      countOf("void f() {\n#ifndef "
-              "X\ncudaDeviceSynchronize();\n#endif\ncudaDeviceSynchronize(); }",
-              OperationKind::DeviceSync, OperationFlag::Conditional),
-      1U);
+      BranchesUnder("#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 600"), 0U);
 }
 
 TEST(OtherBuilds, TellOutputFromUnknownCalls) {

@@ -84,14 +84,16 @@ static int keepTimerInLoop(int n) {
   return total;
 }
 
-static int keepEarlyReturn(int n) {
+static int earlyReturn(int n) {
   int *p = pinnedInts();
   for (int i = 0; i < n; ++i) {
     fill<<<1, N>>>(p);
-    cudaDeviceSynchronize();
-    if (i == 7)
+    if (i == 7) {
+      cudaDeviceSynchronize();
       return p[1];
+    }
   }
+  cudaDeviceSynchronize();
   return p[0];
 }
 
@@ -172,7 +174,7 @@ int main(int n, char **) {
   case 5: return keepUnguardable(n);
   case 6: return keepWorkBehindTheLastWait(n);
   case 7: return keepTimerInLoop(n);
-  case 8: return keepEarlyReturn(n);
+  case 8: return earlyReturn(n);
   case 9: return keepWithoutDevice(n);
   case 10: return keepStreamOfSkippedIndex(n);
   case 11: return keepMovingBound(n);

@@ -1,0 +1,32 @@
+//===- BuildGuard.cpp - The builds that have a node -----------------------===//
+
+#include "analysis/flow/BuildGuard.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+BuildGuard::BuildGuard(const Graph &G, NodeId Present) {
+  while (Present != NoId) {
+    const Instance &In = G.instanceOf(Present);
+    for (StatementId Id = G[Present].Op->Statement; Id != NoId;
+         Id = In.code().Statements[Id].Parent)
+      for (const int64_t Setting : In.code().Statements[Id].Settings)
+        Settings.emplace_back(In.Def->UnitIndex, Setting);
+    Present = In.IsShared ? NoId : In.Call;
+  }
+}
+
+ArrayRef<NodeId> BuildGuard::successors(const Graph &G, NodeId Id) const {
+  const ArrayRef<NodeId> All = G[Id].Successors;
+  if (Settings.empty())
+    return All;
+  const std::optional<int64_t> Setting = G.settingAt(Id);
+  return Setting && is_contained(
+                        Settings,
+                        std::pair(G.instanceOf(Id).Def->UnitIndex, *Setting))
+             ? All.take_front()
+             : All;
+}
+
+} // namespace gsohc

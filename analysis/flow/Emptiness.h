@@ -1,0 +1,44 @@
+//===- Emptiness.h - Whether a copy may be empty ----------------*- C++ -*-===//
+///
+/// \file
+/// A copy of no bytes waits for nothing, and reports no fault. Most sizes are
+/// known only at run time, but the program often shows that they are not zero.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_FLOW_EMPTINESS_H
+#define GSOHC_ANALYSIS_FLOW_EMPTINESS_H
+
+#include "analysis/flow/Terms.h"
+
+namespace gsohc {
+
+class Emptiness {
+public:
+  Emptiness(const Graph &G, const Memory &M, const Effects &E, const Terms &T)
+      : G(G), M(M), E(E), T(T) {}
+
+  /// Whether the copy may be empty although \p Launch, which is NoId or comes
+  /// earlier, ran a kernel. A launch with an empty grid runs none.
+  bool mayBeEmpty(NodeId Copy, NodeId Launch = NoId) const;
+
+private:
+  /// The terms of which one is zero if the copy is empty; NoId for any other
+  /// reason.
+  llvm::ArrayRef<TermId> doubtfulFactors(NodeId Copy) const;
+  bool isTestedAhead(TermId Factor, NodeId Copy) const;
+  bool emptiesGrid(TermId Factor, NodeId Launch) const;
+  bool staysTheSame(TermId Factor, NodeId Launch, NodeId Copy) const;
+
+  const Graph &G;
+  const Memory &M;
+  const Effects &E;
+  const Terms &T;
+  mutable llvm::DenseMap<NodeId, llvm::SmallVector<TermId, 2>> Factors;
+  mutable llvm::DenseMap<std::pair<TermId, NodeId>, bool> EmptyGrids;
+  mutable llvm::DenseMap<std::pair<NodeId, NodeId>, bool> Answers;
+};
+
+} // namespace gsohc
+
+#endif

@@ -1,0 +1,217 @@
+//===- Outcomes.cpp - What a failure leads to -----------------------------===//
+
+#include "analysis/flow/Outcomes.h"
+#include "analysis/flow/Liveness.h"
+#include "llvm/ADT/Hashing.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+namespace {
+
+/// Sums up the nodes of one handler, in the order in which they run.
+class Summarizer {
+public:
+  Summarizer(const Graph &G, const Memory &M, const Effects &E,
+             ArrayRef<NodeId> Handler, StatusHolders &Status)
+      : G(G), M(M), E(E), Handler(Handler), Status(Status) {}
+
+  void addAction(NodeId At);
+  void addWrites(NodeId At, function_ref<bool(ObjectId)> Survives);
+  template <typename... Parts> void mix(const Parts &...Added) {
+    Result.Identity = hash_combine(Result.Identity, Added...);
+  }
+
+  Outcome Result;
+
+private:
+  std::optional<hash_code> describe(InstanceId In, ValueId Id) const;
+  void mixValue(NodeId At, ValueId Id);
+  void mixOperands(NodeId At);
+  bool isInDestructor(NodeId At) const;
+  bool isOwn(ObjectId Id) const {
+    return Id == Memory::Static || is_contained(Handler, M[Id].Creator);
+  }
+
+  const Graph &G;
+  const Memory &M;
+  const Effects &E;
+  ArrayRef<NodeId> Handler;
+  StatusHolders &Status;
+};
+
+} // namespace
+
+/// Fails unless the value rests on constants and the status alone.
+std::optional<hash_code> Summarizer::describe(InstanceId In, ValueId Id) const {
+  if (Id == NoId)
+    return hash_value(Id);
+  const Value &V = G.instance(In).code().Values[Id];
+  if (V.Kind == ValueKind::LoadNumber)
+    if (const Sense Held = Status.sense(In, Id);
+        Held == Sense::NonZeroOnFailure || Held == Sense::ZeroOnFailure)
+      return hash_combine(V.Kind, Held);
+  if (const std::optional<int64_t> Number = M.evaluate(In, Id).asConstant())
+    return hash_combine(ValueKind::Constant, *Number);
+  if (V.Kind == ValueKind::Configured && V.Immediate != 0)
+    return hash_combine(V.Kind, V.Immediate);
+  if (V.Left == NoId || V.Kind == ValueKind::Either)
+    return std::nullopt;
+  const std::optional<hash_code> Left = describe(In, V.Left),
+                                 Right = describe(In, V.Right);
+  if (!Left || !Right)
+    return std::nullopt;
+  return hash_combine(V.Kind, V.Immediate, *Left, *Right);
+}
+
+/// A value that is not understood is like no other.
+void Summarizer::mixValue(NodeId At, ValueId Id) {
+  mix(describe(G[At].In, Id).value_or(hash_value(At)));
+}
+
+/// Texts and line numbers are part of the report, and do not count.
+void Summarizer::mixOperands(NodeId At) {
+  const Definition &Caller = *G.instanceOf(At).Def;
+  for (const Operand &O : G[At].Op->Operands) {
+    const Value &V = Caller.Code.Values[O.Value];
+    if (V.Kind == ValueKind::Function)
+      mix(Caller.Owner.Symbols[V.Immediate].Name);
+    else if (const std::optional<hash_code> Known = describe(G[At].In, O.Value))
+      mix(*Known);
+    else
+      for (const Place &P : M.evaluate(G[At].In, O.Value).Places)
+        if (!isOwn(P.Object) && M[P.Object].In == NoId)
+          mix(P.Object, P.Offset);
+  }
+}
+
+bool Summarizer::isInDestructor(NodeId At) const {
+  for (; is_contained(Handler, G.instanceOf(At).Call);
+       At = G.instanceOf(At).Call)
+    if (G.instanceOf(At).Def->isDestructor() &&
+        G.instanceOf(At).code().isUserCode())
+      return true;
+  return false;
+}
+
+void Summarizer::addAction(NodeId At) {
+  const Node &N = G[At];
+  // A loop computes something, rather than reports it.
+  if (G.weight(At) > G.weight(Handler.front()) &&
+      G.instanceOf(At).code().isUserCode())
+    mix(N.Op);
+  switch (N.Kind) {
+  case OperationKind::Exit:
+    mix(N.Kind, N.Op->has(OperationFlag::Abrupt));
+    if (const Operand *Code = N.Op->find(Role::Tested))
+      mixValue(At, Code->Value);
+    return;
+  case OperationKind::Throw:
+    if (N.Op->has(OperationFlag::OnExhaustion))
+      return;
+    mix(N.Kind, N.Op->Immediate);
+    // The exception may carry a code.
+    for (const NodeId Id : Handler)
+      if (G[Id].In == N.In && G[Id].Op->Statement == N.Op->Statement)
+        for (const Operand &O : G[Id].Op->Operands)
+          if (const auto Known = describe(N.In, O.Value);
+              Known && (O.Use == Role::Argument || O.Use == Role::Stored ||
+                        O.Use == Role::Captured))
+            mix(*Known);
+    return;
+  case OperationKind::Output:
+    if (!N.Op->has(OperationFlag::Prints) || isInDestructor(At))
+      mix(N.Op);
+    return;
+  case OperationKind::Signal:
+  case OperationKind::Unknown:
+    mix(N.Kind);
+    return mixOperands(At);
+  default:
+    // These show what the device has printed.
+    if (isSync(N.Kind) || N.Kind == OperationKind::ResetDevice)
+      mix(N.Kind);
+  }
+}
+
+void Summarizer::addWrites(NodeId At, function_ref<bool(ObjectId)> Survives) {
+  for (const Access &Used : E[At].Host)
+    if (!Used.Writes)
+      Result.Read.add(Used);
+  const Operation &Op = *G[At].Op;
+  for (const Operand &O : Op.Operands) {
+    if (!is_contained({Role::Target, Role::Writes, Role::Updates, Role::Created,
+                       Role::Released},
+                      O.Use))
+      continue;
+    const SmallVector<Range, 2> Ranges = M.ranges(At, O);
+    for (const Range &Written : Ranges) {
+      const ObjectId Id = Written.Start.Object;
+      if (O.Use == Role::Released && Ranges.size() == 1)
+        Result.Discarded.push_back(Id);
+      if (O.Use == Role::Released || isOwn(Id) || !Survives(Id))
+        continue;
+      mix(Id, Written.Start.Offset);
+      if (const Operand *Stored = Op.find(Role::Stored))
+        mixValue(At, Stored->Value);
+      else
+        mix(&Op);
+    }
+  }
+}
+
+Outcome Outcomes::of(ArrayRef<NodeId> Handler, NodeId Target,
+                     StatusHolders Status) const {
+  auto Survives = [&](ObjectId Id) {
+    return Target == NoId ? M[Id].In == NoId : survives(Id, Target);
+  };
+  Summarizer Sum(G, M, E, Handler, Status);
+  SmallVector<ObjectId> Holders(Status.variables());
+  sort(Holders);
+  for (const ObjectId Holder : Holders) {
+    Sum.Result.Discarded.push_back(Holder);
+    if (Survives(Holder))
+      Sum.mix(Holder);
+  }
+  for (const NodeId Id : Handler) {
+    Sum.addAction(Id);
+    Sum.addWrites(Id, Survives);
+    Status.step(Id);
+  }
+  return std::move(Sum.Result);
+}
+
+const Footprint &Outcomes::usedFrom(NodeId Target) const {
+  const auto [It, IsNew] = UsedLater.try_emplace(Target);
+  if (!IsNew)
+    return It->second;
+  const BitVector Later = G.reach(Target, &Node::Successors);
+  for (const NodeId Id : Later.set_bits())
+    for (const Access &Used : concat<const Access>(E[Id].Host, E[Id].Ordered))
+      if (M[Used.object()].In == NoId && (!Used.Writes || usesStream(G[Id])))
+        It->second.add({{{Used.object(), 0, 1}}});
+  return It->second;
+}
+
+/// Such as the place for a result, which is used without being read.
+static bool isCallersTemporary(const Graph &G, const Object &Variable,
+                               NodeId At) {
+  return Variable.In != G[At].In &&
+         G.instance(Variable.In).code().Variables[Variable.Variable].empty();
+}
+
+bool Outcomes::survives(ObjectId Id, NodeId Target) const {
+  const Object &Held = M[Id];
+  if (Held.In == NoId)
+    return Held.IsEscaped || !usedFrom(Target).of(Id).empty();
+  const auto [It, IsNew] = Survivors.try_emplace({Id, Target});
+  if (IsNew)
+    It->second =
+        G.ancestorIn(Target, Held.In) != NoId &&
+        Target != G.instance(Held.In).last() &&
+        (isCallersTemporary(G, Held, Target) || !isDead(G, M, Id, Target));
+  return It->second;
+}
+
+} // namespace gsohc

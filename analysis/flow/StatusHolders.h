@@ -1,0 +1,36 @@
+//===- StatusHolders.h - The variables that hold a status -------*- C++ -*-===//
+
+#ifndef GSOHC_ANALYSIS_FLOW_STATUSHOLDERS_H
+#define GSOHC_ANALYSIS_FLOW_STATUSHOLDERS_H
+
+#include "analysis/link/Memory.h"
+
+namespace gsohc {
+
+/// How a value depends on the status.
+enum class Sense { Unrelated, NonZeroOnFailure, ZeroOnFailure, Other };
+
+/// The variables that hold one call's status, at one point of a straight path.
+class StatusHolders {
+public:
+  StatusHolders(const Graph &G, const Memory &M) : G(G), M(M) {}
+
+  bool empty() const { return Held.empty(); }
+  auto variables() const { return llvm::make_first_range(Held); }
+  Sense sense(InstanceId In, ValueId Id) const;
+  /// Notes that \p Stored goes to \p Address. Fails if it cannot be followed.
+  bool assign(const Contents &Address, Sense Stored);
+  /// Steps over a node. Fails if it uses the status other than by copying it.
+  bool step(NodeId At);
+
+private:
+  void dropTemporaries(InstanceId In);
+
+  const Graph &G;
+  const Memory &M;
+  llvm::SmallDenseMap<ObjectId, Sense, 4> Held;
+};
+
+} // namespace gsohc
+
+#endif

@@ -1,0 +1,255 @@
+#include "common.h"
+#include <stdexcept>
+
+enum Result { Ok, Failed, CopyFailed };
+static int steps;
+
+static Result sameCode(int *h) {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
+    return Failed;
+  return Ok;
+}
+
+static Result keepOtherCode(int *h) {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  if (cudaDeviceSynchronize() != cudaSuccess)
+    return Failed;
+  if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
+    return CopyFailed;
+  return Ok;
+}
+
+static cudaError_t sameCleanup(int *h) {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  cudaError_t result = cudaDeviceSynchronize();
+  if (result != cudaSuccess) {
+    fputs("the kernel failed\n", stderr);
+    goto done;
+  }
+  fill<<<1, N>>>(d);
+  result = cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  if (result != cudaSuccess) {
+    fputs("the copy failed\n", stderr);
+    goto done;
+  }
+done:
+  cudaFree(d);
+  return result;
+}
+
+static int keepOtherExitStatus() {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  if (cudaDeviceSynchronize() != cudaSuccess)
+    exit(2);
+  return download(d);
+}
+
+static void keepOtherException(int *h) {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  if (cudaDeviceSynchronize() != cudaSuccess)
+    throw std::runtime_error("kernel");
+  if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
+    throw std::logic_error("copy");
+}
+
+static int keepFallback(int *h) {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  if (cudaDeviceSynchronize() != cudaSuccess) {
+    work(h);
+    printf("%d\n", h[0]);
+    exit(1);
+  }
+  return download(d);
+}
+
+static int keepAheadOfOtherCheck() {
+  int *d = deviceInts(), *e;
+  fill<<<1, N>>>(d);
+  CHECK(cudaDeviceSynchronize());
+  if (cudaMalloc(&e, BYTES) != cudaSuccess)
+    exit(3);
+  return download(d);
+}
+
+static int keepAheadOfOutput() {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  CHECK(cudaDeviceSynchronize());
+  remove("results");
+  return download(d);
+}
+
+static int aheadOfStateThatDies() {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  ++steps;
+  return download(d);
+}
+
+static Result keepAheadOfStateThatLives(int *h) {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  if (cudaDeviceSynchronize() != cudaSuccess)
+    return Failed;
+  ++steps;
+  if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
+    return Failed;
+  return Ok;
+}
+
+static void keepInFallback() {
+  int *d;
+  if (cudaMalloc(&d, BYTES) != cudaSuccess) {
+    int *m = managedInts();
+    fill<<<1, N>>>(m);
+    cudaDeviceSynchronize();
+    printf("%d\n", m[0]);
+    exit(0);
+  }
+}
+
+static int keepRetry(int *h) {
+  int *d = deviceInts();
+  if (cudaMemcpy(d, h, BYTES, cudaMemcpyDefault) != cudaSuccess)
+    cudaMemcpy(d, h, BYTES, cudaMemcpyHostToDevice);
+  fill<<<1, N>>>(d);
+  return download(d);
+}
+
+static int keepAheadOfCopyThatMayFail(int *h) {
+  int *d = deviceInts(), *p = pinnedInts();
+  fill<<<1, N>>>(p);
+  cudaDeviceSynchronize();
+  if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
+    return p[0];
+  return h[0];
+}
+
+static void keepAheadOfEmptyCopy(int *h, int n) {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  CHECK(cudaDeviceSynchronize());
+  CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
+  puts("done");
+}
+
+static void sizeIsTested(int *h, int n) {
+  if (n <= 0)
+    return;
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
+  puts("done");
+}
+
+static void sizeGivesGrid(int *h, int n) {
+  int *d = deviceInts();
+  const dim3 block(N), grid((n + block.x - 1) / block.x);
+  fill<<<grid, block>>>(d);
+  CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
+  puts("done");
+}
+
+static void sizeGivesRoundedGrid(int *h, int n) {
+  int *d = deviceInts();
+  fill<<<(int)ceil(n / 64.0), N>>>(d);
+  CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
+  puts("done");
+}
+
+static void keepIfGridIsNeverEmpty(int *h, int n) {
+  int *d = deviceInts();
+  fill<<<n / N + 1, N>>>(d);
+  CHECK(cudaDeviceSynchronize());
+  CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
+  puts("done");
+}
+
+static void keepIfSizeChanges(int *h, int n) {
+  int *d = deviceInts();
+  fill<<<(n + N - 1) / N, N>>>(d);
+  CHECK(cudaDeviceSynchronize());
+  n /= 2;
+  CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
+  puts("done");
+}
+
+static void progressLine(int n) {
+  int *d = deviceInts();
+  for (int step = 0; step < n; ++step) {
+    fill<<<1, N>>>(d);
+    if (step % 100 == 0) {
+      CHECK(cudaDeviceSynchronize());
+      printf("step %d\n", step);
+    }
+  }
+  CHECK(cudaDeviceSynchronize());
+  puts("done");
+}
+
+static void keepLineInEachStep(int n) {
+  int *d = deviceInts();
+  for (int step = 0; step < n; ++step) {
+    fill<<<1, N>>>(d);
+    CHECK(cudaDeviceSynchronize());
+    printf("step %d\n", step);
+  }
+}
+
+static int statusVariableGoesToo() {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  return download(d);
+}
+
+static int parameterStaysUsed(cudaStream_t stream) {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  (void)stream;
+  return download(d);
+}
+
+[[maybe_unused]] static void waitOnce() { CHECK(cudaDeviceSynchronize()); }
+
+static int wrapperStaysUsed() {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  return download(d);
+}
+
+int main(int argc, char **) {
+  int h[N] = {};
+  switch (argc) {
+  case 1: return sameCode(h);
+  case 2: return keepOtherCode(h);
+  case 3: return sameCleanup(h);
+  case 4: return keepOtherExitStatus();
+  case 5: keepOtherException(h); break;
+  case 6: return keepFallback(h);
+  case 7: return keepAheadOfOtherCheck();
+  case 8: return keepAheadOfOutput();
+  case 9: return aheadOfStateThatDies();
+  case 10: return keepAheadOfStateThatLives(h) + steps;
+  case 11: keepInFallback(); break;
+  case 12: return keepRetry(h);
+  case 13: return keepAheadOfCopyThatMayFail(h);
+  case 14: keepAheadOfEmptyCopy(h, rand()); break;
+  case 15: sizeIsTested(h, rand()); break;
+  case 16: sizeGivesGrid(h, rand()); break;
+  case 17: sizeGivesRoundedGrid(h, rand()); break;
+  case 18: keepIfGridIsNeverEmpty(h, rand()); break;
+  case 19: keepIfSizeChanges(h, rand()); break;
+  case 20: progressLine(rand()); break;
+  case 21: keepLineInEachStep(rand()); break;
+  case 22: return statusVariableGoesToo();
+  case 23: return parameterStaysUsed(0);
+  case 24: return wrapperStaysUsed();
+  }
+}
