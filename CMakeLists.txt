@@ -25,13 +25,14 @@ find_program(GSOHC_CLANG_TIDY clang-tidy REQUIRED
 # What every target of the project compiles with. It links nothing: a module
 # takes LLVM and Clang from the clang-tidy that loads it.
 add_library(GSOHCOptions INTERFACE)
-target_include_directories(GSOHCOptions INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(GSOHCOptions SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(GSOHCOptions INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
   -fvisibility-inlines-hidden)
 
 add_subdirectory(analysis)
+# The layers of the analysis see only each other. The rest sees the whole tree.
+include_directories(${PROJECT_SOURCE_DIR})
 add_subdirectory(checks)
 add_subdirectory(tools)
 

@@ -1,77 +1,50 @@
-# Everything after lowering. It needs LLVM's support library, but not Clang.
-add_library(GSOHCAnalysis STATIC
-  Analysis.cpp
-  api/ApiTable.cpp
-  api/CudaApis.cpp
-  api/LibraryApis.cpp
-  facts/Serialization.cpp
-  facts/Verify.cpp
-  flow/BuildGuard.cpp
-  flow/Constants.cpp
-  flow/Effects.cpp
-  flow/Emptiness.cpp
-  flow/Errors.cpp
-  flow/Flights.cpp
-  flow/Footprint.cpp
-  flow/Handles.cpp
-  flow/Hazards.cpp
-  flow/Liveness.cpp
-  flow/Order.cpp
-  flow/Outcomes.cpp
-  flow/Pending.cpp
-  flow/Rules.cpp
-  flow/Shortcuts.cpp
-  flow/StatusHolders.cpp
-  flow/Terms.cpp
-  link/Graph.cpp
-  link/Memory.cpp
-  link/MemoryQueries.cpp
-  link/Place.cpp
-  link/Program.cpp
-  link/Resolution.cpp
-  link/Sizes.cpp
-  plan/Body.cpp
-  plan/BranchWaits.cpp
-  plan/Convoy.cpp
-  plan/EarlyWaits.cpp
-  plan/Erasure.cpp
-  plan/Hoist.cpp
-  plan/Journey.cpp
-  plan/LoopExit.cpp
-  plan/LoopNest.cpp
-  plan/Makeup.cpp
-  plan/Readings.cpp
-  plan/RedundantWaits.cpp
-  plan/Removal.cpp
-  plan/Scene.cpp
-  plan/SourceText.cpp
-  plan/Timers.cpp
-  plan/Workspace.cpp
-  streams/BroadWaits.cpp
-  streams/BufferName.cpp
-  streams/Claims.cpp
-  streams/Conditions.cpp
-  streams/Extents.cpp
-  streams/ForgottenStreams.cpp
-  streams/HiddenWaits.cpp
-  streams/MissingWaits.cpp
-  streams/Races.cpp
-  streams/Scenario.cpp
-  transfers/LoopCopies.cpp
-  transfers/PageableCopies.cpp
-  transfers/Pipelines.cpp
-  transfers/RepeatedCopies.cpp
-  transfers/Repetition.cpp
-  transfers/ScratchBuffers.cpp
-  transfers/Transfer.cpp
-)
-target_link_libraries(GSOHCAnalysis PUBLIC GSOHCOptions)
-target_precompile_headers(GSOHCAnalysis PRIVATE
+# add_layer(TARGET FOLDER [CLANG] [USES TARGET...])
+#
+# A layer is compiled with an include directory that holds just its own folder,
+# and those of the layers that it uses. An include the wrong way is an error.
+function(add_layer target folder)
+  cmake_parse_arguments(PARSE_ARGV 2 layer CLANG "" USES)
+  set(view ${CMAKE_CURRENT_BINARY_DIR}/include/${folder})
+  file(MAKE_DIRECTORY ${view}/analysis)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${view}/analysis/${folder}
+    SYMBOLIC)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(${target} STATIC ${sources})
+  target_include_directories(${target} PUBLIC ${view})
+  target_link_libraries(${target} PUBLIC GSOHCOptions ${layer_USES})
+  if(layer_CLANG)
+    use_headers_of(GSOHCPreprocessor ${target})
+  else()
+    use_headers_of(GSOHCFacts ${target})
+  endif()
+endfunction()
+
+function(use_headers_of provider target)
+  if(NOT target STREQUAL provider)
+    target_precompile_headers(${target} REUSE_FROM ${provider})
+  endif()
+endfunction()
+
+add_layer(GSOHCFacts facts)
+add_layer(GSOHCApi api USES GSOHCFacts)
+add_layer(GSOHCReport report USES GSOHCFacts)
+add_layer(GSOHCLink link USES GSOHCFacts)
+add_layer(GSOHCFlow flow USES GSOHCLink)
+add_layer(GSOHCFix fix USES GSOHCFlow GSOHCReport)
+add_layer(GSOHCIndex index USES GSOHCReport)
+
+add_layer(GSOHCPreprocessor preprocessor CLANG USES GSOHCFacts)
+add_layer(GSOHCAst ast CLANG USES GSOHCApi GSOHCPreprocessor GSOHCReport)
+add_layer(GSOHCLowering lower CLANG USES GSOHCAst)
+add_layer(GSOHCDevice device CLANG USES GSOHCAst)
+
+target_precompile_headers(GSOHCFacts PRIVATE
   <deque> <map> <set>
   <llvm/ADT/BitVector.h> <llvm/ADT/MapVector.h> <llvm/ADT/SetVector.h>
   <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/Support/Error.h>
 )
-
-add_subdirectory(cache)
-add_subdirectory(lower)
-add_subdirectory(advice)
+target_precompile_headers(GSOHCPreprocessor PRIVATE
+  <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclTemplate.h>
+  <clang/AST/ExprCXX.h> <clang/AST/StmtVisitor.h> <clang/Analysis/CFG.h>
+  <clang/Lex/Preprocessor.h>
+)

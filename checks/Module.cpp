@@ -1,12 +1,6 @@
 //===- Module.cpp - The clang-tidy module ---------------------------------===//
 
-#include "checks/EarlySyncCheck.h"
-#include "checks/GridBarrierCheck.h"
-#include "checks/IndexCheck.h"
-#include "checks/JitArchCheck.h"
-#include "checks/LaunchLoopCheck.h"
-#include "checks/MissedParallelizationCheck.h"
-#include "checks/PlannedChecks.h"
+#include "checks/SessionCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/Registry.h"
@@ -20,11 +14,22 @@ namespace {
 class Module : public tidy::ClangTidyModule {
 public:
   void addCheckFactories(tidy::ClangTidyCheckFactories &Factories) override {
-    addChecks<EarlySyncCheck, RedundantSyncCheck, DuplicateTransferCheck,
-              ImplicitSyncCheck, BroadSyncCheck, DefaultStreamCheck,
-              PageableAsyncCopyCheck, SerializedTransferCheck, MissingSyncCheck,
-              GridBarrierCheck, LaunchLoopCheck, MissedParallelizationCheck,
-              JitArchCheck, IndexCheck>(Factories);
+    // The checks of a translation unit keep their session alive.
+    const auto Current = std::make_shared<std::weak_ptr<Session>>();
+    auto Add = [&](StringRef Check, CheckFactory *Create) {
+      Factories.registerCheckFactory(
+          Check, [=](StringRef Name, tidy::ClangTidyContext *Context) {
+            std::shared_ptr<Session> Shared = Current->lock();
+            if (!Shared)
+              *Current = Shared = std::make_shared<Session>(*Context);
+            return Create(Name, Context, std::move(Shared));
+          });
+    };
+#define CHECK(Id, Name, Input, Subject) Add("cuda-" Name, Input##_FACTORY(Id));
+#define FACTS_FACTORY(Id) PlannedCheckFactory
+#define AST_FACTORY(Id) Id##Factory
+#include "checks/Checks.def"
+    Add("gsohc-index", IndexFactory);
   }
 
   tidy::ClangTidyOptions getModuleOptions() override {
@@ -37,25 +42,6 @@ public:
         "-Wno-unknown-cuda-version",      "-idirafter" + Toolkit,
         "-idirafter" + Toolkit + "/cccl", "--end-no-unused-arguments"};
     return Options;
-  }
-
-private:
-  /// The checks of a translation unit keep their session alive.
-  template <typename... Checks>
-  static void addChecks(tidy::ClangTidyCheckFactories &Factories) {
-    const auto Current = std::make_shared<std::weak_ptr<Session>>();
-    auto Join = [Current](tidy::ClangTidyContext &Context) {
-      std::shared_ptr<Session> Shared = Current->lock();
-      if (!Shared)
-        *Current = Shared = std::make_shared<Session>(Context);
-      return Shared;
-    };
-    (Factories.registerCheckFactory(
-         Checks::Name,
-         [Join](StringRef Name, tidy::ClangTidyContext *Context) {
-           return std::make_unique<Checks>(Name, Context, Join(*Context));
-         }),
-     ...);
   }
 };
 

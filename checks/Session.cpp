@@ -1,11 +1,9 @@
 //===- Session.cpp - One analysis for all checks --------------------------===//
 
 #include "checks/Session.h"
-#include "analysis/Analysis.h"
-#include "analysis/cache/Index.h"
+#include "checks/Planning.h"
+#include "analysis/index/Index.h"
 #include "analysis/lower/Lowering.h"
-#include "checks/EarlySyncCheck.h"
-#include "checks/PlannedChecks.h"
 
 using namespace clang;
 using namespace llvm;
@@ -17,14 +15,6 @@ static constexpr StringRef SharedOptions[] = {
     "ExtraApis",        "IndexDirectory",
     "IndexStamp",       "IndexFingerprint"};
 
-/// The options of single checks that change the plan, which all checks share.
-static constexpr std::tuple<StringRef, StringRef, bool Settings::*> Switches[] =
-    {{EarlySyncCheck::Name, "OverlapTimers", &Settings::OverlapsTimers},
-     {DefaultStreamCheck::Name, "Fix", &Settings::AddsStreams},
-     {PageableAsyncCopyCheck::Name, "Fix", &Settings::PinsMemory},
-     {MissingSyncCheck::Name, "Fix", &Settings::AddsWaits},
-     {MissingSyncCheck::Name, "StrictMode", &Settings::IsStrict}};
-
 tidy::ClangTidyCheck::OptionsView Session::optionsOf(StringRef Check) const {
   return {Check, Context.getOptions().CheckOptions, &Context};
 }
@@ -34,8 +24,10 @@ Session::Session(tidy::ClangTidyContext &Context)
       Chosen{Options.getLocalOrGlobal("KeepCheckedSyncs", false),
              Options.getLocalOrGlobal("ConcurrentManagedAccess", false)},
       ExtraApis(Options.getLocalOrGlobal("ExtraApis", "")) {
-  for (const auto &[Check, Name, IsOn] : Switches)
-    Chosen.*IsOn = optionsOf(Check).get(Name, false);
+  for (const std::string &Switch : listSwitches())
+    if (const auto [Check, Name] = StringRef(Switch).split('.');
+        optionsOf(Check).get(Name, false))
+      Chosen.Switches.push_back(Switch);
   // These belong to no check, so --verify-config does not know them.
   for (StringRef Name : Context.getOptions().CheckOptions.keys())
     if (Name.consume_front("gsohc.") && !is_contained(SharedOptions, Name)) {
@@ -55,8 +47,10 @@ void Session::storeOptions(tidy::ClangTidyOptions::OptionMap &Stored) const {
   Options.store(Stored, "ConcurrentManagedAccess",
                 Chosen.ConcurrentManagedAccess);
   Options.store(Stored, "ExtraApis", ExtraApis);
-  for (const auto &[Check, Name, IsOn] : Switches)
-    optionsOf(Check).store(Stored, Name, Chosen.*IsOn);
+  for (const std::string &Switch : listSwitches()) {
+    const auto [Check, Name] = StringRef(Switch).split('.');
+    optionsOf(Check).store(Stored, Name, is_contained(Chosen.Switches, Switch));
+  }
 }
 
 void Session::observe(Preprocessor &PP) {

@@ -9,11 +9,11 @@
 #ifndef GSOHC_CHECKS_SESSION_H
 #define GSOHC_CHECKS_SESSION_H
 
-#include "analysis/advice/UserCode.h"
+#include "analysis/ast/UserCode.h"
 #include "analysis/api/ApiTable.h"
 #include "analysis/facts/Facts.h"
-#include "analysis/lower/Preprocessing.h"
-#include "analysis/plan/Report.h"
+#include "analysis/preprocessor/Preprocessing.h"
+#include "analysis/report/Report.h"
 #include "clang-tidy/ClangTidyCheck.h"
 
 namespace gsohc {

@@ -1,8 +1,8 @@
 //===- SessionCheck.cpp - What all checks have in common ------------------===//
 
 #include "checks/SessionCheck.h"
-#include "analysis/cache/FolderChecks.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/FolderChecks.h"
+#include "analysis/index/Paths.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;

@@ -38,6 +38,7 @@ protected:
 
   clang::tidy::ClangTidyContext &Context;
   std::shared_ptr<Session> Shared;
+  const std::string OwnName;
 
 private:
   bool isOffInFolderOf(llvm::StringRef Path) const;
@@ -46,9 +47,30 @@ private:
   llvm::StringRef findExclusion(llvm::StringRef Path,
                                 clang::SourceLocation Loc) const;
 
-  std::string OwnName;
   const clang::SourceManager *Sources = nullptr;
 };
+
+using CheckFactory = std::unique_ptr<SessionCheck>(
+    llvm::StringRef Name, clang::tidy::ClangTidyContext *Context,
+    std::shared_ptr<Session> Shared);
+
+template <typename Check>
+std::unique_ptr<SessionCheck>
+createCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context,
+            std::shared_ptr<Session> Shared) {
+  return std::make_unique<Check>(Name, Context, std::move(Shared));
+}
+
+/// Reports what was planned for the check of its name.
+extern CheckFactory *const PlannedCheckFactory;
+extern CheckFactory *const IndexFactory;
+
+#define CHECK(Id, Name, Input, Subject) FACTORY_OF_##Input(Id)
+#define FACTORY_OF_AST(Id) extern CheckFactory *const Id##Factory;
+#define FACTORY_OF_FACTS(Id)
+#include "checks/Checks.def"
+#undef FACTORY_OF_AST
+#undef FACTORY_OF_FACTS
 
 } // namespace gsohc
 

@@ -126,14 +126,9 @@ struct SourceFile {
 struct Settings {
   bool KeepCheckedSyncs = false;
   bool ConcurrentManagedAccess = false;
-  /// The fixes that need the user's judgement.
-  bool AddsStreams = false;
-  bool PinsMemory = false;
-  bool AddsWaits = false;
-  bool OverlapsTimers = false;
-  /// Whether to report the races that only the manuals allow.
-  bool IsStrict = false;
   bool AssumesNoOtherBuilds = false;
+  /// The Boolean options of single checks that are on, as CHECK.OPTION.
+  std::vector<std::string> Switches;
 };
 
 /// The facts of one translation unit.

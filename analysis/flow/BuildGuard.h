@@ -10,7 +10,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_BUILDGUARD_H
 #define GSOHC_ANALYSIS_FLOW_BUILDGUARD_H
 
-#include "analysis/link/Graph.h"
+#include "analysis/link/InlinedCFG.h"
 
 namespace gsohc {
 

@@ -3,7 +3,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_CONSTANTS_H
 #define GSOHC_ANALYSIS_FLOW_CONSTANTS_H
 
-#include "analysis/flow/Terms.h"
+#include "analysis/flow/ValueNumbering.h"
 
 namespace gsohc {
 

@@ -9,7 +9,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_EMPTINESS_H
 #define GSOHC_ANALYSIS_FLOW_EMPTINESS_H
 
-#include "analysis/flow/Terms.h"
+#include "analysis/flow/ValueNumbering.h"
 
 namespace gsohc {
 

@@ -8,7 +8,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_FOOTPRINT_H
 #define GSOHC_ANALYSIS_FLOW_FOOTPRINT_H
 
-#include "analysis/link/Memory.h"
+#include "analysis/link/PointsTo.h"
 
 namespace gsohc {
 

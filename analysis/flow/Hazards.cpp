@@ -1,6 +1,6 @@
 //===- Hazards.cpp - What must not happen while work is pending -----------===//
 
-#include "analysis/flow/Rules.h"
+#include "analysis/flow/SyncSemantics.h"
 
 using namespace llvm;
 

@@ -3,7 +3,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_LIVENESS_H
 #define GSOHC_ANALYSIS_FLOW_LIVENESS_H
 
-#include "analysis/link/Memory.h"
+#include "analysis/link/PointsTo.h"
 
 namespace gsohc {
 

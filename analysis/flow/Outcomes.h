@@ -10,7 +10,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_OUTCOMES_H
 #define GSOHC_ANALYSIS_FLOW_OUTCOMES_H
 
-#include "analysis/flow/Effects.h"
+#include "analysis/flow/EffectAnalysis.h"
 #include "analysis/flow/StatusHolders.h"
 
 namespace gsohc {

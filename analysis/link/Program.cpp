@@ -13,11 +13,16 @@ Program::Program(ArrayRef<Unit> Units, View Seen) : Units(Units), Seen(Seen) {
   Options.KeepCheckedSyncs =
       any_of(Units, [](const Unit &U) { return U.Options.KeepCheckedSyncs; });
   for (const auto Permits :
-       {&Settings::ConcurrentManagedAccess, &Settings::AddsStreams,
-        &Settings::PinsMemory, &Settings::AddsWaits, &Settings::OverlapsTimers,
-        &Settings::IsStrict})
+       {&Settings::ConcurrentManagedAccess, &Settings::AssumesNoOtherBuilds})
     Options.*Permits =
         all_of(Units, [&](const Unit &U) { return U.Options.*Permits; });
+  for (const Unit &First : Units.take_front())
+    copy_if(First.Options.Switches, std::back_inserter(Options.Switches),
+            [&](const std::string &Switch) {
+              return all_of(Units, [&](const Unit &U) {
+                return is_contained(U.Options.Switches, Switch);
+              });
+            });
   for (UnitId Id = 0; Id < Units.size(); ++Id)
     addUnit(Id);
   findRoots();

@@ -9,7 +9,7 @@
 #ifndef GSOHC_ANALYSIS_LINK_RESOLUTION_H
 #define GSOHC_ANALYSIS_LINK_RESOLUTION_H
 
-#include "analysis/link/Memory.h"
+#include "analysis/link/PointsTo.h"
 #include <memory>
 
 namespace gsohc {

@@ -14,12 +14,12 @@
 #ifndef GSOHC_ANALYSIS_LOWER_BODYLOWERING_H
 #define GSOHC_ANALYSIS_LOWER_BODYLOWERING_H
 
-#include "analysis/lower/Detours.h"
+#include "analysis/lower/builds/Detours.h"
 #include "analysis/lower/FunctionBuilder.h"
-#include "analysis/lower/HiddenEffects.h"
+#include "analysis/lower/builds/InactiveEffects.h"
 #include "analysis/lower/Moves.h"
-#include "analysis/lower/Outline.h"
-#include "analysis/lower/Types.h"
+#include "analysis/lower/text/StatementTree.h"
+#include "analysis/ast/Types.h"
 #include "clang/AST/StmtVisitor.h"
 #include "clang/Analysis/CFG.h"
 

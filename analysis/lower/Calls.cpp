@@ -1,6 +1,6 @@
 //===- Calls.cpp - Calls and constructors ---------------------------------===//
 
-#include "analysis/lower/ApiSpelling.h"
+#include "analysis/lower/text/ApiSpelling.h"
 #include "analysis/lower/BodyLowering.h"
 #include "clang/Basic/Builtins.h"
 

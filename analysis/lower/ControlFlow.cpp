@@ -1,9 +1,9 @@
 //===- ControlFlow.cpp - Blocks, branches and jumps -----------------------===//
 
-#include "analysis/lower/ApiSpelling.h"
+#include "analysis/lower/text/ApiSpelling.h"
 #include "analysis/lower/BodyLowering.h"
-#include "analysis/lower/Deferral.h"
-#include "analysis/lower/Portability.h"
+#include "analysis/lower/text/Deferral.h"
+#include "analysis/lower/text/Portability.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/BitVector.h"
 

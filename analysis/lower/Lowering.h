@@ -10,7 +10,7 @@
 
 #include "analysis/api/ApiTable.h"
 #include "analysis/facts/Facts.h"
-#include "analysis/lower/Preprocessing.h"
+#include "analysis/preprocessor/Preprocessing.h"
 #include "clang/AST/ASTContext.h"
 
 namespace gsohc {

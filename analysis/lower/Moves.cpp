@@ -1,8 +1,8 @@
 //===- Moves.cpp - The objects that give up what they own -----------------===//
 
 #include "analysis/lower/Moves.h"
-#include "analysis/lower/Types.h"
-#include "analysis/lower/Walk.h"
+#include "analysis/ast/Types.h"
+#include "analysis/ast/Walk.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;

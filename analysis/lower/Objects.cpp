@@ -1,6 +1,6 @@
 //===- Objects.cpp - The lives of objects ---------------------------------===//
 
-#include "analysis/Versions.h"
+#include "analysis/ast/Versions.h"
 #include "analysis/lower/BodyLowering.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/SaveAndRestore.h"

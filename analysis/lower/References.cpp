@@ -1,8 +1,8 @@
 //===- References.cpp - Everything that names a function ------------------===//
 
 #include "analysis/lower/References.h"
-#include "analysis/Versions.h"
-#include "analysis/lower/Types.h"
+#include "analysis/ast/Versions.h"
+#include "analysis/ast/Types.h"
 #include "analysis/lower/UnitLowering.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -2,9 +2,9 @@
 
 #include "analysis/lower/UnitLowering.h"
 #include "analysis/lower/BodyLowering.h"
-#include "analysis/lower/DeviceScan.h"
+#include "analysis/lower/kernels/DeviceScan.h"
 #include "analysis/lower/References.h"
-#include "analysis/lower/Types.h"
+#include "analysis/ast/Types.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"

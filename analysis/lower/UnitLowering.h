@@ -9,7 +9,7 @@
 #ifndef GSOHC_ANALYSIS_LOWER_UNITLOWERING_H
 #define GSOHC_ANALYSIS_LOWER_UNITLOWERING_H
 
-#include "analysis/lower/Configuration.h"
+#include "analysis/lower/builds/Configuration.h"
 #include "analysis/lower/Lowering.h"
 #include "clang/AST/Mangle.h"
 #include "llvm/ADT/SetVector.h"

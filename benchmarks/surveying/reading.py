@@ -41,7 +41,7 @@ def read_failures(log: str) -> list[Failure]:
 
 
 class Reports:
-    """The reports of the latest link. analysis/plan/Report.h has the fields."""
+    """The reports of the latest link. analysis/report/Report.h has the fields."""
 
     def __init__(self, root: Path) -> None:
         self.root = root

@@ -18,7 +18,7 @@ function(add_fuzzer target seeds library)
             ${corpus} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${seeds})
 endfunction()
 
-add_fuzzer(CacheFuzzer cache GSOHCCache)
+add_fuzzer(CacheFuzzer cache GSOHCIndex)
 add_fuzzer(NvccFuzzer nvcc GSOHCTool)
 
 # Facts follow the format of the day, so the module writes that seed.

@@ -1,8 +1,8 @@
 //===- CacheFuzzer.cpp - Fuzzes the reader of the index -------------------===//
 
-#include "analysis/cache/Record.h"
-#include "analysis/cache/Store.h"
-#include "analysis/facts/Serialization.h"
+#include "analysis/index/Record.h"
+#include "analysis/index/Store.h"
+#include "analysis/index/Serialization.h"
 
 using namespace llvm;
 using namespace gsohc;

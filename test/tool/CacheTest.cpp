@@ -1,11 +1,11 @@
 //===- CacheTest.cpp - Tests of the index on disk -------------------------===//
 
-#include "analysis/cache/Hashing.h"
-#include "analysis/cache/Index.h"
-#include "analysis/cache/Paths.h"
-#include "analysis/cache/Record.h"
-#include "analysis/cache/Store.h"
-#include "analysis/facts/Serialization.h"
+#include "analysis/index/Hashing.h"
+#include "analysis/index/Index.h"
+#include "analysis/index/Paths.h"
+#include "analysis/index/Record.h"
+#include "analysis/index/Store.h"
+#include "analysis/index/Serialization.h"
 #include "test/tool/Support.h"
 #include "llvm/ADT/StringExtras.h"
 

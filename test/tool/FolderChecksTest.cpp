@@ -1,6 +1,6 @@
 //===- FolderChecksTest.cpp - Tests of the lists in .clang-tidy -----------===//
 
-#include "analysis/cache/FolderChecks.h"
+#include "analysis/index/FolderChecks.h"
 #include "test/tool/Support.h"
 
 namespace gsohc {

@@ -1,7 +1,7 @@
 //===- RewriteTest.cpp - Tests of applying fixes --------------------------===//
 
 #include "tools/gsohc/output/Rewrite.h"
-#include "analysis/cache/Hashing.h"
+#include "analysis/index/Hashing.h"
 #include "test/tool/Support.h"
 
 using namespace llvm;

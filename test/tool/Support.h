@@ -3,7 +3,7 @@
 #ifndef GSOHC_TEST_TOOL_SUPPORT_H
 #define GSOHC_TEST_TOOL_SUPPORT_H
 
-#include "analysis/cache/AtomicFile.h"
+#include "analysis/index/AtomicFile.h"
 #include "tools/gsohc/output/Diagnostics.h"
 #include "tools/gsohc/support/Scratch.h"
 #include "llvm/Support/FileSystem.h"

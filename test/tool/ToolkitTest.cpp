@@ -1,7 +1,7 @@
 //===- ToolkitTest.cpp - Tests of finding the CUDA Toolkit ----------------===//
 
 #include "tools/gsohc/compdb/Toolkit.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "test/tool/Support.h"
 
 using namespace llvm;

@@ -7,7 +7,7 @@ add_executable(GSOHCUnitTests
   Snippets.cpp
 )
 target_link_libraries(GSOHCUnitTests PRIVATE
-  GSOHCLowering ${GSOHC_CLANG_LIBRARY} LLVM GTest::gtest_main)
+  GSOHCLowering GSOHCPlanning ${GSOHC_CLANG_LIBRARY} LLVM GTest::gtest_main)
 set_property(SOURCE Snippets.cpp PROPERTY COMPILE_DEFINITIONS
   GSOHC_SMALL_HEADERS="${PROJECT_SOURCE_DIR}/test/differential/include")
 add_test(NAME analysis-units COMMAND GSOHCUnitTests)

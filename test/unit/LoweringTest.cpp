@@ -1,6 +1,6 @@
 //===- LoweringTest.cpp - Tests of lowering -------------------------------===//
 
-#include "analysis/facts/Serialization.h"
+#include "analysis/index/Serialization.h"
 #include "analysis/facts/Verify.h"
 #include "test/unit/Snippets.h"
 

@@ -1,7 +1,7 @@
 //===- PlanTest.cpp - Tests of planning and of edits ----------------------===//
 
-#include "analysis/Analysis.h"
-#include "analysis/plan/SourceText.h"
+#include "checks/Planning.h"
+#include "analysis/report/SourceText.h"
 #include "test/unit/Snippets.h"
 
 using namespace gsohc;
@@ -31,7 +31,7 @@ TEST(Planner, KeepsOneOfTwoWaitsThatCoverEachOther) {
   const Report Planned = planFor(
       "cudaDeviceSynchronize(); cudaDeviceSynchronize(); return clock();");
   ASSERT_EQ(Planned.Findings.size(), 1U);
-  EXPECT_EQ(Planned.Findings[0].Kind, FindingKind::RedundantSync);
+  EXPECT_EQ(Planned.Findings[0].Check, "cuda-redundant-sync");
   EXPECT_EQ(Planned.Refusals.size(), 1U);
 }
 

@@ -4,7 +4,7 @@
 #define GSOHC_TEST_UNIT_SNIPPETS_H
 
 #include "analysis/facts/Facts.h"
-#include "analysis/flow/Context.h"
+#include "analysis/flow/RootAnalysis.h"
 #include "llvm/ADT/Twine.h"
 #include "gtest/gtest.h"
 

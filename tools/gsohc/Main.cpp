@@ -1,6 +1,6 @@
 //===- Main.cpp - The command line of gsohc -------------------------------===//
 
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/commands/Commands.h"
 #include "tools/gsohc/support/Console.h"
 #include "llvm/Config/llvm-config.h"

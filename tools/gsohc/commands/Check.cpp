@@ -1,8 +1,8 @@
 //===- Check.cpp - The check subcommand -----------------------------------===//
 
-#include "analysis/cache/AtomicFile.h"
-#include "analysis/cache/Index.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/AtomicFile.h"
+#include "analysis/index/Index.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/commands/Commands.h"
 #include "tools/gsohc/index/IndexedProject.h"
 #include "tools/gsohc/output/Printer.h"

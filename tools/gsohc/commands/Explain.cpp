@@ -1,7 +1,7 @@
 //===- Explain.cpp - What the reports say about one line ------------------===//
 
 #include "tools/gsohc/commands/Explain.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;

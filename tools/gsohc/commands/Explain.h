@@ -3,7 +3,7 @@
 #ifndef GSOHC_TOOLS_GSOHC_COMMANDS_EXPLAIN_H
 #define GSOHC_TOOLS_GSOHC_COMMANDS_EXPLAIN_H
 
-#include "analysis/plan/Report.h"
+#include "analysis/report/Report.h"
 #include "tools/gsohc/output/Diagnostics.h"
 
 namespace gsohc {

@@ -1,7 +1,7 @@
 //===- ClangFlags.cpp - Host compiler flags, as Clang sees them -----------===//
 
 #include "tools/gsohc/compdb/ClangFlags.h"
-#include "analysis/Versions.h"
+#include "analysis/ast/Versions.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Option/ArgList.h"

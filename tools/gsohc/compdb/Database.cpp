@@ -1,8 +1,8 @@
 //===- Database.cpp - Compilation databases -------------------------------===//
 
 #include "tools/gsohc/compdb/Database.h"
-#include "analysis/cache/AtomicFile.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/AtomicFile.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/compdb/ClangFlags.h"
 #include "tools/gsohc/compdb/NvccArguments.h"
 #include "tools/gsohc/compdb/NvccTranslator.h"

@@ -3,7 +3,7 @@
 #ifndef GSOHC_TOOLS_GSOHC_COMPDB_DATABASE_H
 #define GSOHC_TOOLS_GSOHC_COMPDB_DATABASE_H
 
-#include "analysis/cache/Hashing.h"
+#include "analysis/index/Hashing.h"
 #include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

@@ -1,7 +1,7 @@
 //===- NvccArguments.cpp - The syntax of nvcc's command line --------------===//
 
 #include "tools/gsohc/compdb/NvccArguments.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

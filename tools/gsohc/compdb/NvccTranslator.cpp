@@ -1,7 +1,7 @@
 //===- NvccTranslator.cpp - From nvcc's commands to Clang's ---------------===//
 
 #include "tools/gsohc/compdb/NvccTranslator.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/compdb/ClangFlags.h"
 #include "tools/gsohc/compdb/NvccArguments.h"
 #include "clang/Basic/Cuda.h"

@@ -1,7 +1,7 @@
 //===- Project.cpp - The translation units that a request is about --------===//
 
 #include "tools/gsohc/compdb/Project.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>

@@ -1,7 +1,7 @@
 //===- ShellPrefix.cpp - What precedes the compiler in a command ----------===//
 
 #include "tools/gsohc/compdb/ShellPrefix.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"

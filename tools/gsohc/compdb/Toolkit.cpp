@@ -1,7 +1,7 @@
 //===- Toolkit.cpp - The CUDA Toolkit behind an nvcc ----------------------===//
 
 #include "tools/gsohc/compdb/Toolkit.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/compdb/NvccArguments.h"
 #include "tools/gsohc/support/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 //===- ClangTidy.cpp - Running clang-tidy with the module -----------------===//
 
 #include "tools/gsohc/index/ClangTidy.h"
-#include "analysis/facts/Serialization.h"
+#include "analysis/index/Serialization.h"
 #include "tools/gsohc/support/Scratch.h"
 #include "tools/gsohc/support/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,7 +3,7 @@
 #ifndef GSOHC_TOOLS_GSOHC_INDEX_CLANGTIDY_H
 #define GSOHC_TOOLS_GSOHC_INDEX_CLANGTIDY_H
 
-#include "analysis/cache/Index.h"
+#include "analysis/index/Index.h"
 #include "tools/gsohc/compdb/Database.h"
 #include "tools/gsohc/output/Diagnostics.h"
 #include "llvm/Support/JSON.h"

@@ -1,7 +1,7 @@
 //===- IndexedProject.cpp - A project with its index ----------------------===//
 
 #include "tools/gsohc/index/IndexedProject.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/output/Printer.h"
 #include "tools/gsohc/support/Console.h"
 #include "llvm/ADT/SmallVectorExtras.h"

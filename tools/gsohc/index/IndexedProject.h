@@ -3,7 +3,7 @@
 #ifndef GSOHC_TOOLS_GSOHC_INDEX_INDEXEDPROJECT_H
 #define GSOHC_TOOLS_GSOHC_INDEX_INDEXEDPROJECT_H
 
-#include "analysis/cache/Lease.h"
+#include "analysis/index/Lease.h"
 #include "tools/gsohc/index/Linker.h"
 #include "tools/gsohc/support/Scratch.h"
 #include <set>

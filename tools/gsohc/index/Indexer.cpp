@@ -1,8 +1,8 @@
 //===- Indexer.cpp - Keeping the facts of each unit up to date ------------===//
 
 #include "tools/gsohc/index/Indexer.h"
-#include "analysis/cache/Hashing.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Hashing.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/support/Console.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

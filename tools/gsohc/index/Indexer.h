@@ -3,8 +3,8 @@
 #ifndef GSOHC_TOOLS_GSOHC_INDEX_INDEXER_H
 #define GSOHC_TOOLS_GSOHC_INDEX_INDEXER_H
 
-#include "analysis/cache/FolderChecks.h"
-#include "analysis/cache/Store.h"
+#include "analysis/index/FolderChecks.h"
+#include "analysis/index/Store.h"
 #include "tools/gsohc/compdb/Project.h"
 #include "tools/gsohc/index/ClangTidy.h"
 

@@ -1,8 +1,8 @@
 //===- Linker.cpp - From the facts of all units to their reports ----------===//
 
 #include "tools/gsohc/index/Linker.h"
-#include "analysis/cache/Hashing.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Hashing.h"
+#include "analysis/index/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include <deque>
 

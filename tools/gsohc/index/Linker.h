@@ -3,7 +3,7 @@
 #ifndef GSOHC_TOOLS_GSOHC_INDEX_LINKER_H
 #define GSOHC_TOOLS_GSOHC_INDEX_LINKER_H
 
-#include "analysis/Analysis.h"
+#include "checks/Planning.h"
 #include "tools/gsohc/index/Indexer.h"
 
 namespace gsohc {

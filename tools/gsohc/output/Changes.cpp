@@ -1,7 +1,7 @@
 //===- Changes.cpp - What a branch has changed, by git --------------------===//
 
 #include "tools/gsohc/output/Changes.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/support/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"

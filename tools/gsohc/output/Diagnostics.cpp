@@ -1,7 +1,7 @@
 //===- Diagnostics.cpp - The diagnostics of many clang-tidy runs ----------===//
 
 #include "tools/gsohc/output/Diagnostics.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "clang/Tooling/DiagnosticsYaml.h"
 #include "llvm/ADT/STLExtras.h"
 

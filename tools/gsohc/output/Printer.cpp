@@ -1,7 +1,7 @@
 //===- Printer.cpp - Diagnostics in clang-tidy's format -------------------===//
 
 #include "tools/gsohc/output/Printer.h"
-#include "analysis/Versions.h"
+#include "analysis/ast/Versions.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/LangOptions.h"

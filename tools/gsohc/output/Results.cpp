@@ -1,7 +1,7 @@
 //===- Results.cpp - What a check reports, in its formats -----------------===//
 
 #include "tools/gsohc/output/Results.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/support/SourceFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

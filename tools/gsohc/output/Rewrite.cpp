@@ -1,9 +1,9 @@
 //===- Rewrite.cpp - Applying fixes to source files -----------------------===//
 
 #include "tools/gsohc/output/Rewrite.h"
-#include "analysis/cache/AtomicFile.h"
-#include "analysis/cache/Hashing.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/AtomicFile.h"
+#include "analysis/index/Hashing.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/output/Diff.h"
 #include "tools/gsohc/support/Console.h"
 #include "llvm/Support/FileSystem.h"

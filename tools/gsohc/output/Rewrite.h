@@ -3,7 +3,7 @@
 #ifndef GSOHC_TOOLS_GSOHC_OUTPUT_REWRITE_H
 #define GSOHC_TOOLS_GSOHC_OUTPUT_REWRITE_H
 
-#include "analysis/cache/Hashing.h"
+#include "analysis/index/Hashing.h"
 #include "tools/gsohc/output/Diagnostics.h"
 #include "llvm/Support/raw_ostream.h"
 #include <map>

@@ -1,7 +1,7 @@
 //===- Selection.cpp - Which findings to report, and in what order --------===//
 
 #include "tools/gsohc/output/Selection.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/profile/Quantities.h"
 #include "tools/gsohc/profile/Ranking.h"
 #include "tools/gsohc/support/Console.h"

@@ -1,7 +1,7 @@
 //===- Accounting.cpp - From single calls to the costs of lines -----------===//
 
 #include "tools/gsohc/profile/Accounting.h"
-#include "analysis/cache/Hashing.h"
+#include "analysis/index/Hashing.h"
 #include <set>
 
 using namespace llvm;

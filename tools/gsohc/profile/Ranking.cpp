@@ -1,11 +1,12 @@
 //===- Ranking.cpp - Joining findings and a profile by line ---------------===//
 
 #include "tools/gsohc/profile/Ranking.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/commands/Explain.h"
 #include "tools/gsohc/profile/Accounting.h"
 #include "tools/gsohc/profile/Quantities.h"
 #include "tools/gsohc/support/Console.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -18,10 +19,11 @@ static constexpr StringLiteral JitCheck = "cuda-jit-arch";
 /// Whether a finding is about the time of CUDA calls, and not about a fault or
 /// about host code.
 static bool isAboutCalls(StringRef Check) {
-  return Check.starts_with("cuda-") &&
-         !is_contained({"cuda-grid-barrier", "cuda-missed-parallelization",
-                        "cuda-missing-sync"},
-                       Check);
+  enum Subject { Calls, Other };
+  return StringSwitch<Subject>(Check)
+#define CHECK(Id, Name, Input, About) .Case("cuda-" Name, About)
+#include "checks/Checks.def"
+             .Default(Other) == Calls;
 }
 
 static size_t sharedTrailingComponents(StringRef A, StringRef B) {

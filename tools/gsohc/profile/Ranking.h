@@ -3,7 +3,7 @@
 #ifndef GSOHC_TOOLS_GSOHC_PROFILE_RANKING_H
 #define GSOHC_TOOLS_GSOHC_PROFILE_RANKING_H
 
-#include "analysis/plan/Report.h"
+#include "analysis/report/Report.h"
 #include "tools/gsohc/output/Results.h"
 #include "tools/gsohc/output/Rewrite.h"
 #include "tools/gsohc/profile/Profile.h"

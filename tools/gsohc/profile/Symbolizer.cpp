@@ -1,7 +1,7 @@
 //===- Symbolizer.cpp - From return addresses to the program's lines ------===//
 
 #include "tools/gsohc/profile/Symbolizer.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "tools/gsohc/profile/TailCalls.h"
 #include "tools/gsohc/support/Console.h"
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"

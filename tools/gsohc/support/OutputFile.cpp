@@ -1,7 +1,7 @@
 //===- OutputFile.cpp - Files that the user names for output --------------===//
 
 #include "tools/gsohc/support/OutputFile.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

@@ -1,7 +1,7 @@
 //===- Scratch.cpp - A temporary directory --------------------------------===//
 
 #include "tools/gsohc/support/Scratch.h"
-#include "analysis/cache/Paths.h"
+#include "analysis/index/Paths.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

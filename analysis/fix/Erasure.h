@@ -1,0 +1,27 @@
+//===- Erasure.h - Deleting statements without a new warning ----*- C++ -*-===//
+///
+/// \file
+/// The last use of a variable or of a static function must not go unnoticed:
+/// many projects build with `-Wall -Werror`.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_FIX_ERASURE_H
+#define GSOHC_ANALYSIS_FIX_ERASURE_H
+
+#include "analysis/fix/FixPlanner.h"
+
+namespace gsohc {
+
+/// The edits that delete \p S. The first is the one that removes its text.
+std::vector<Edit> eraseStatements(const Workspace &W, const Body &B, Span S);
+
+/// The edit that takes \p S, with its comments, out of its function.
+Edit cutStatements(const Workspace &W, const Body &B, Span S);
+
+/// Whether \p Gone, a part of \p S, is the last to read some variable.
+bool leavesUnused(const Workspace &W, const Body &B, Span S, TextRange Gone);
+
+} // namespace gsohc
+
+#endif

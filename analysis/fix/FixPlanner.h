@@ -1,0 +1,104 @@
+//===- FixPlanner.h - What the planners share -------------------*- C++ -*-===//
+///
+/// \file
+/// Holds the analyses of all roots, the bodies that they run, and the fixes
+/// that are planned so far, on which the later plans must not rely.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_FIX_FIXPLANNER_H
+#define GSOHC_ANALYSIS_FIX_FIXPLANNER_H
+
+#include "analysis/fix/BlockingSpan.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include <map>
+
+namespace gsohc {
+
+class Workspace {
+public:
+  Workspace(const Program &Linked, SourceReader ReadSource,
+            std::vector<Report> &Reports);
+
+  /// Credits what is planned from now on to the check \p Name.
+  void beginCheck(llvm::StringRef Name) { Check = Name; }
+  /// Whether all units turn on a switch of that check.
+  bool isOn(llvm::StringRef Option) const {
+    return llvm::is_contained(Linked.options().Switches,
+                              (Check + "." + Option).str());
+  }
+
+  const Program &program() const { return Linked; }
+  /// The bodies that fixes may start in, callees before their callers.
+  llvm::ArrayRef<Body *> bodies() const { return Ordered.getArrayRef(); }
+  std::deque<Context> &contexts() { return Contexts; }
+  /// Null for library code.
+  Body *bodyOf(const Definition &Def) const { return BodyOf.lookup(&Def); }
+  /// Whether the body is but another name for the calls that it makes.
+  bool isWrapper(const Body &B) const;
+
+  /// The place in the user's text under which a node runs.
+  Location locate(const Context &Ctx, NodeId Id) const;
+  Note explain(const Context &Ctx, const Obstacle &Found) const {
+    return {locate(Ctx, Found.At), Found.Why.str()};
+  }
+
+  /// Whether a planned fix already changes the statements.
+  bool isEdited(const Body &B, Span S) const;
+  /// Whether a planned fix deletes the statement.
+  bool isErased(const Body &B, StatementId Id) const {
+    return Erased.contains({&B, Id});
+  }
+  void markErased(const Body &B, Span S);
+  /// Whether the text that a planned fix puts into the body holds the name.
+  bool isIntroduced(const Body &B, llvm::StringRef Name) const;
+  /// Reports a finding, unless its edits collide with those of another.
+  bool accept(const Body &B, Finding Planned);
+  /// Reports a finding once, and without its edits if they cannot be made.
+  void warn(const Body &B, Finding Planned);
+  /// Keeps the plans that follow away from all that runs under a root.
+  void freeze(const Context &Ctx, llvm::StringRef Why);
+  void freezeRestreamed();
+  void refuse(const Body &B, Span S, llvm::StringRef Fix, Note Reason);
+  /// Reports why each blocking call that has no fix stays.
+  void reportRefusals();
+
+  /// The statements that a fix deletes, by the first of each span.
+  std::map<std::pair<const Body *, StatementId>,
+           std::pair<Span, std::vector<Edit>>>
+      Deleted;
+  llvm::DenseSet<std::pair<const Context *, NodeId>> DeletedNodes;
+  /// The nodes that a planned move takes along or crosses.
+  llvm::DenseSet<std::pair<const Context *, NodeId>> Claimed;
+  /// The bodies in which a fix gives work another stream.
+  llvm::SmallPtrSet<const Body *, 2> Restreamed;
+  /// What the fixes for duplicate transfers do with a copy. One that is not
+  /// listed is needed.
+  enum class Fate { Needed, Repeats, Overwritten };
+  llvm::DenseMap<std::pair<const Context *, NodeId>, Fate> Copies;
+
+private:
+  void addBody(const Definition &Def, SourceReader ReadSource);
+  /// Fails if its analysis is past a limit.
+  bool addRoot(const Definition &Root);
+  void leaveOut(const Definition &Root);
+  void addUsers(llvm::function_ref<bool(const Operation &)> IsUse);
+  bool collides(llvm::StringRef Path, TextRange R) const;
+
+  const Program &Linked;
+  std::vector<Report> &Reports;
+  llvm::StringRef Check;
+  std::deque<Context> Contexts;
+  std::map<std::pair<llvm::StringRef, uint32_t>, Body> Bodies;
+  llvm::DenseMap<const Definition *, Body *> BodyOf;
+  llvm::SetVector<Body *> Ordered;
+  /// For each file, the ends of the edited ranges by their beginnings.
+  llvm::StringMap<std::map<uint32_t, uint32_t>> Edited;
+  llvm::DenseSet<std::pair<const Body *, StatementId>> Erased;
+  std::map<std::pair<const Body *, StatementId>, std::vector<Note>> Refused;
+};
+
+} // namespace gsohc
+
+#endif

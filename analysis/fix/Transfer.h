@@ -1,0 +1,60 @@
+//===- Transfer.h - Which bytes a copy moves --------------------*- C++ -*-===//
+
+#ifndef GSOHC_ANALYSIS_FIX_TRANSFER_H
+#define GSOHC_ANALYSIS_FIX_TRANSFER_H
+
+#include "analysis/flow/RootAnalysis.h"
+
+namespace gsohc {
+
+/// A copy to or from the device whose ends and size have terms.
+class Transfer {
+public:
+  static std::optional<Transfer> of(const Context &Ctx, NodeId At);
+
+  /// Whether, once \p Earlier is done, the two ends of this copy are equal.
+  bool isImpliedBy(const Transfer &Earlier) const;
+  /// Whether the node replaces all that this copy writes, and reads none of it.
+  bool isOverwrittenBy(NodeId Later) const;
+
+  bool writesSource(NodeId Id) const {
+    return Ctx->E[Id].conflictsWith(Source);
+  }
+  bool writesTarget(NodeId Id) const {
+    return Ctx->E[Id].conflictsWith(Target);
+  }
+  bool touchesTarget(NodeId Id) const {
+    return Ctx->E[Id].conflictsWith(Written);
+  }
+  /// Whether nothing can be said about the copy beyond the node: its arguments
+  /// may change, unseen code runs, or a measurement begins or ends.
+  bool isInterruptedBy(NodeId Id) const;
+  /// Whether device code that the node runs uses either end.
+  bool servesKernel(NodeId Id) const;
+  /// Whether no work can be using its ends while it runs, as when it polls.
+  bool isUndisturbed() const;
+
+  NodeId At;
+
+private:
+  Transfer(const Context &Ctx, NodeId At) : At(At), Ctx(&Ctx) {}
+  bool fitsIn(NodeId Other, const Operand &Destination) const;
+
+  const Context *Ctx;
+  TermId To = NoId, From = NoId, Size = NoId;
+  /// The first two are reads, so that only writes conflict with them.
+  Footprint Source, Target, Written, BothWritten;
+};
+
+/// The number of bytes that a copy or a fill writes, if it is a constant.
+std::optional<int64_t> constantSize(const Context &Ctx, NodeId At);
+
+/// Whether a copy is known to move no more than a few numbers.
+bool isTiny(const Context &Ctx, NodeId Copy);
+
+/// The kinds of memory that an operand of a node may point to.
+MemoryKind kindOf(const Context &Ctx, NodeId At, Role Use);
+
+} // namespace gsohc
+
+#endif

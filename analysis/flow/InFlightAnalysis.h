@@ -1,0 +1,108 @@
+//===- InFlightAnalysis.h - Where work is sure to be unfinished -*- C++ -*-===//
+///
+/// \file
+/// The dual of Pending, for warnings rather than proofs. It gives credit to all
+/// that may wait or order, on any path and in practice, so that what remains
+/// can be shown to happen.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_FLOW_INFLIGHTANALYSIS_H
+#define GSOHC_ANALYSIS_FLOW_INFLIGHTANALYSIS_H
+
+#include "analysis/flow/StatusChecks.h"
+#include "analysis/flow/HandleAnalysis.h"
+
+namespace gsohc {
+
+/// What may follow a piece of work, at one point.
+struct Flight {
+  /// Calls on the streams, and records of the events, that may follow it.
+  llvm::SmallVector<NodeId, 2> Streams, Events;
+  /// The terms of its operands that may have changed.
+  llvm::SmallVector<TermId, 2> Stale;
+  /// A call that has passed without credit, and waits in practice; else NoId.
+  NodeId LeansOn = NoId;
+  /// A wait that it has gone around; else NoId.
+  NodeId Avoided = NoId;
+  /// Where paths meet, the later of these prevails.
+  enum Progress : uint8_t {
+    /// It has met a wait that other paths may go around.
+    Diverted,
+    Airborne,
+    Landed
+  };
+  Progress Stage = Airborne;
+
+  /// Adds what \p Other allows. Returns whether that was anything.
+  bool join(const Flight &Other);
+};
+
+/// What an operand points to, unless unseen code has changed the pointer.
+llvm::SmallVector<Range, 2> knownRanges(const Memory &M, NodeId At,
+                                        const Operand &O);
+
+/// Which calls count as waits.
+enum class Credit {
+  /// All that block in practice.
+  Practice,
+  /// Those that CUDA promises to block, and libraries that block in practice.
+  Libraries,
+  /// Only those that CUDA promises to block.
+  Promises
+};
+
+class Flights {
+public:
+  Flights(const Graph &G, const Memory &M, const Effects &E, const Terms &T,
+          const Handles &H, const Errors &Err);
+
+  /// Whether the node may run without a failure, given the known constants.
+  bool isLive(NodeId Id) const { return Live[Id]; }
+  /// The live nodes that leave work on the device.
+  llvm::ArrayRef<NodeId> work() const { return Work; }
+
+  /// Whether work that \p At queues may start after that of the flight.
+  bool mayPrecede(const Flight &F, NodeId At) const;
+  bool mayWait(const Flight &F, NodeId At) const;
+
+  /// Visits, once each, the nodes that run with nothing having waited for
+  /// \p Start. The visitor returns whether to go on beyond the node. A wait on
+  /// one path counts for all, unless it \p IsAvoidable.
+  void follow(NodeId Start,
+              llvm::function_ref<bool(NodeId, const Flight &)> Visit,
+              Credit Given = Credit::Practice,
+              llvm::function_ref<bool(NodeId)> IsAvoidable = nullptr) const;
+
+  /// Where control goes from a node, given the known constants and no failure.
+  llvm::SmallVector<NodeId, 2> successors(NodeId Id) const;
+
+  /// Visits the live nodes after or before \p Start, as far as the visitor
+  /// returns true.
+  void explore(NodeId Start, llvm::SmallVector<NodeId, 2> Node::*Edges,
+               llvm::function_ref<bool(NodeId)> Visit) const;
+
+private:
+  bool mayDownload(NodeId Id) const;
+  bool mayAwaitEvent(const Flight &F, NodeId At) const;
+  bool hasCredit(NodeId At, Credit Given) const;
+  bool areOnDifferentDevices(NodeId Earlier, NodeId At) const;
+  std::optional<int64_t> deviceSetBy(NodeId Id) const;
+  void findDevices();
+  void step(Flight &F, NodeId At) const;
+
+  const Graph &G;
+  const Memory &M;
+  const Effects &E;
+  const Terms &T;
+  const Handles &H;
+  const Errors &Err;
+  llvm::BitVector Live;
+  std::vector<NodeId> Work;
+  /// The number of the current device, at the nodes where it is known.
+  llvm::DenseMap<NodeId, std::optional<int64_t>> Devices;
+};
+
+} // namespace gsohc
+
+#endif

@@ -1,0 +1,217 @@
+//===- StatusChecks.cpp - What becomes of a call's status -----------------===//
+
+#include "analysis/flow/StatusChecks.h"
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+Errors::Errors(const Graph &G, const Memory &M, const Effects &E)
+    : G(G), M(M), E(E), Endings(G, M, E), Handlers(G.size()), Fatal(G.size()) {
+  for (const NodeId Id : G.order()) {
+    const Node &N = G[Id];
+    if (N.Op->has(OperationFlag::ReturnsStatus))
+      Handlings[Id] = follow(Id);
+    else if (N.Kind == OperationKind::Library &&
+             N.Op->has(OperationFlag::MayThrow))
+      Handlings[Id] = {N.Catcher == NoId ? Handling::Exits : Handling::Throws,
+                       N.Catcher};
+  }
+}
+
+Handling Errors::follow(NodeId Call) {
+  StatusHolders Status(G, M);
+  if (!Status.assign(M.evaluate(Call, Role::Result), Sense::NonZeroOnFailure))
+    return {Handling::Unclear};
+  uint64_t Variant = 0;
+  bool MayRecover = false;
+  auto InEveryBuild = [&](Handling Found) {
+    Found.Variant = Variant;
+    if (MayRecover)
+      Recoverable.insert(Variant);
+    return Found;
+  };
+  for (NodeId At = Call;
+       !Status.empty() && G[At].Kind != OperationKind::Exit;) {
+    SmallVector<NodeId, 2> Next(G[At].Successors);
+    erase_if(Next, [&](NodeId Id) { return Fatal[Id] && !Fatal[At]; });
+    // The test may be one that other builds lack.
+    if (const std::optional<int64_t> Setting = G.settingAt(At)) {
+      Variant = hash_combine(Variant, *Setting);
+      Next.truncate(1);
+    }
+    if (Next.size() != 1 || G[Next[0]].Predecessors.size() != 1)
+      return {Handling::Unclear};
+    At = Next[0];
+    const Node &N = G[At];
+    const Operand *Tested = N.Op->find(Role::Tested);
+    const Sense Found =
+        Tested ? Status.sense(N.In, Tested->Value) : Sense::Unrelated;
+    if (N.Op->has(OperationFlag::ChecksStatus)) {
+      if (Found != Sense::Unrelated) {
+        Variant = hash_combine(Variant, N.Op->Immediate);
+        MayRecover |= N.Op->has(OperationFlag::MayThrow);
+      }
+      continue;
+    }
+    if (N.Kind == OperationKind::Branch && N.Successors.size() == 2 &&
+        (Found == Sense::NonZeroOnFailure || Found == Sense::ZeroOnFailure)) {
+      Tests[Call] = At;
+      const NodeId Failure = N.Successors[Found == Sense::ZeroOnFailure];
+      Failures[Failure] = Call;
+      return InEveryBuild(classify(Failure, Status));
+    }
+    const bool IsQuiet = N.Kind <= OperationKind::Return ||
+                         N.Kind == OperationKind::LastError ||
+                         N.Kind == OperationKind::Exit;
+    if (!IsQuiet || !Status.step(At))
+      return {Handling::Unclear};
+  }
+  return InEveryBuild({});
+}
+
+Handling Errors::classify(NodeId Failure, const StatusHolders &Status) {
+  if (G[Failure].Predecessors.size() != 1)
+    return {Handling::Unclear};
+
+  // In reverse post-order, Failure dominates a node if it dominates all its
+  // earlier predecessors. A branch on a constant goes one way only.
+  SmallSetVector<NodeId, 16> Dominated, Live;
+  SmallSetVector<NodeId, 2> Rejoins, Catchers;
+  std::set<uint32_t> Frontier{G[Failure].Rank};
+  bool Exits = false, Jumps = false;
+  Live.insert(Failure);
+  while (!Frontier.empty()) {
+    const NodeId Id = G.order()[Frontier.extract(Frontier.begin()).value()];
+    const Node &N = G[Id];
+    if (Id != Failure && any_of(N.Predecessors, [&](NodeId Before) {
+          return G[Before].Rank < N.Rank && !Dominated.contains(Before);
+        })) {
+      if (Live.contains(Id))
+        Rejoins.insert(Id);
+      continue;
+    }
+    Dominated.insert(Id);
+    const bool IsLive = Live.contains(Id);
+    const bool IsThrow = N.Kind == OperationKind::Throw &&
+                         !N.Op->has(OperationFlag::OnExhaustion);
+    if (IsLive) {
+      // A fallback or a retry is more than a handler.
+      if (usesStream(N) && N.Kind != OperationKind::Free)
+        return {Handling::Unclear};
+      Exits |= N.Kind == OperationKind::Exit || (IsThrow && N.Catcher == NoId);
+      Jumps |= N.Kind == OperationKind::Jump && N.In == G[Failure].In;
+      if (IsThrow && N.Catcher != NoId)
+        Catchers.insert(N.Catcher);
+      if (Id == G.root().last())
+        Rejoins.insert(Id);
+    }
+    std::optional<int64_t> Known;
+    if (N.Kind == OperationKind::Branch && N.Successors.size() == 2)
+      Known = M.evaluate(Id, Role::Tested).asConstant();
+    for (auto [Index, Next] : enumerate(N.Successors)) {
+      if (Next == N.Catcher)
+        continue;
+      if (IsLive && (!Known || (*Known == 0) == Index))
+        Live.insert(Next);
+      if (G[Next].Rank > N.Rank)
+        Frontier.insert(G[Next].Rank);
+      else if (!Dominated.contains(Next) && Live.contains(Next))
+        Rejoins.insert(Next);
+    }
+  }
+  for (const NodeId Id : drop_begin(Dominated))
+    if (!all_of(G[Id].Predecessors,
+                [&](NodeId Before) { return Dominated.contains(Before); }))
+      return {Handling::Unclear};
+
+  if (Exits + Rejoins.size() + Catchers.size() != 1)
+    return {Handling::Unclear};
+  for (const NodeId Id : Dominated) {
+    Handlers.set(Id);
+    Fatal[Id] = Fatal[Id] || Exits;
+  }
+  Dominated.remove_if([&](NodeId Id) { return !Live.contains(Id); });
+  Handling Found{Handling::Exits};
+  if (!Catchers.empty())
+    Found = {Handling::Throws, Catchers.front()};
+  else if (!Exits)
+    Found = {Jumps ? Handling::Leaves : Handling::Logged, Rejoins.front()};
+  return conclude(Found, Dominated.getArrayRef(), Status);
+}
+
+Handling Errors::conclude(Handling Found, ArrayRef<NodeId> Handler,
+                          const StatusHolders &Status) {
+  if (Found.Kind == Handling::Logged) {
+    const bool OnlyPrints =
+        E.lastingWrites(Handler).empty() &&
+        any_of(
+            Handler,
+            [&](NodeId Id) { return G[Id].Kind == OperationKind::Output; }) &&
+        Endings.of(Handler, Found.Target, {G, M}).Identity == 0;
+    return {OnlyPrints ? Handling::Logged : Handling::Unclear};
+  }
+  const Outcome Own = Endings.of(Handler, Found.Target, Status);
+  Found.Ending = Own.Identity;
+  Outcome &All = Merged
+                     .try_emplace({Found.Target, Found.Ending},
+                                  Outcome{.Discarded = Own.Discarded})
+                     .first->second;
+  for (const Access &Read : Own.Read)
+    if (!is_contained(Own.Discarded, Read.object()) &&
+        (M[Read.object()].In == NoId ||
+         G.ancestorIn(Handler.front(), M[Read.object()].In) != NoId))
+      All.Read.add(Read);
+  erase_if(All.Discarded,
+           [&](ObjectId Id) { return !is_contained(Own.Discarded, Id); });
+  return Found;
+}
+
+/// Whether the object is a variable with a destructor of the user's.
+static bool isGuard(const Graph &G, const Object &Variable) {
+  if (Variable.In == NoId)
+    return false;
+  const Function &Code = G.instance(Variable.In).code();
+  return !Code.Variables[Variable.Variable].empty() &&
+         any_of(Code.Statements, [&](const Statement &S) {
+           return S.DeclaresGuard &&
+                  is_contained(S.Declares, Code.Variables[Variable.Variable]);
+         });
+}
+
+bool Errors::isGuardedBy(Handling Check, NodeId At) const {
+  if (!Check.mayStop() || Handlers[At])
+    return false;
+  if (G[At].Kind == OperationKind::Output)
+    return true;
+  const auto Known = Merged.find({Check.Target, Check.Ending});
+  const bool MayRecover =
+      Check.Kind == Handling::Unclear || Recoverable.contains(Check.Variant);
+  auto Outlives = [&](const Access &Written) {
+    const Object &Held = M[Written.object()];
+    if (MayRecover && (Held.In == NoId || Held.In < G[At].In))
+      return true;
+    if (Known != Merged.end()) {
+      Footprint Alone;
+      Alone.add(Written);
+      if (is_contained(Known->second.Discarded, Written.object()))
+        return false;
+      // A checker's parameters are bound anew for each call.
+      if (Known->second.Read.conflictsWith(Alone) &&
+          G[At].Kind != OperationKind::Call &&
+          G[At].Kind != OperationKind::Return)
+        return true;
+    }
+    // Unwinding runs destructors that the graph does not show.
+    return Check.Target != NoId &&
+           (Endings.survives(Written.object(), Check.Target) ||
+            (Check.Kind == Handling::Throws && isGuard(G, Held)));
+  };
+  return any_of(E[At].Host, [&](const Access &A) {
+    return A.Writes && any(A.Kind, HostVisible) && Outlives(A);
+  });
+}
+
+} // namespace gsohc

@@ -1,0 +1,102 @@
+//===- StatusChecks.h - What becomes of a call's status ---------*- C++ -*-===//
+///
+/// \file
+/// Follows each status from its call to the test of it, through macros,
+/// variables and functions, and says what the program does on failure.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_FLOW_STATUSCHECKS_H
+#define GSOHC_ANALYSIS_FLOW_STATUSCHECKS_H
+
+#include "analysis/flow/Outcomes.h"
+#include <set>
+
+namespace gsohc {
+
+struct Handling {
+  enum Response : uint8_t {
+    Ignored,
+    /// Prints, and goes on.
+    Logged,
+    Exits,
+    Throws,
+    /// Returns or jumps.
+    Leaves,
+    /// Used in a way that is not understood, and that nothing can replace.
+    Unclear
+  };
+  Response Kind = Ignored;
+  /// Where control goes on a throw or a jump.
+  NodeId Target = NoId;
+
+  /// The identity of its Outcome.
+  uint64_t Ending = 0;
+  /// Tells apart the ways in which other builds check instead; zero if all
+  /// builds agree.
+  uint64_t Variant = 0;
+
+  bool operator==(const Handling &) const = default;
+  explicit operator bool() const { return Kind != Ignored || Variant != 0; }
+  /// Whether the code behind the check runs only on success.
+  bool stops() const {
+    return Kind == Exits || Kind == Throws || Kind == Leaves;
+  }
+  /// Whether that may be so, in some build.
+  bool mayStop() const { return stops() || Kind == Unclear || Variant != 0; }
+
+  /// Whether a failure that \p Owed used to report may be reported this way.
+  bool satisfies(Handling Owed) const {
+    return !Owed || (Kind != Unclear &&
+                     (*this == Owed || (Owed.Kind == Logged &&
+                                        Variant == Owed.Variant && stops())));
+  }
+  /// What is owed if either of the two may be.
+  Handling joined(Handling Other) const {
+    if (satisfies(Other))
+      return *this;
+    return Other.satisfies(*this) ? Other : Handling{Unclear};
+  }
+};
+
+class Errors {
+public:
+  Errors(const Graph &G, const Memory &M, const Effects &E);
+
+  Handling handling(NodeId Call) const { return Handlings.lookup(Call); }
+  /// The branch that tests the status of \p Call, or NoId.
+  NodeId test(NodeId Call) const { return lookupId(Tests, Call); }
+  /// The call whose failure path starts at the node, or NoId.
+  NodeId failedCall(NodeId Id) const { return lookupId(Failures, Id); }
+  /// Whether the node runs only after a call has failed, in a handler that
+  /// gives the device no work. Any other handler is code like the rest.
+  bool isHandler(NodeId Id) const { return Handlers[Id]; }
+  /// Whether, moreover, the program is bound to end.
+  bool isFatal(NodeId Id) const { return Fatal[Id]; }
+
+  /// Whether it would show if the node ran ahead of a check that fails: it
+  /// gives output, or changes state that outlives the handler.
+  bool isGuardedBy(Handling Check, NodeId At) const;
+
+private:
+  Handling follow(NodeId Call);
+  Handling classify(NodeId Failure, const StatusHolders &Status);
+  Handling conclude(Handling Found, llvm::ArrayRef<NodeId> Handler,
+                    const StatusHolders &Status);
+
+  const Graph &G;
+  const Memory &M;
+  const Effects &E;
+  const Outcomes Endings;
+  llvm::DenseMap<NodeId, Handling> Handlings;
+  llvm::DenseMap<NodeId, NodeId> Tests, Failures;
+  llvm::BitVector Handlers, Fatal;
+  /// What holds for all the handlers with one target and one ending.
+  std::map<std::pair<NodeId, uint64_t>, Outcome> Merged;
+  /// The variants in which the program may live on after a failure.
+  std::set<uint64_t> Recoverable;
+};
+
+} // namespace gsohc
+
+#endif

@@ -1,0 +1,102 @@
+//===- SyncSemantics.h - The synchronization rules of CUDA ------*- C++ -*-===//
+///
+/// \file
+/// What each call promises about work that was queued earlier, and what must
+/// not happen while that work may still run.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_FLOW_SYNCSEMANTICS_H
+#define GSOHC_ANALYSIS_FLOW_SYNCSEMANTICS_H
+
+#include "analysis/flow/Emptiness.h"
+#include "analysis/flow/OrderingState.h"
+
+namespace gsohc {
+
+/// Names a piece of device work by the node that queues it.
+using WorkId = NodeId;
+/// Whatever unseen code or another thread has queued.
+constexpr WorkId UnseenWork = NoId - 2;
+/// Work that is complete, but whose fault no check has reported.
+constexpr WorkId FinishedWork = NoId - 3;
+
+/// What stands in the way of a fix.
+struct Obstacle {
+  NodeId At = NoId;
+  llvm::StringRef Why;
+};
+
+class Rules {
+public:
+  Rules(const Program &Linked, const Graph &G, const Memory &M,
+        const Effects &E, const Terms &T, const Handles &H, const Errors &Err);
+
+  /// Stops giving credit to a call that a fix deletes or moves.
+  void distrust(NodeId Id, bool IsDistrusted = true) {
+    Distrusted[Id] = IsDistrusted;
+  }
+  bool isTrusted(NodeId Id) const;
+  /// How a call's failure is handled in every build.
+  Handling trustedHandling(NodeId Id) const;
+  /// Whether unseen work may be pending after the node.
+  bool startsUnseenWork(NodeId Id) const;
+
+  /// What is known about work that has just been queued.
+  Order start(NodeId Work) const;
+  /// How far the node, if it is trusted, waits for work in state \p O.
+  Wait waitAt(const Order &O, NodeId At) const;
+  /// Whether the node is likely to block on the work. This counts for profit.
+  bool stalls(const Order &O, NodeId At) const;
+  /// Whether the node looks for a fault of the work only after a wait of its
+  /// own, if it does at all.
+  bool waitsForItsCheck(const Order &O, NodeId At) const;
+  /// False if no step over the node changes anything.
+  bool affectsOrder(NodeId At) const;
+  /// Steps over a node, and returns how far it waited.
+  Wait step(Order &O, NodeId At) const;
+  /// Adds what holds if the node does wait for the work. If it does not, the
+  /// node can go without the work noticing.
+  void assumeAwaited(Order &O, NodeId At) const;
+
+  bool isAbnormalExit(NodeId Exit) const;
+  /// Whether a measurement may begin or end at the node.
+  bool isTimer(NodeId At) const {
+    return G[At].Kind == OperationKind::Clock ||
+           (G[At].Kind == OperationKind::RecordEvent && H.isTimed(At));
+  }
+  /// Whether the node takes a time that a wait for the work would change.
+  bool measures(const Order &O, NodeId At) const;
+  /// Why neither pending work nor a blocking call may ever cross the node.
+  std::optional<Obstacle> barrier(NodeId At) const;
+  /// Why the node must not run while \p Work is in state \p O.
+  std::optional<Obstacle> hazard(WorkId Work, const Order &O, NodeId At) const;
+  /// Why the node must not run ahead of \p Wait, as it would then leave the
+  /// time between two events.
+  std::optional<Obstacle> timingHazard(const Order &O, NodeId Wait,
+                                       NodeId At) const;
+  /// Whether a handler could tell that the work is unfinished.
+  bool isVisibleToHost(WorkId Work) const;
+
+private:
+  void stepOverStreamUse(Order &O, NodeId At) const;
+  llvm::StringRef errorHazard(const Order &O, NodeId At) const;
+  llvm::StringRef workHazard(const Effect &Work, bool IsKernel, const Order &O,
+                             NodeId At) const;
+
+  const Program &Linked;
+  const Graph &G;
+  const Memory &M;
+  const Effects &E;
+  const Handles &H;
+  const Errors &Err;
+  const Emptiness Sizes;
+  llvm::BitVector Distrusted;
+  Effect Unseen;
+  /// The host memory that holds results of the device.
+  Footprint Results;
+};
+
+} // namespace gsohc
+
+#endif

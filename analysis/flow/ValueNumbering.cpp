@@ -1,0 +1,189 @@
+//===- ValueNumbering.cpp - When two values are the same ------------------===//
+
+#include "analysis/flow/ValueNumbering.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+static constexpr unsigned ExpressionDepthLimit = 40;
+static constexpr unsigned ForwardingLimit = 5000;
+
+Terms::Terms(const Graph &G, const Memory &M, const Effects &E)
+    : G(G), M(M), E(E), Inputs(Reserved), Shapes(Reserved) {}
+
+bool Terms::isChangedBy(TermId Term, NodeId At) const {
+  return !Inputs[Term].empty() && E[At].conflictsWith(Inputs[Term]);
+}
+
+TermId Terms::base(TermId Term) const {
+  while (Term != NoId && (Shapes[Term].Kind == ValueKind::Offset ||
+                          Shapes[Term].Kind == ValueKind::Index))
+    Term = Shapes[Term].Left;
+  return Term;
+}
+
+bool Terms::isSingle(ObjectId Id) const {
+  const NodeId Creator = M[Id].Creator;
+  if (Creator == NoId)
+    return Id > Memory::DeviceGlobals;
+  auto [It, IsNew] = RunsOnce.try_emplace(Creator);
+  if (IsNew)
+    It->second = !G.isInCycle(Creator);
+  return It->second;
+}
+
+TermId Terms::address(NodeId At, ValueId Id) const {
+  const Contents Pointer = M.evaluate(G[At].In, Id);
+  if (Pointer.Places.size() != 1 || Pointer.IsData)
+    return of(At, Id);
+  const Place &Only = Pointer.Places.front();
+  if (!Only.isExact() || !isSingle(Only.Object))
+    return of(At, Id);
+  const TermId Start = intern({ValueKind::Variable, NoId, NoId, Only.Object});
+  return Only.Offset ? intern({ValueKind::Offset, Start, NoId, Only.Offset})
+                     : Start;
+}
+
+bool Terms::addLoads(InstanceId In, ValueId Id, Footprint &Read) const {
+  if (Id == NoId)
+    return true;
+  const Value &V = G.instance(In).code().Values[Id];
+  if (V.Kind == ValueKind::Load || V.Kind == ValueKind::LoadNumber)
+    for (const Place &P : M.evaluate(In, V.Left).Places)
+      Read.add(M, Range{P, V.Immediate}, /*Writes=*/false);
+  if (V.Kind == ValueKind::Configured)
+    return V.Immediate != 0 && addLoads(In, V.Left, Read);
+  return V.Kind != ValueKind::Number && addLoads(In, V.Left, Read) &&
+         addLoads(In, V.Right, Read);
+}
+
+TermId Terms::intern(const Value &Shape, const Footprint &Read) const {
+  auto [It, IsNew] = Known.try_emplace(
+      {Shape.Kind, Shape.Left, Shape.Right, Shape.Immediate}, Inputs.size());
+  if (IsNew) {
+    Inputs.emplace_back();
+    Shapes.push_back(Shape);
+  }
+  Inputs[It->second].add(Read);
+  for (const TermId Part : {Shape.Left, Shape.Right})
+    if (Part != NoId)
+      Inputs[It->second].add(Inputs[Part]);
+  return It->second;
+}
+
+TermId Terms::expression(NodeId At, ValueId Id, unsigned Depth) const {
+  if (Depth > ExpressionDepthLimit)
+    return NoId;
+  Value Shape = G.instanceOf(At).code().Values[Id];
+  if (const std::optional<int64_t> Number =
+          M.evaluate(G[At].In, Id).asConstant())
+    return intern({ValueKind::Constant, NoId, NoId, *Number});
+  switch (Shape.Kind) {
+  case ValueKind::Variable:
+  case ValueKind::Global:
+    return intern({ValueKind::Variable, NoId, NoId,
+                   M.evaluate(G[At].In, Id).Places.front().Object});
+  case ValueKind::Load:
+  case ValueKind::LoadNumber:
+    return load(At, Shape, Depth + 1);
+  case ValueKind::Array:
+    return expression(At, Shape.Left, Depth + 1);
+  case ValueKind::Configured:
+    Shape.Left = expression(At, Shape.Left, Depth + 1);
+    Shape.Right = expression(At, Shape.Right, Depth + 1);
+    return Shape.Left == NoId || Shape.Immediate == 0 ? NoId : intern(Shape);
+  case ValueKind::Index:
+  case ValueKind::Sum:
+  case ValueKind::Product:
+  case ValueKind::Distance:
+  case ValueKind::Computed:
+    Shape.Right = expression(At, Shape.Right, Depth + 1);
+    if (Shape.Right == NoId)
+      return NoId;
+    [[fallthrough]];
+  case ValueKind::Offset:
+  case ValueKind::IsZero:
+    Shape.Left = expression(At, Shape.Left, Depth + 1);
+    if (Shape.Kind == ValueKind::Offset && Shape.Immediate == 0)
+      return Shape.Left;
+    if (Shape.Left == NoId)
+      return NoId;
+    if ((Shape.Kind == ValueKind::Sum || Shape.Kind == ValueKind::Product) &&
+        Shape.Right < Shape.Left)
+      std::swap(Shape.Left, Shape.Right);
+    return intern(Shape);
+  default:
+    return NoId;
+  }
+}
+
+TermId Terms::load(NodeId At, const Value &Load, unsigned Depth) const {
+  SmallVector<Range, 2> Cells;
+  for (const Place &P : M.evaluate(G[At].In, Load.Left).Places)
+    Cells.push_back({P, Load.Immediate});
+  if (Cells.size() == 1)
+    if (const TermId Term = forwarded(At, Cells.front(), Depth); Term != NoId)
+      return Term;
+  const TermId Address = expression(At, Load.Left, Depth);
+  if (Address == NoId)
+    return NoId;
+  Footprint Read;
+  Read.add(M, Cells, /*Writes=*/false);
+  return intern({ValueKind::Load, Address, NoId, Load.Immediate}, Read);
+}
+
+std::optional<NodeId> Terms::writerOf(ObjectId Id) const {
+  if (Writers.empty())
+    for (const NodeId At : G.order())
+      if (!G[At].Op->find(Role::Released))
+        for (const Access &A : concat<const Access>(E[At].Host, E[At].Ordered))
+          if (A.Writes &&
+              Writers.try_emplace(A.object(), At).first->second != At)
+            Writers[A.object()] = NoId;
+  const auto It = Writers.find(Id);
+  return It == Writers.end() ? std::nullopt : std::optional(It->second);
+}
+
+const Operand *Terms::storedBy(NodeId Writer, ObjectId Variable) const {
+  const Operation &Op = *G[Writer].Op;
+  if (G[Writer].Kind != OperationKind::Call)
+    return M.evaluate(Writer, Role::Target).Places.size() == 1
+               ? Op.find(Role::Stored)
+               : nullptr;
+  VariableId Parameter = Function::FirstParameter;
+  for (const Operand &O : Op.Operands)
+    if (O.Use == Role::Argument && Parameter++ == M[Variable].Variable)
+      return &O;
+  return nullptr;
+}
+
+/// Sees through a variable that is set in one place, such as a parameter.
+TermId Terms::forwarded(NodeId At, const Range &Cell, unsigned Depth) const {
+  const Object &Variable = M[Cell.Start.Object];
+  if (Variable.In == NoId || Variable.IsEscaped || Variable.Cells.size() != 1 ||
+      Variable.Cells.front().first != Cell || !Cell.Start.isExact())
+    return NoId;
+  const NodeId Writer = writerOf(Cell.Start.Object).value_or(NoId);
+  const Operand *Stored =
+      Writer == NoId ? nullptr : storedBy(Writer, Cell.Start.Object);
+  const TermId Term = Stored ? expression(Writer, Stored->Value, Depth) : NoId;
+  return Term != NoId && isStableBetween(Term, Writer, At) ? Term : NoId;
+}
+
+bool Terms::isStableBetween(TermId Term, NodeId From, NodeId To) const {
+  SmallDenseSet<NodeId, 32> Visited{From};
+  SmallVector<NodeId, 2> Worklist(G[To].Predecessors);
+  while (!Worklist.empty()) {
+    const NodeId Id = Worklist.pop_back_val();
+    if (!Visited.insert(Id).second)
+      continue;
+    if (Visited.size() > ForwardingLimit || Id == G.entry() ||
+        isChangedBy(Term, Id))
+      return false;
+    append_range(Worklist, G[Id].Predecessors);
+  }
+  return true;
+}
+
+} // namespace gsohc

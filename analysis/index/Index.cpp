@@ -1,0 +1,74 @@
+//===- Index.cpp - The index, as the module sees it -----------------------===//
+
+#include "analysis/index/Index.h"
+#include "analysis/index/Hashing.h"
+#include "analysis/index/Paths.h"
+#include "analysis/index/Store.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+static std::optional<Store> findStore(StringRef MainFile,
+                                      const IndexQuery &Query) {
+  if (!Query.Directory.empty()) {
+    Store Named(Query.Directory);
+    return Named.hasLink() ? std::optional(Named) : std::nullopt;
+  }
+  for (const std::string &Start :
+       {realPath(Query.BuildDirectory), MainFile.str()})
+    for (StringRef Directory = Start; !Directory.empty();
+         Directory = sys::path::parent_path(Directory))
+      if (Store Candidate(Directory); Candidate.hasLink())
+        return Candidate;
+  return std::nullopt;
+}
+
+/// The stamp of the latest link, if nothing that it rests on has changed.
+static Expected<std::string> verifyLink(const Store &Index) {
+  Expected<Link> Latest = Index.readLink();
+  if (!Latest)
+    return Latest.takeError();
+  for (const auto &[Path, Hash] : Latest->Inputs)
+    if (hashFile(Path) != Hash)
+      return createStringError("is out of date, as '" + Path + "' has changed");
+  return Latest->Stamp;
+}
+
+static Expected<Report> loadReport(const Store &Index, const Unit &Current,
+                                   const IndexQuery &Query) {
+  // One clang-tidy process may be given many files.
+  static StringMap<std::string> VerifiedStamps;
+  std::string Stamp =
+      Query.Stamp.empty() ? VerifiedStamps.lookup(Index.root()) : Query.Stamp;
+  if (Stamp.empty()) {
+    if (Error Failure = verifyLink(Index).moveInto(Stamp))
+      return Failure;
+    VerifiedStamps[Index.root()] = Stamp;
+  }
+
+  const std::string Fingerprint = Query.Fingerprint.empty()
+                                      ? Index.fingerprint(Current)
+                                      : Query.Fingerprint;
+  if (!Index.hasReport(Stamp, Fingerprint))
+    return createStringError(UnitIsNotLinked);
+  return Index.readReport(Stamp, Fingerprint);
+}
+
+Expected<std::optional<Report>> loadLinkedReport(const Unit &Current,
+                                                 const IndexQuery &Query) {
+  const std::optional<Store> Index =
+      findStore(Current.Files[Unit::MainFile].Path, Query);
+  if (!Index)
+    return std::nullopt;
+  Expected<Report> Linked = loadReport(*Index, Current, Query);
+  if (!Linked)
+    return createStringError("the index in '" + Index->directory() + "' " +
+                             toString(Linked.takeError()) +
+                             "; run 'gsohc index'");
+  return std::move(*Linked);
+}
+
+} // namespace gsohc

@@ -1,0 +1,79 @@
+//===- Store.h - The files of the index -------------------------*- C++ -*-===//
+///
+/// \file
+/// Reads and writes a `.gsohc` directory. Every write is atomic, and paths are
+/// absolute in memory but relative on disk, so that the directory may be copied
+/// to another checkout.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_INDEX_STORE_H
+#define GSOHC_ANALYSIS_INDEX_STORE_H
+
+#include "analysis/index/Hashing.h"
+#include "analysis/facts/Facts.h"
+#include "analysis/report/Report.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace gsohc {
+
+/// One run of the analysis over a set of units.
+struct Link {
+  /// Changes with anything that could change a report.
+  std::string Stamp;
+  /// The hash of each file that the reports rest on.
+  FileHashes Inputs;
+};
+
+/// Reads the payload of a link's record, and leaves its paths as they are.
+llvm::Expected<Link> parseLink(llvm::StringRef Text);
+
+class Store {
+public:
+  /// The index is `.gsohc` in \p Root.
+  explicit Store(llvm::StringRef Root);
+
+  llvm::StringRef root() const { return Root; }
+  std::string directory() const;
+
+  /// The form that an absolute path has on disk.
+  std::string portablePath(llvm::StringRef Path) const;
+  /// Equal for equal facts, wherever the project is checked out.
+  std::string fingerprint(Unit Facts) const;
+
+  /// \p Key is a file name that stands for the way the unit is compiled.
+  bool hasUnit(llvm::StringRef Key) const;
+  llvm::Expected<Unit> readUnit(llvm::StringRef Key) const;
+  llvm::Error writeUnit(llvm::StringRef Key, Unit Facts) const;
+  void removeUnit(llvm::StringRef Key) const;
+
+  bool hasReport(llvm::StringRef Stamp, llvm::StringRef Fingerprint) const;
+  llvm::Expected<Report> readReport(llvm::StringRef Stamp,
+                                    llvm::StringRef Fingerprint) const;
+  llvm::Error writeReport(llvm::StringRef Stamp, llvm::StringRef Fingerprint,
+                          Report Conclusions) const;
+
+  bool hasLink() const;
+  llvm::Expected<Link> readLink() const;
+  /// Publishes the reports that were written under the link's stamp.
+  llvm::Error writeLink(const Link &Latest) const;
+
+  /// Removes all units but \p Keys, and the reports of all links but \p Stamp.
+  void prune(llvm::ArrayRef<std::string> Keys, llvm::StringRef Stamp) const;
+
+private:
+  std::string unitPath(llvm::StringRef Key) const;
+  std::string reportPath(llvm::StringRef Stamp,
+                         llvm::StringRef Fingerprint) const;
+  std::string linkPath() const;
+  std::string localPath(llvm::StringRef Portable) const;
+  std::string serializePortably(Unit Facts) const;
+
+  std::string Root;
+};
+
+} // namespace gsohc
+
+#endif

@@ -1,0 +1,132 @@
+//===- InlinedCFG.h - The control flow under one root -----------*- C++ -*-===//
+///
+/// \file
+/// The control-flow graph of a root with its callees inlined, which makes every
+/// later analysis context-sensitive. Recursive calls, and all calls once the
+/// graph is large, share an instance: that adds paths and never loses one.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_LINK_INLINEDCFG_H
+#define GSOHC_ANALYSIS_LINK_INLINEDCFG_H
+
+#include "analysis/link/Program.h"
+#include "llvm/ADT/BitVector.h"
+#include <map>
+
+namespace gsohc {
+
+using NodeId = uint32_t;
+using InstanceId = uint32_t;
+
+/// A copy of a function, for one chain of calls.
+struct Instance {
+  const Definition *Def;
+  /// The node of its first operation; the others follow in order.
+  NodeId First;
+  /// The node that calls it, or NoId if it is the root or an initializer.
+  NodeId Call;
+  /// The flags of the calls that lead here, as far as they concern a callee.
+  OperationFlag Inherited = OperationFlag::None;
+  bool IsShared = false;
+  bool IsRecursive = false;
+
+  const Function &code() const { return Def->Code; }
+  NodeId last() const { return First + code().Operations.size() - 1; }
+};
+
+struct Node {
+  const Operation *Op;
+  InstanceId In;
+  /// The operation's kind, but Unknown for a call that leads out of sight.
+  OperationKind Kind;
+  /// The position in reverse post-order; NoId if it is unreachable.
+  uint32_t Rank = NoId;
+  /// The node that catches what it throws; NoId if that ends the program.
+  NodeId Catcher = NoId;
+  double Weight = 1;
+  llvm::SmallVector<NodeId, 2> Successors;
+  llvm::SmallVector<NodeId, 2> Predecessors;
+  llvm::SmallVector<InstanceId, 1> Callees;
+};
+
+/// The calls that lead to a node, innermost first. Unlike the node's number, it
+/// stays the same when the graph is built again with more callees.
+using CallChain = std::vector<const Operation *>;
+
+/// What a call through a pointer is taken to run.
+struct PointerTargets {
+  llvm::SmallVector<Definition *, 1> Known;
+  bool IsUnknown = false;
+};
+using PointerCalls = std::map<CallChain, PointerTargets>;
+
+class Graph {
+public:
+  /// The size from which calls of one function share an instance.
+  static constexpr size_t InliningLimit = 150'000;
+
+  /// A call through a pointer that \p Assumed lacks runs nothing. Without
+  /// \p Assumed, all of them may do anything.
+  Graph(const Program &Linked, const Definition &Root,
+        const PointerCalls *Assumed = nullptr);
+
+  const Node &operator[](NodeId Id) const { return Nodes[Id]; }
+  size_t size() const { return Nodes.size(); }
+  llvm::ArrayRef<Instance> instances() const { return Instances; }
+  const Instance &instance(InstanceId Id) const { return Instances[Id]; }
+  const Instance &instanceOf(NodeId Id) const {
+    return Instances[Nodes[Id].In];
+  }
+  const Instance &root() const { return Instances.front(); }
+  /// Whether unseen code runs before and after the root.
+  bool isOpen() const { return !root().Def->isMain(); }
+  NodeId entry() const { return Order.front(); }
+  /// The reachable nodes, in reverse post-order.
+  llvm::ArrayRef<NodeId> order() const { return Order; }
+
+  /// What other builds may leave out counts as Conditional too.
+  bool has(NodeId Id, OperationFlag Flag) const {
+    if (any(Flag, OperationFlag::Conditional))
+      Flag |= OperationFlag::Configured;
+    return any(Nodes[Id].Op->Flags | instanceOf(Id).Inherited, Flag);
+  }
+  /// If the build decides where the node branches to: the setting that does.
+  /// This build takes the first successor.
+  std::optional<int64_t> settingAt(NodeId Id) const;
+  /// How often the node is estimated to run.
+  double weight(NodeId Id) const { return Nodes[Id].Weight; }
+  /// Estimates that, by the loop bounds whose values \p Evaluate knows.
+  void weigh(
+      llvm::function_ref<std::optional<int64_t>(InstanceId, ValueId)> Evaluate);
+  bool isInCycle(NodeId Id) const;
+  bool callsThroughPointer(NodeId Id) const;
+  CallChain chainOf(NodeId Id) const;
+
+  /// The nodes that are reachable from \p Seeds along \p Edges, without going
+  /// beyond \p End.
+  llvm::BitVector reach(llvm::ArrayRef<NodeId> Seeds,
+                        llvm::SmallVector<NodeId, 2> Node::*Edges,
+                        NodeId End = NoId) const;
+  /// The node of instance \p In that \p Id runs under, or NoId.
+  NodeId ancestorIn(NodeId Id, InstanceId In) const;
+
+private:
+  InstanceId addInstance(const Definition &Def, NodeId Call);
+  InstanceId instanceFor(const Definition &Callee, NodeId Call);
+  void addEdges(NodeId Id, const PointerCalls *Assumed);
+  void addCallEdges(NodeId Id, const PointerCalls *Assumed);
+  void addThrowEdges(NodeId Id);
+  void rankNodes(NodeId Entry);
+
+  const Program &Linked;
+  std::vector<Node> Nodes;
+  std::vector<Instance> Instances;
+  std::vector<NodeId> Order;
+  llvm::DenseMap<const Definition *, InstanceId> LatestInstance;
+  std::vector<llvm::SmallVector<NodeId, 1>> Callers;
+};
+
+} // namespace gsohc
+
+#endif

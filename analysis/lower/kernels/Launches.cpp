@@ -1,0 +1,105 @@
+//===- Launches.cpp - Kernel launches and their arguments -----------------===//
+
+#include "analysis/facts/KernelUse.h"
+#include "analysis/lower/text/ApiSpelling.h"
+#include "analysis/lower/BodyLowering.h"
+#include "analysis/lower/kernels/KernelWrites.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gsohc {
+
+static bool hasMutableParts(QualType T) {
+  const CXXRecordDecl *Record =
+      T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return Record && Record->hasDefinition() && Record->hasMutableFields();
+}
+
+/// Whether the kernel only reads through the pointers in an object.
+static bool onlyReadsBeyond(const UnitLowering &Owner,
+                            const FunctionDecl &Kernel, QualType T) {
+  if (isAddress(T))
+    return T->getPointeeType().isConstQualified();
+  const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
+  return Record && Record->hasDefinition() && Record->getNumBases() == 0 &&
+         all_of(Record->fields(), [&](const FieldDecl *Field) {
+           const QualType Member = Field->getType();
+           return !holdsPointers(Member) ||
+                  onlyReadsBeyond(Owner, Kernel, Member) ||
+                  (Member->isPointerType() &&
+                   findUse(Owner, Kernel, *Field) == PointerUse::Reads);
+         });
+}
+
+ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
+  Operands Used{{Role::Callee, valueOf(E->getCallee())}};
+  if (const Expr *Stream = streamOf(*E))
+    Used.push_back({Role::Stream, valueOf(Stream)});
+  CallSite Launch{.Callee = E->getDirectCallee()};
+  addArguments(Launch, {E->getArgs(), E->getNumArgs()});
+  const FunctionDecl *Kernel = Launch.Callee;
+
+  int64_t Uses = 0;
+  auto AddPointer = [&](ValueId Passed, QualType T, PointerUse Use) {
+    QualType Pointee = T->getPointeeType();
+    KernelUse Seen = Use == PointerUse::UpdatesAtomically ? KernelUse::Atomic
+                                                          : KernelUse::Plain;
+    if (holdsPointers(Pointee)) {
+      if (Use == PointerUse::Reads || Pointee.isConstQualified())
+        Seen = Kernel && onlyReadsBeyond(Owner, *Kernel, Pointee)
+                   ? KernelUse::ReadOnly
+                   : KernelUse::Table;
+    } else if (Use == PointerUse::Reads) {
+      T = AST.getPointerType(Pointee.withConst());
+    } else if (hasMutableParts(Pointee)) {
+      if (Pointee.isConstQualified() && Seen == KernelUse::Plain)
+        Seen = KernelUse::ReadOnly;
+      T = AST.getPointerType(Pointee.getCanonicalType().getUnqualifiedType());
+    }
+    const size_t Index = Used.size();
+    addForDevice(Used, Passed, T);
+    if (Index == Used.size())
+      return;
+    Uses |= encodeKernelUse(Index, Seen);
+    // The kernel may also take the memory for plain bytes, and copy those.
+    if (Pointee->isVoidType())
+      Used.push_back({Role::DeviceReads, Passed});
+  };
+  auto AddMembers = [&](auto &Self, ValueId Address, QualType T) -> void {
+    const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
+    if (!Kernel || !Record || !Record->hasDefinition() || !holdsPointers(T))
+      return addForDevice(Used, Address, T);
+    for (const CXXBaseSpecifier &Base : Record->bases())
+      Self(Self, baseOf(Address, T, Base), Base.getType());
+    for (const FieldDecl *Field : Record->fields()) {
+      const QualType Member = Field->getType();
+      const ValueId Held = peek(member(Address, *Field), Member);
+      if (Member->isPointerType())
+        AddPointer(Held, Member, findUse(Owner, *Kernel, *Field));
+      else if (Record->isUnion())
+        addForDevice(Used, Held, Member);
+      else
+        Self(Self, Held, Member);
+    }
+  };
+  for (auto [Index, Passed] : enumerate(Launch.Arguments))
+    if (Passed.Type->isPointerType())
+      AddPointer(Passed.Value, Passed.Type,
+                 Kernel ? findUse(Owner, *Kernel, Index) : PointerUse::Writes);
+    else
+      AddMembers(AddMembers, Passed.Value, Passed.Type);
+
+  for (const Expr *Dimensions : ArrayRef(E->getConfig()->getArgs(), 2))
+    Used.push_back({Role::Extent, valueOf(Dimensions)});
+
+  OperationFlag Flags = OperationFlag::Async;
+  if (Owner.hasPerThreadStream())
+    Flags |= OperationFlag::PerThread;
+  if (omitsStream(*E))
+    Flags |= OperationFlag::OmitsStream;
+  addApiText(E, Out.emit(OperationKind::Launch, std::move(Used), Flags, Uses));
+  return Out.number();
+}
+
+} // namespace gsohc

@@ -1,0 +1,161 @@
+//===- Portability.cpp - What a statement needs elsewhere -----------------===//
+
+#include "analysis/lower/text/Portability.h"
+#include "analysis/ast/Versions.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/TypeLoc.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gsohc {
+namespace {
+
+/// Each hook returns whether the statement is still portable.
+class NeedFinder : public AstVisitor {
+public:
+  NeedFinder(const UnitLowering &Owner, const FunctionDecl &Defined,
+             const Statement &S,
+             const DenseMap<const VarDecl *, VariableId> &Locals)
+      : Owner(Owner), Defined(Defined), S(S), Locals(Locals) {}
+
+  bool VisitStmt(const Stmt *Part) override {
+    return !isa<CXXThisExpr, LambdaExpr, SubstNonTypeTemplateParmExpr,
+                SizeOfPackExpr, LabelStmt>(Part);
+  }
+  bool VisitVarDecl(const VarDecl *D) override {
+    Own.insert(D);
+    return !D->isStaticLocal();
+  }
+  bool VisitImplicitCastExpr(const ImplicitCastExpr *E) override {
+    if (is_contained({CK_LValueToRValue, CK_ArrayToPointerDecay},
+                     E->getCastKind()))
+      ByValue.insert(E->getSubExpr()->IgnoreParens());
+    return true;
+  }
+  bool VisitCXXOperatorCallExpr(const CXXOperatorCallExpr *E) override {
+    Operators.insert(E->getCallee()->IgnoreImpCasts());
+    return true;
+  }
+  bool
+  TraverseTemplateArgumentLoc(const TemplateArgumentLoc &Argument) override {
+    // A parameter is no constant.
+    const size_t Before = Found.Locals.size();
+    return AstVisitor::TraverseTemplateArgumentLoc(Argument) &&
+           Found.Locals.size() == Before;
+  }
+  bool VisitMemberExpr(const MemberExpr *E) override {
+    return E->getFoundDecl().getAccess() == AS_public &&
+           need(*E->getMemberDecl(), /*IsQualified=*/true);
+  }
+  bool VisitDeclRefExpr(const DeclRefExpr *E) override;
+  bool VisitTypeLoc(TypeLoc Written) override {
+    return needType(*Written.getTypePtr(), hasQualifier(Written));
+  }
+
+  bool need(SourceLocation Where);
+
+  Portability Found;
+
+private:
+  bool need(const NamedDecl &Named, bool IsQualified);
+  bool needType(const clang::Type &T, bool IsQualified);
+  bool addLocal(const DeclRefExpr &Name, const VarDecl &Variable);
+
+  const UnitLowering &Owner;
+  const FunctionDecl &Defined;
+  const Statement &S;
+  const DenseMap<const VarDecl *, VariableId> &Locals;
+  SmallPtrSet<const Decl *, 4> Own;
+  SmallPtrSet<const Expr *, 8> ByValue, Operators;
+};
+
+} // namespace
+
+bool NeedFinder::need(SourceLocation Where) {
+  if (const std::optional<Position> Declared = Owner.position(Where))
+    Found.Needs.push_back(*Declared);
+  return true;
+}
+
+bool NeedFinder::need(const NamedDecl &Named, bool IsQualified) {
+  const DeclContext *Scope = Named.getDeclContext()->getRedeclContext();
+  if (Scope->isFunctionOrMethod() || Named.isLocalExternDecl() ||
+      Scope->getParent() == &Defined)
+    return false;
+  // A using-directive or the function's own scope may be what finds it.
+  if (!IsQualified && !Scope->isTranslationUnit())
+    need(Defined.getBeginLoc());
+  if (!IsQualified)
+    Found.Names.push_back(Named.getNameAsString());
+  return need(Named.getCanonicalDecl()->getLocation());
+}
+
+bool NeedFinder::needType(const clang::Type &T, bool IsQualified) {
+  if (const auto *Alias = dyn_cast<TypedefType>(&T))
+    return need(*Alias->getDecl(), IsQualified);
+  if (const auto *Tag = dyn_cast<TagType>(&T))
+    return need(*Tag->getDecl(), IsQualified);
+  return !isa<SubstTemplateTypeParmType>(&T) &&
+         (!isa<TemplateSpecializationType, UsingType>(&T) ||
+          need(Defined.getBeginLoc()));
+}
+
+bool NeedFinder::addLocal(const DeclRefExpr &Name, const VarDecl &Variable) {
+  const auto [File, Offset] =
+      Owner.SM.getDecomposedSpellingLoc(Name.getLocation());
+  if (!Locals.contains(&Variable) || Offset < S.Begin || Offset >= S.End ||
+      File != Owner.SM.getFileID(Owner.SM.getExpansionLoc(Name.getLocation())))
+    return false;
+
+  const QualType Declared = Variable.getType();
+  LocalUse Use{Locals.at(&Variable), Offset};
+  Use.IsByValue = ByValue.contains(&Name) && !Declared->isReferenceType() &&
+                  !Declared.isVolatileQualified();
+  QualType Passed = Declared->isArrayType()
+                        ? Owner.AST.getArrayDecayedType(Declared)
+                        : Declared.getUnqualifiedType();
+  if (Passed->getContainedAutoType())
+    Passed = Passed.getCanonicalType();
+  QualType Base = Passed;
+  while (isa<clang::PointerType>(Base.getTypePtr()))
+    Base = Base->getPointeeType();
+  Use.IsBuiltIn = isa<BuiltinType>(Base.getTypePtr());
+  if (Use.IsBuiltIn || (isa<TypedefType, TagType>(namedType(Base)) &&
+                        needType(*namedType(Base), /*IsQualified=*/false))) {
+    raw_string_ostream OS(Use.AsParameter);
+    Passed.print(OS, Owner.AST.getPrintingPolicy(), "$");
+  }
+  Found.Locals.push_back(std::move(Use));
+  return true;
+}
+
+bool NeedFinder::VisitDeclRefExpr(const DeclRefExpr *E) {
+  const auto *Variable = dyn_cast<VarDecl>(E->getDecl());
+  if (Own.contains(Variable))
+    return true;
+  if (Variable && Variable->hasLocalStorage())
+    return addLocal(*E, *Variable);
+  return E->getDecl()->getAccess() != AS_private &&
+         E->getDecl()->getAccess() != AS_protected &&
+         need(*E->getFoundDecl(), E->hasQualifier() || Operators.contains(E));
+}
+
+std::optional<Portability>
+findPortability(const UnitLowering &Owner, const FunctionDecl &Defined,
+                const Outline &Text, StatementId Id,
+                const DenseMap<const VarDecl *, VariableId> &Locals) {
+  const Statement &S = Text.Statements[Id];
+  NeedFinder Finder(Owner, Defined, S, Locals);
+  if (!all_of(Text.Nodes[Id],
+              [&](const Stmt *Part) { return Finder.TraverseStmt(Part); }))
+    return std::nullopt;
+  for (const MacroUse &Use : Owner.PP.macroUses(Text.File, S.Begin, S.End)) {
+    if (Owner.PP.preprocessor().getMacroInfo(Use.Name) != Use.Macro)
+      return std::nullopt;
+    Finder.need(Use.Macro->getDefinitionLoc());
+  }
+  return std::move(Finder.Found);
+}
+
+} // namespace gsohc

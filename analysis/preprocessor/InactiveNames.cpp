@@ -1,0 +1,115 @@
+//===- InactiveNames.cpp - What other builds declare ----------------------===//
+
+#include "analysis/preprocessor/InactiveNames.h"
+#include "clang/Basic/CharInfo.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gsohc {
+
+static bool isName(StringRef Word) {
+  return !Word.empty() && isAsciiIdentifierStart(Word[0]) &&
+         !is_contained({"if", "for", "while", "switch", "catch", "constexpr"},
+                       Word);
+}
+
+/// If \p Head ends in the heading of a function: all of it up to the name.
+static ArrayRef<StringRef> upToFunctionName(ArrayRef<StringRef> Head) {
+  while (!Head.empty() &&
+         is_contained({"const", "noexcept", "override", "final"}, Head.back()))
+    Head = Head.drop_back();
+  auto DropBrackets = [&](StringRef Open, StringRef Close) {
+    if (Head.empty() || Head.back() != Close)
+      return false;
+    int Depth = 0;
+    do {
+      Depth += (Head.back() == Close) - (Head.back() == Open);
+      Head = Head.drop_back();
+    } while (Depth > 0 && !Head.empty());
+    return true;
+  };
+  if (!DropBrackets("(", ")"))
+    return {};
+  DropBrackets("<", ">");
+  return !Head.empty() && isName(Head.back()) ? Head : ArrayRef<StringRef>();
+}
+
+/// \p Rest starts with `typedef`, `using` or `namespace`.
+void HiddenNames::addAlias(ArrayRef<StringRef> Rest) {
+  if (Rest.size() > 1 && Rest[1] == "namespace") {
+    HasUsingDirective = true;
+    return;
+  }
+  for (size_t Index = 1; Index < Rest.size(); ++Index) {
+    if (Rest[Index] == "{" && Rest[0] == "namespace")
+      return;
+    if (Rest[Index] == "{")
+      Index = findCloser(Rest, Index);
+    else if (Rest[Index] == ";" || Rest[Index] == "=")
+      return static_cast<void>(Aliases.insert(Rest[Index - 1]));
+  }
+}
+
+void HiddenNames::add(ArrayRef<RawToken> Tokens, const HiddenFunction &Origin) {
+  Words Text;
+  for (const RawToken &T : Tokens)
+    if (T.Directive.empty())
+      Text.push_back(T.Word);
+    else if (T.directiveName() == "define" && T.Directive.size() > 1)
+      Macros[T.Directive[1]].push_back(bodyOf(T.Directive));
+
+  // The classes that are open, each with the index of its closing brace.
+  SmallVector<std::pair<StringRef, size_t>> Around;
+  StringRef Class;
+  size_t FunctionEnd = 0;
+  for (auto [Index, Word] : enumerate(Text)) {
+    while (!Around.empty() && Around.back().second < Index)
+      Around.pop_back();
+    if (Word == "=" && Index > 0)
+      Assigned.insert(Text[Index - 1]);
+    if (is_contained({"typedef", "using", "namespace"}, Word))
+      addAlias(ArrayRef(Text).drop_front(Index));
+    if ((Word == "class" || Word == "struct") && Index + 1 < Text.size())
+      Class = Text[Index + 1];
+    else if (Word == ";")
+      Class = {};
+    if (Word != "{" || Index < FunctionEnd)
+      continue;
+    const size_t Closer = findCloser(Text, Index);
+    ArrayRef<StringRef> Head =
+        upToFunctionName(ArrayRef(Text).take_front(Index));
+    if (Head.empty()) {
+      if (!Class.empty())
+        Around.emplace_back(std::exchange(Class, {}), Closer);
+      continue;
+    }
+    HiddenFunction &Added = Functions[Head.back()].emplace_back(Origin);
+    Added.Body.assign(Text.begin() + Index + 1, Text.begin() + Closer);
+    Head = Head.drop_back(Head.size() > 1 && Head.end()[-2] == "~" ? 2 : 1);
+    if (Head.size() > 1 && Head.back() == "::")
+      Added.Class = Head.end()[-2];
+    else if (!Around.empty())
+      Added.Class = Around.back().first;
+    if (!Around.empty())
+      Classes.insert(Around.back().first);
+    FunctionEnd = Closer;
+    Class = {};
+  }
+}
+
+void HiddenNames::addReplaced(const HiddenNames &Stubs) {
+  for (const StringRef Name : Stubs.Macros.keys())
+    Macros.try_emplace(Name, 1, UnseenBody);
+  for (const auto &[Name, Definitions] : Stubs.Functions)
+    if (const auto [It, IsNew] = Functions.try_emplace(Name, Definitions);
+        IsNew)
+      for (HiddenFunction &Replacement : It->second)
+        Replacement.Body = UnseenBody;
+  for (const auto Set :
+       {&HiddenNames::Classes, &HiddenNames::Assigned, &HiddenNames::Aliases})
+    for (const StringRef Name : (Stubs.*Set).keys())
+      (this->*Set).insert(Name);
+}
+
+} // namespace gsohc

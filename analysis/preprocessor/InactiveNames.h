@@ -1,0 +1,56 @@
+//===- InactiveNames.h - What other builds declare --------------*- C++ -*-===//
+///
+/// \file
+/// Collects the macros, functions and types that inactive text defines. Another
+/// build may mean those where this one means its own.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_PREPROCESSOR_INACTIVENAMES_H
+#define GSOHC_ANALYSIS_PREPROCESSOR_INACTIVENAMES_H
+
+#include "analysis/preprocessor/Words.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace gsohc {
+
+struct HiddenFunction {
+  /// Its class, if the inactive text shows one.
+  llvm::StringRef Class;
+  /// Where the inactive text begins; invalid if its whole file is inactive.
+  clang::SourceLocation Where;
+  /// That file's path, in the latter case.
+  llvm::StringRef Path;
+  Words Body;
+};
+
+/// The body of a macro or a function that cannot be seen.
+inline const Words UnseenBody{"#"};
+
+class HiddenNames {
+public:
+  /// Adds a run of inactive tokens. \p Origin says where they are.
+  void add(llvm::ArrayRef<RawToken> Tokens, const HiddenFunction &Origin);
+  /// Takes what \p Stubs defines to be replaced by a file that cannot be read,
+  /// unless it is known what takes its place.
+  void addReplaced(const HiddenNames &Stubs);
+
+  /// The bodies of each macro.
+  llvm::StringMap<llvm::SmallVector<Words, 1>> Macros;
+  llvm::StringMap<llvm::SmallVector<HiddenFunction, 1>> Functions;
+  /// The classes that have functions.
+  llvm::StringSet<> Classes;
+  /// The names that get a value.
+  llvm::StringSet<> Assigned;
+  /// The names that a typedef, an alias or a using-declaration introduces.
+  llvm::StringSet<> Aliases;
+  bool HasUsingDirective = false;
+
+private:
+  void addAlias(llvm::ArrayRef<llvm::StringRef> Rest);
+};
+
+} // namespace gsohc
+
+#endif

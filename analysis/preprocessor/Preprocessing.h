@@ -1,0 +1,135 @@
+//===- Preprocessing.h - What the preprocessor hides ------------*- C++ -*-===//
+///
+/// \file
+/// The AST shows one build. This records the text that other builds compile:
+/// inactive groups, dropped macro arguments and other definitions of macros.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_PREPROCESSOR_PREPROCESSING_H
+#define GSOHC_ANALYSIS_PREPROCESSOR_PREPROCESSING_H
+
+#include "analysis/facts/Operation.h"
+#include "analysis/preprocessor/Conditionals.h"
+#include "analysis/preprocessor/InactiveNames.h"
+#include "clang/Lex/Preprocessor.h"
+#include <map>
+
+namespace gsohc {
+
+struct HiddenText {
+  uint32_t Offset = 0;
+  Words Text;
+  /// Whether it takes the place of something that this build compiles.
+  bool Replaces = false;
+  /// Whether it may stand for an operand of the statement that it is in.
+  bool IsOperand = false;
+  /// Whether only the device side compiles it.
+  bool IsForDevice = false;
+  /// For a group: the setting of its `#if`.
+  int64_t Setting = 0;
+  /// For the use of a macro that has other definitions: its name.
+  llvm::StringRef Macro;
+};
+
+/// A macro whose value the build chooses.
+struct ConfiguredMacro {
+  /// Whether it is a positive number in every build.
+  bool IsPositive = false;
+};
+
+struct MacroUse {
+  uint32_t Offset = 0;
+  const clang::IdentifierInfo *Name = nullptr;
+  const clang::MacroInfo *Macro = nullptr;
+};
+
+class Preprocessing {
+public:
+  /// Starts to record. The object must outlive the parse.
+  explicit Preprocessing(clang::Preprocessor &PP);
+
+  const clang::Preprocessor &preprocessor() const { return PP; }
+  /// Whether the place is in a system header, or in one of the toolkit's.
+  bool isLibrary(clang::SourceLocation Where) const;
+  std::vector<RawToken> lex(clang::FileID File, uint32_t Begin,
+                            uint32_t End) const;
+
+  /// These three are in the order of the text.
+  llvm::ArrayRef<HiddenText> hiddenText(clang::FileID File, uint32_t Begin = 0,
+                                        uint32_t End = NoId) const;
+  llvm::ArrayRef<MacroUse> macroUses(clang::FileID File, uint32_t Begin,
+                                     uint32_t End) const;
+  llvm::ArrayRef<Group> groups(clang::FileID File) const;
+  /// Whether this build compiles the group.
+  bool isActive(clang::FileID File, const Group &G) const;
+  /// The contents of the user's files that only other builds include, by path.
+  const auto &hiddenFiles() const { return HiddenFiles; }
+
+  /// \p Text, followed by all definitions of the user's macros in it.
+  Words expand(llvm::ArrayRef<llvm::StringRef> Text) const;
+  /// The innermost macro that the token comes from, among those that another
+  /// build may define otherwise; else null.
+  const ConfiguredMacro *findConfigured(clang::SourceLocation Token) const;
+  bool isConfigured(clang::SourceLocation Token) const {
+    return findConfigured(Token);
+  }
+  /// The definitions of a macro that differ from \p Own.
+  llvm::SmallVector<Words, 1>
+  otherDefinitions(llvm::StringRef Macro,
+                   llvm::ArrayRef<llvm::StringRef> Own) const;
+  const HiddenNames &hiddenNames() const { return Others; }
+  /// Whether hidden text gives a value to this name.
+  bool isSetInHiddenText(llvm::StringRef Name) const {
+    return Others.Assigned.contains(Name) || Others.Macros.contains(Name);
+  }
+  bool isMacro(llvm::StringRef Word) const;
+  bool isIdentifier(llvm::StringRef Word) const;
+  /// Whether text that is not compiled has this name in it.
+  bool isNamedInHiddenText(llvm::StringRef Name) const {
+    return Named.contains(Name);
+  }
+  /// Whether such text defines a function, or a class with functions, of this
+  /// name.
+  bool isDefinedInHiddenText(llvm::StringRef Name) const {
+    return Others.Functions.contains(Name) || Others.Classes.contains(Name);
+  }
+  /// Whether a function that such text defines may use the name.
+  bool isUsedByHiddenFunction(llvm::StringRef Name) const {
+    return UsedByFunctions.contains(Name);
+  }
+
+private:
+  class Recorder;
+
+  void addHiddenText(clang::FileID File, HiddenText Added,
+                     const HiddenNames &Defined = {});
+  void addPragmaOperator(clang::SourceLocation Where);
+  void addSkipped(clang::SourceRange Skipped);
+  void addGroup(clang::FileID File, const Group &Inactive);
+  /// These two return whether every file that is included could be read.
+  bool addNames(llvm::StringRef Text, llvm::ArrayRef<RawToken> Tokens,
+                clang::FileEntryRef File, const HiddenFunction &Origin);
+  bool addInclude(llvm::StringRef Directive, clang::FileEntryRef Includer);
+  bool isDefault(llvm::StringRef Name, const clang::MacroInfo &Macro) const;
+  void addExpansion(const clang::Token &Name, const clang::MacroInfo &Macro,
+                    const clang::MacroArgs *Arguments);
+
+  clang::Preprocessor &PP;
+  const clang::SourceManager &SM;
+  llvm::DenseMap<clang::FileID, std::vector<HiddenText>> Texts;
+  llvm::DenseMap<clang::FileID, std::vector<MacroUse>> Uses;
+  /// The beginnings of the groups that this build leaves out.
+  llvm::DenseSet<std::pair<clang::FileID, uint32_t>> InactiveGroups;
+  std::map<std::string, std::unique_ptr<llvm::MemoryBuffer>> HiddenFiles;
+  HiddenNames Others;
+  llvm::StringMap<ConfiguredMacro> Configured;
+  llvm::StringSet<> Named, UsedByFunctions;
+  llvm::DenseMap<const clang::MacroInfo *, bool> Defaults;
+  mutable std::map<clang::FileID, std::vector<Group>> Groups;
+  mutable llvm::DenseMap<clang::FileID, bool> LibraryFiles;
+};
+
+} // namespace gsohc
+
+#endif

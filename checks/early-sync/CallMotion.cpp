@@ -1,0 +1,315 @@
+//===- CallMotion.cpp - Moving statements between functions ---------------===//
+
+#include "checks/early-sync/CallMotion.h"
+#include "analysis/fix/CommonCaller.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+double Convoy::gain() const {
+  double Most = 0;
+  for (const Journey &J : Journeys)
+    Most = std::max(Most, J.gain());
+  return Most;
+}
+
+Snippet Convoy::text() const {
+  Snippet All;
+  for (const Span Member : Members) {
+    std::map<uint32_t, Edit> Renames;
+    for (const StatementId Id : Home->statements(Member))
+      for (const Binding &Bound : Bindings)
+        for (const LocalUse &Use : (*Home)[Id].Portable->Locals)
+          if (Use.Variable == Bound.Original) {
+            const uint32_t Length =
+                Home->Def.Code.Variables[Use.Variable].size();
+            Renames[Use.Offset] = Home->Source.replace(
+                {Use.Offset, Use.Offset + Length}, Bound.Name);
+          }
+    All.append(Home->Source.copy(Home->Source.withComments(Home->range(Member)),
+                                 to_vector(make_second_range(Renames))));
+  }
+  return All;
+}
+
+StringRef Convoy::bindLocals() {
+  if (In != Home)
+    return {};
+  if (Home->Definitions.size() > 1 && Home->Def.Code.IsTemplate)
+    return "its function has several instantiations";
+  for (const Span Member : Members)
+    for (const StatementId Id : Home->statements(Member)) {
+      const Statement &S = (*Home)[Id];
+      if (!S.Portable || !S.Declares.empty())
+        return "it does not mean the same in another function";
+      for (const LocalUse &Use : S.Portable->Locals) {
+        if (!Use.IsByValue)
+          return "it needs a local variable itself, not just its value";
+        if (none_of(Bindings, [&](const Binding &B) {
+              return B.Original == Use.Variable;
+            }))
+          Bindings.push_back({Use.Variable, Use.Variable,
+                              Home->Def.Code.Variables[Use.Variable],
+                              Use.AsParameter, Use.IsBuiltIn});
+      }
+    }
+  return {};
+}
+
+/// Whether the declaration at \p Need, of unit \p From, precedes \p To.
+static bool isVisible(Position Need, const Unit &From, const Definition &To) {
+  const SourceFile &File = From.Files[Need.File];
+  if (File.Path == To.file().Path)
+    return Need.Offset < To.Code.Where.Offset;
+  // A file that includes the function may declare things before or after it.
+  return any_of(ArrayRef(To.Owner.Files).take_front(To.Code.FilesSeen),
+                [&](const SourceFile &F) { return F.Path == File.Path; }) &&
+         (File.IsLibrary || !To.isInHeader());
+}
+
+/// Whether the name may mean something of the function's own.
+static bool mayHide(const Function &Code, StringRef Name) {
+  return is_contained(Code.Variables, Name) ||
+         any_of(Code.Statements, [&](const Statement &S) {
+           return is_contained(S.Declares, Name) ||
+                  is_contained(S.Declares, "");
+         });
+}
+
+StringRef Convoy::whyNotPortable(const Body &To) const {
+  if (!To.Frozen.empty())
+    return To.Frozen;
+  const Function &From = Home->Def.Code;
+  for (const Span Member : Members)
+    for (const StatementId Id : Home->statements(Member))
+      for (const Definition *Def : To.Definitions) {
+        if (!(*Home)[Id].Portable)
+          return "it does not mean the same in another function";
+        for (const Position Need : (*Home)[Id].Portable->Needs) {
+          if (!isVisible(Need, Home->Def.Owner, *Def))
+            return "a name that it uses is not declared there";
+          if (!Home->Def.Owner.Files[Need.File].IsLibrary &&
+              Def->Code.Scope != From.Scope)
+            return "a name that it uses may mean something else there";
+        }
+        for (const std::string &Name : (*Home)[Id].Portable->Names)
+          if (mayHide(Def->Code, Name))
+            return "a name that it uses means something else there";
+      }
+  // A macro's own variable must not capture an argument.
+  for (const Binding &Bound : Bindings)
+    for (const Span Member : Members)
+      if (Bound.Name != From.Variables[Bound.Original] &&
+          Home->mentions(Member, Bound.Name) &&
+          none_of(Bindings, [&](const Binding &B) {
+            return From.Variables[B.Original] == Bound.Name;
+          }))
+        return "a name that it uses means something else there";
+  // Stream 0 and the failure path have to mean the same too.
+  for (const Journey &J : Journeys)
+    if (!J.isPortableTo(To))
+      return "its check or its default stream may differ there";
+  return {};
+}
+
+/// Whether \p Nodes leave a variable alone, except to bind and release it.
+static bool keepsValue(const Context &Ctx, ArrayRef<NodeId> Nodes,
+                       ObjectId Variable) {
+  return !Ctx.M[Variable].IsEscaped && none_of(Nodes, [&](NodeId Id) {
+    if (Ctx.G[Id].Kind == OperationKind::Call ||
+        Ctx.G[Id].Kind == OperationKind::Return)
+      return false;
+    auto Writes = [](const Access &A) { return A.Writes; };
+    return any_of(Ctx.E[Id].Host.of(Variable), Writes) ||
+           any_of(Ctx.E[Id].Ordered.of(Variable), Writes);
+  });
+}
+
+static const CallText *findCallText(Activation Caller, NodeId Call) {
+  const StatementId Site = Caller.Ctx->G[Call].Op->Statement;
+  const auto &Calls = Caller.code().Statements[Site].Calls;
+  const auto It = find_if(Calls, [&](const CallText &C) {
+    return Caller.instance().First + C.Call == Call;
+  });
+  return It == Calls.end() ? nullptr : &*It;
+}
+
+StringRef Convoy::leaveThrough(const Body &Caller, StatementId Site,
+                               const Convoy &Callee) {
+  if (Site == NoId || !Caller.isInBlock(Site) ||
+      Caller[Site].Kind != StatementKind::Simple)
+    return "a call of its function is not a statement in a block";
+  In = &Caller;
+  After = Site;
+  Journeys.clear();
+  for (Journey J : Callee.Journeys) {
+    const Context &Ctx = *J.At.Ctx;
+    const Activation Left = J.At;
+    const NodeId Call = Left.instance().Call;
+    J.At.In = Ctx.G[Call].In;
+    if (!is_contained(Caller.Definitions, J.At.instance().Def) ||
+        Ctx.G[Call].Op->Statement != Site)
+      continue;
+    const CallText *Text = findCallText(J.At, Call);
+    if (!Text || Ctx.G[Call].Callees.size() != 1)
+      return "a call of its function is not written out";
+    const SmallVector<NodeId> Nodes = Caller.nodes(J.At, Site);
+    for (auto [Bound, Before] : zip(Bindings, Callee.Bindings)) {
+      const size_t Index = Before.Current - Function::FirstParameter;
+      if (Index >= Text->Variables.size() || Text->Variables[Index] == NoId ||
+          J.At.code().Variables[Text->Variables[Index]] ==
+              Function::Unspellable)
+        return "a caller has no name for a value that it uses";
+      Bound.Current = Text->Variables[Index];
+      Bound.Name = J.At.code().Variables[Bound.Current];
+      const ObjectId Parameter = Ctx.M.variable(Left.In, Before.Current);
+      const ObjectId Argument = Ctx.M.variable(J.At.In, Bound.Current);
+      // An array's address does not change with its elements.
+      const bool IsArray =
+          any_of(Ctx.M[Parameter].Cells, [&](const auto &Cell) {
+            return Cell.second.Places.size() == 1 &&
+                   Cell.second.Places[0].Object == Argument;
+          });
+      if (!keepsValue(Ctx, Nodes, Parameter) ||
+          (!IsArray && !keepsValue(Ctx, Nodes, Argument)))
+        return "a value that it uses changes during the call";
+      J.rebind(Parameter, IsArray ? Memory::Static : Argument);
+    }
+    Journeys.push_back(std::move(J));
+  }
+  if (Journeys.size() != Caller.Activations.size())
+    return "its function is not called exactly once there";
+  return whyNotPortable(Caller);
+}
+
+std::optional<Note>
+Convoy::leaveForCallers(const Workspace &W,
+                        std::vector<Convoy> &AtCallers) const {
+  auto Because = [](const Body &B, StatementId Id, StringRef Why) {
+    return Note{B.Source.at(B[Id == NoId ? 0 : Id].Begin), Why.str()};
+  };
+  if (any_of(In->Definitions, [](const Definition *D) { return D->IsRoot; }) ||
+      any_of(In->Calls, [](const auto &Site) { return !Site.first; }) ||
+      any_of(Journeys, [](const Journey &J) {
+        return J.At.instance().IsShared || J.At.instance().Call == NoId;
+      }))
+    return Because(*In, 0, "not all callers of this function are known");
+  Convoy Leaving = *this;
+  if (const StringRef Why = Leaving.bindLocals(); !Why.empty())
+    return Because(*Home, Members.front().First, Why);
+  for (const auto &[Caller, Site] : In->Calls) {
+    Convoy &Arrived = AtCallers.emplace_back(Leaving);
+    if (const StringRef Why = Arrived.leaveThrough(*Caller, Site, Leaving);
+        !Why.empty())
+      return Because(*Caller, Site, Why);
+    for (Journey &J : Arrived.Journeys)
+      if (std::optional<Obstacle> Found = J.advance(J.At.end(Site)))
+        return W.explain(*J.At.Ctx, *Found);
+  }
+  return std::nullopt;
+}
+
+StringRef Convoy::bindParameters(const Body &Callee, const CallText &Call,
+                                 const Workspace &W) {
+  SmallVector<std::string> Arguments, Parameters;
+  bool NeedsTypes = false;
+  for (Binding &Bound : Bindings) {
+    const auto Passed = find(Call.Variables, Bound.Current);
+    const VariableId Parameter =
+        Function::FirstParameter + (Passed - Call.Variables.begin());
+    if (Bound.Current != NoId && Passed != Call.Variables.end() &&
+        Parameter <= Callee.Def.Code.NumParameters &&
+        Callee.Def.Code.Variables[Parameter] != Function::Unspellable &&
+        count(Callee.Def.Code.Variables,
+              Callee.Def.Code.Variables[Parameter]) == 1 &&
+        all_of(Journeys, [&](const Journey &J) {
+          return keepsValue(*J.At.Ctx, Callee.nodes(J.At, 0),
+                            J.At.Ctx->M.variable(J.At.In, Parameter));
+        })) {
+      Bound.Current = Parameter;
+      Bound.Name = Callee.Def.Code.Variables[Parameter];
+      continue;
+    }
+    if (Bound.AsParameter.empty())
+      return "the type of a value that it uses cannot be written there";
+    NeedsTypes |= !Bound.IsBuiltIn;
+    Arguments.push_back(Bound.Name);
+    const std::string Stem = Bound.Name;
+    auto IsTaken = [&](StringRef Name) {
+      return Callee.mentions(0, Name) ||
+             is_contained(Callee.Def.Code.Variables, Name) ||
+             count_if(Bindings,
+                      [&](const Binding &B) { return B.Name == Name; }) > 1;
+    };
+    for (unsigned Suffix = 2; IsTaken(Bound.Name); ++Suffix)
+      Bound.Name = Stem + utostr(Suffix);
+    Bound.Current = NoId;
+    Parameters.push_back(fillIn(Bound.AsParameter, Bound.Name));
+  }
+  if (Arguments.empty())
+    return {};
+
+  auto Extend = [&](const Unit &Owner, const ListEnd &End,
+                    ArrayRef<std::string> Items) {
+    const Edit Added{{Owner.Files[End.Where.File].Path, End.ReplaceFrom},
+                     End.Where.Offset + 1 - End.ReplaceFrom,
+                     (End.IsEmpty ? "" : ", ") + join(Items, ", ") + ")"};
+    if (none_of(Plumbing, [&](const Edit &E) {
+          return E.Where.Path == Added.Where.Path &&
+                 E.Where.Offset == Added.Where.Offset;
+        }))
+      Plumbing.push_back(Added);
+  };
+  for (const auto &[Owner, Declared] :
+       W.program().declarations(Callee.Definitions)) {
+    if (!Declared->IsExtensible)
+      return "parameters cannot be added to this function";
+    for (const ListEnd &End : Declared->Declarations) {
+      // Another declaration may not see the types that the definition does.
+      if (NeedsTypes && (Declared->Declarations.size() > 1 || !Declared->Host))
+        return "a declaration of this function may not see the types";
+      Extend(*Owner, End, Parameters);
+    }
+  }
+  Extend(In->Def.Owner, Call.Arguments, Arguments);
+  return {};
+}
+
+std::optional<Note> Convoy::enterCallee(const Workspace &W, StatementId Through,
+                                        size_t Call) {
+  const Location Site = In->Source.at((*In)[Through].Begin);
+  const Body *Callee = nullptr;
+  const CallText Text = (*In)[Through].Calls[Call];
+  for (Journey &J : Journeys) {
+    const auto &Calls = J.At.code().Statements[Through].Calls;
+    if (Call >= Calls.size())
+      return Note{Site, "this calls different functions"};
+    const Node &N = J.At.Ctx->G[J.At.instance().First + Calls[Call].Call];
+    if (N.Callees.size() != 1 || N.Rank == NoId)
+      return Note{Site, "this calls different functions"};
+    J.At.In = N.Callees.front();
+    const Body *Entered = W.bodyOf(*J.At.instance().Def);
+    if (!Entered || (Callee && Callee != Entered) || J.At.instance().IsShared)
+      return Note{Site, "this calls different functions"};
+    Callee = Entered;
+  }
+  if (!Callee->Frozen.empty())
+    return Note{Site, Callee->Frozen.str()};
+  StringRef Why = "the function may have other callers";
+  if (Callee->Calls.size() == 1 &&
+      Callee->Activations.size() == Journeys.size() &&
+      none_of(Callee->Definitions,
+              [](const Definition *D) { return D->IsRoot; }))
+    Why = Callee->Def.Code.AcceptsCalls ? bindLocals()
+                                        : "the function cannot take the call";
+  if (Why.empty())
+    Why = bindParameters(*Callee, Text, W);
+  if (Why.empty())
+    Why = whyNotPortable(*Callee);
+  In = Callee;
+  return Why.empty() ? std::nullopt : std::optional(Note{Site, Why.str()});
+}
+
+} // namespace gsohc

@@ -1,0 +1,63 @@
+//===- CallMotion.h - The statements of one move ----------------*- C++ -*-===//
+///
+/// \file
+/// The text side of a move: which statements go, and how they read in the
+/// function that they have got to.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_CHECKS_EARLY_SYNC_CALLMOTION_H
+#define GSOHC_CHECKS_EARLY_SYNC_CALLMOTION_H
+
+#include "checks/early-sync/MoveState.h"
+
+namespace gsohc {
+
+/// How a local variable of the moved statements is spelled where they are now.
+struct Binding {
+  VariableId Original;
+  /// The variable of the present function; NoId for a parameter that is added.
+  VariableId Current;
+  std::string Name;
+  std::string AsParameter;
+  bool IsBuiltIn;
+};
+
+struct Convoy {
+  /// Where the statements are written.
+  const Body *Home;
+  llvm::SmallVector<Span, 2> Members;
+  /// Where they have got to: just behind a statement.
+  const Body *In;
+  StatementId After;
+  /// One for each activation of In.
+  llvm::SmallVector<Journey, 1> Journeys;
+  llvm::SmallVector<Binding, 2> Bindings;
+  /// The changes to parameter lists and calls that bring the bindings here.
+  llvm::SmallVector<Edit, 0> Plumbing;
+
+  double gain() const;
+  /// The statements as they read in the present function.
+  Snippet text() const;
+
+  /// Takes the convoy from the end of its function to just behind each call of
+  /// it. Returns what prevents that.
+  std::optional<Note> leaveForCallers(const Workspace &W,
+                                      std::vector<Convoy> &AtCallers) const;
+  /// Takes it into the function that \p Call, a call in statement \p Through,
+  /// runs. It is then ahead of the first statement, which After does not say.
+  std::optional<Note> enterCallee(const Workspace &W, StatementId Through,
+                                  size_t Call);
+
+private:
+  llvm::StringRef bindLocals();
+  llvm::StringRef whyNotPortable(const Body &To) const;
+  llvm::StringRef leaveThrough(const Body &Caller, StatementId Site,
+                               const Convoy &Callee);
+  llvm::StringRef bindParameters(const Body &Callee, const CallText &Call,
+                                 const Workspace &W);
+};
+
+} // namespace gsohc
+
+#endif

@@ -1,0 +1,17 @@
+//===- BufferName.h - What the program calls a buffer -----------*- C++ -*-===//
+
+#ifndef GSOHC_CHECKS_MISSING_SYNC_BUFFERNAME_H
+#define GSOHC_CHECKS_MISSING_SYNC_BUFFERNAME_H
+
+#include "analysis/flow/RootAnalysis.h"
+
+namespace gsohc {
+
+/// A phrase such as `'out'` or `a buffer of 'grid'` for what an operand points
+/// to, in the names of instance \p In. Empty if it has no name there.
+std::string nameBuffer(const Context &Ctx, NodeId At, const Operand &Used,
+                       InstanceId In);
+
+} // namespace gsohc
+
+#endif

@@ -1,0 +1,42 @@
+//===- DefiniteAccesses.h - The memory that queued work is seen to use -*- C++ -*-===//
+///
+/// \file
+/// A footprint holds all that work may touch. A warning needs the part that the
+/// program shows it to touch.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_CHECKS_MISSING_SYNC_DEFINITEACCESSES_H
+#define GSOHC_CHECKS_MISSING_SYNC_DEFINITEACCESSES_H
+
+#include "analysis/flow/RootAnalysis.h"
+
+namespace gsohc {
+
+struct Claim {
+  /// It is one of these.
+  llvm::SmallVector<Range, 2> Ranges;
+  bool Writes = false;
+  /// The pointer by which the call names it, or NoId.
+  TermId Start = NoId;
+  /// Whether the call gives a size, be it known or not.
+  bool IsSized = false;
+  /// Whether all its writes are atomic.
+  bool IsAtomic = false;
+  /// The operand that points to it, unless other pointers lie between.
+  const Operand *Named = nullptr;
+
+  static Claim of(const Context &Ctx, NodeId At, const Operand &O);
+};
+
+bool writes(Role Use);
+bool accesses(Role Use);
+/// Whether the memory that \p O points to is seen to be written.
+bool writes(const Operation &Op, const Operand &O);
+
+/// What is in use from the call until the work is finished.
+llvm::SmallVector<Claim> findClaims(const Context &Ctx, NodeId Work);
+
+} // namespace gsohc
+
+#endif
