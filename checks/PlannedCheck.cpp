@@ -15,7 +15,8 @@ public:
     const bool DeletesWaits = Context.isCheckEnabled("cuda-redundant-sync");
     for (const Finding &Found : Shared->report(*Result.Context).Findings)
       if (Found.Check == OwnName)
-        emit(Found, DeletesWaits ? ArrayRef<Edit>() : Found.Companions);
+        emit(Found,
+             DeletesWaits ? ArrayRef<Edit>() : ArrayRef(Found.Companions));
   }
 };
 

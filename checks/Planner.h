@@ -1,8 +1,8 @@
 //===- Planner.h - What a check on the facts consists of --------*- C++ -*-===//
 ///
 /// \file
-/// A check that reads the facts is a list of planners. Those of all checks run in
-/// one order, whichever checks are on.
+/// A check that reads the facts is a list of planners. Those of all checks run
+/// in one order, whichever checks are on.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -36,8 +36,8 @@ enum class Phase {
 };
 
 struct Planner {
-  using OfFunction = void (*)(Workspace &, const Body &);
-  using OfRoot = void (*)(Workspace &, Context &);
+  using OfFunction = void (*)(FixPlanner &, const SourceFunction &);
+  using OfRoot = void (*)(FixPlanner &, RootAnalysis &);
 
   Phase When;
   std::variant<OfFunction, OfRoot> Plan;
@@ -45,7 +45,7 @@ struct Planner {
 
 struct CheckPlan {
   std::vector<Planner> Planners;
-  /// The Boolean options that the planners ask Workspace::isOn() about. All
+  /// The Boolean options that the planners ask FixPlanner::isOn() about. All
   /// are off by default.
   std::vector<llvm::StringRef> Switches;
 };

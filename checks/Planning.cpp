@@ -24,27 +24,27 @@ std::vector<std::string> listSwitches() {
   return Switches;
 }
 
-static void run(Workspace &W, Planner::OfFunction Plan) {
-  for (const Body *B : W.bodies())
-    if (B->Frozen.empty())
-      Plan(W, *B);
+static void run(FixPlanner &Fixes, Planner::OfFunction Plan) {
+  for (const SourceFunction *Body : Fixes.bodies())
+    if (Body->Frozen.empty())
+      Plan(Fixes, *Body);
 }
 
-static void run(Workspace &W, Planner::OfRoot Plan) {
-  for (Context &Ctx : W.contexts())
-    if (Ctx.P.isComplete())
-      Plan(W, Ctx);
+static void run(FixPlanner &Fixes, Planner::OfRoot Plan) {
+  for (RootAnalysis &Root : Fixes.roots())
+    if (Root.Pending.isComplete())
+      Plan(Fixes, Root);
 }
 
-static void plan(Workspace &W) {
+static void plan(FixPlanner &Fixes) {
   std::multimap<Phase, std::pair<StringRef, Planner>> Schedule;
   for (const auto &[Check, Plan] : describeChecks())
     for (const Planner &Next : Plan.Planners)
       Schedule.emplace(Next.When, std::pair(Check, Next));
   for (const auto &[Check, Next] : make_second_range(Schedule)) {
-    W.beginCheck(Check);
-    std::visit([&](auto Plan) { run(W, Plan); }, Next.Plan);
-    W.freezeRestreamed();
+    Fixes.beginCheck(Check);
+    std::visit([&](auto Plan) { run(Fixes, Plan); }, Next.Plan);
+    Fixes.freezeRestreamed();
   }
 }
 
@@ -54,9 +54,9 @@ static void analyzeView(ArrayRef<Unit> Units, View Seen,
   if (none_of(Linked.definitions(),
               [](const Definition &D) { return D.UsesDevice; }))
     return;
-  Workspace W(Linked, ReadSource, Reports);
-  plan(W);
-  W.reportRefusals();
+  FixPlanner Fixes(Linked, ReadSource, Reports);
+  plan(Fixes);
+  Fixes.reportRefusals();
 }
 
 std::vector<Report> analyze(ArrayRef<Unit> Units, Extent Seen,

@@ -1,9 +1,9 @@
 //===- Session.cpp - One analysis for all checks --------------------------===//
 
 #include "checks/Session.h"
-#include "checks/Planning.h"
 #include "analysis/index/Index.h"
 #include "analysis/lower/Lowering.h"
+#include "checks/Planning.h"
 
 using namespace clang;
 using namespace llvm;

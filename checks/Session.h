@@ -9,8 +9,8 @@
 #ifndef GSOHC_CHECKS_SESSION_H
 #define GSOHC_CHECKS_SESSION_H
 
-#include "analysis/ast/UserCode.h"
 #include "analysis/api/ApiTable.h"
+#include "analysis/ast/UserCode.h"
 #include "analysis/facts/Facts.h"
 #include "analysis/preprocessor/Preprocessing.h"
 #include "analysis/report/Report.h"

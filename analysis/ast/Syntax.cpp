@@ -1,8 +1,8 @@
 //===- Syntax.cpp - Questions about statements ----------------------------===//
 
 #include "analysis/ast/Syntax.h"
-#include "analysis/ast/Versions.h"
 #include "analysis/ast/Types.h"
+#include "analysis/ast/Versions.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/CheckedArithmetic.h"
 

@@ -1,9 +1,9 @@
 //===- UserCode.cpp - The user's part of a syntax tree --------------------===//
 
 #include "analysis/ast/UserCode.h"
-#include "analysis/ast/Versions.h"
 #include "analysis/ast/Syntax.h"
 #include "analysis/ast/Types.h"
+#include "analysis/ast/Versions.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -72,10 +72,10 @@ const Api *UserCode::api(const FunctionDecl *Callee) const {
   return It->second;
 }
 
-bool UserCode::mayOrderThreads(const HiddenText &Hidden) const {
-  const auto [It, IsNew] = OrdersThreads.try_emplace(&Hidden);
+bool UserCode::mayOrderThreads(const InactiveText &Inactive) const {
+  const auto [It, IsNew] = OrdersThreads.try_emplace(&Inactive);
   if (IsNew)
-    It->second = any_of(PP.expand(Hidden.Text), [&](StringRef Word) {
+    It->second = any_of(PP.expand(Inactive.Text), [&](StringRef Word) {
       const Api *Row = Apis.find(Word, /*IsLibrary=*/true);
       return (Row && Row->InGrid != GridRole::None) ||
              Word.trim('_') == "asm" || Word == "sync";
@@ -215,13 +215,13 @@ std::optional<TextRange> UserCode::statementRange(const Stmt &S) const {
   return Written;
 }
 
-ArrayRef<HiddenText> UserCode::hiddenText(SourceRange Within) const {
+ArrayRef<InactiveText> UserCode::inactiveText(SourceRange Within) const {
   const CharSourceRange Written = SM.getExpansionRange(Within);
   const auto [File, Begin] = SM.getDecomposedLoc(Written.getBegin());
   const auto [LastFile, End] = SM.getDecomposedLoc(Written.getEnd());
   if (File != LastFile || End < Begin)
     return {};
-  return PP.hiddenText(File, Begin, End);
+  return PP.inactiveText(File, Begin, End);
 }
 
 } // namespace gsohc

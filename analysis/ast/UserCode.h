@@ -45,9 +45,9 @@ public:
   std::optional<TextRange> range(clang::SourceRange Tokens) const;
   /// The same for a statement, with its semicolon.
   std::optional<TextRange> statementRange(const clang::Stmt &S) const;
-  llvm::ArrayRef<HiddenText> hiddenText(clang::SourceRange Within) const;
+  llvm::ArrayRef<InactiveText> inactiveText(clang::SourceRange Within) const;
   /// Whether text for another build may hold a fence, a barrier or an atomic.
-  bool mayOrderThreads(const HiddenText &Hidden) const;
+  bool mayOrderThreads(const InactiveText &Inactive) const;
 
   clang::ASTContext &AST;
   const clang::SourceManager &SM;
@@ -78,7 +78,7 @@ private:
   std::vector<const clang::FunctionDecl *> Functions;
   mutable llvm::DenseMap<const clang::FunctionDecl *, const Api *> Rows;
   mutable llvm::DenseMap<const clang::FunctionDecl *, Reach> Reached;
-  mutable llvm::DenseMap<const HiddenText *, bool> OrdersThreads;
+  mutable llvm::DenseMap<const InactiveText *, bool> OrdersThreads;
 };
 
 } // namespace gsohc

@@ -67,10 +67,10 @@ Event &Tracer::emit(Event::Form Kind, SourceLocation Where,
   return Result.Events.emplace_back(Event{Kind, Current, Where, Address});
 }
 
-Trace traceDeviceCode(const UserCode &Code, const FunctionDecl &Root) {
+KernelEvents traceDeviceCode(const UserCode &Code, const FunctionDecl &Root) {
   Knowledge Known;
   for (;;) {
-    Trace Result{&Root};
+    KernelEvents Result{&Root};
     Tracer(Code, Known, Result).run();
     if (!std::exchange(Known.HasGrown, false) || !Result.IsComplete)
       return Result;

@@ -107,7 +107,7 @@ struct Event {
   bool writes() const { return isAccess() && Kind != Read; }
 };
 
-struct Trace {
+struct KernelEvents {
   const clang::FunctionDecl *Root = nullptr;
   std::vector<Event> Events;
   std::vector<std::unique_ptr<Region>> Regions;
@@ -121,7 +121,8 @@ struct Trace {
   bool MayReadStaleData = false;
 };
 
-Trace traceDeviceCode(const UserCode &Code, const clang::FunctionDecl &Root);
+KernelEvents traceDeviceCode(const UserCode &Code,
+                             const clang::FunctionDecl &Root);
 
 } // namespace gsohc
 

@@ -31,7 +31,7 @@ struct Knowledge {
 /// Evaluates an lvalue to its address, and any other expression to its value.
 class Tracer : public clang::ConstStmtVisitor<Tracer, DeviceValue> {
 public:
-  Tracer(const UserCode &Code, Knowledge &Known, Trace &Result)
+  Tracer(const UserCode &Code, Knowledge &Known, KernelEvents &Result)
       : Code(Code), Known(Known), Result(Result) {}
 
   void run();
@@ -90,7 +90,7 @@ private:
   void loop(const clang::Stmt &S);
   void markPolls(const Region &Loop, const DeviceValue &Exit, size_t FirstSet);
   DeviceValue jump(const clang::Stmt &S);
-  void addHiddenText(clang::SourceRange Within);
+  void addInactiveText(clang::SourceRange Within);
 
   Event &emit(Event::Form Kind, clang::SourceLocation Where,
               const DeviceValue &Address = {});
@@ -113,7 +113,7 @@ private:
 
   const UserCode &Code;
   Knowledge &Known;
-  Trace &Result;
+  KernelEvents &Result;
   Region *Current = nullptr;
   llvm::DenseMap<const clang::VarDecl *, DeviceValue> Variables;
   /// The variables that have been assigned to, and whether they were stepped.

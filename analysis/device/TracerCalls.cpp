@@ -1,9 +1,9 @@
 //===- TracerCalls.cpp - Calls, atomics and assembly in a trace -----------===//
 
-#include "analysis/ast/Versions.h"
 #include "analysis/ast/Syntax.h"
-#include "analysis/device/Tracer.h"
 #include "analysis/ast/Types.h"
+#include "analysis/ast/Versions.h"
+#include "analysis/device/Tracer.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -65,8 +65,8 @@ DeviceValue Tracer::inlineCall(const FunctionDecl &Callee,
   Region &Entered =
       enter(Region::Function, Body, nullptr, Known.Jumps.lookup(Body));
   Entered.Owner = &Callee;
-  if (!Code.hiddenText(Body->getSourceRange()).empty() ||
-      Code.PP.isDefinedInHiddenText(plainName(Callee)))
+  if (!Code.inactiveText(Body->getSourceRange()).empty() ||
+      Code.PP.isDefinedInInactiveText(plainName(Callee)))
     Result.HasUnseenCode = true;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Callee)) {
     This = {};

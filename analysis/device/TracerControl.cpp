@@ -32,9 +32,9 @@ static bool endsInJump(const Stmt *S) {
   return isa_and_present<ReturnStmt, BreakStmt, ContinueStmt>(S);
 }
 
-void Tracer::addHiddenText(SourceRange Within) {
-  for (const HiddenText &Hidden : Code.hiddenText(Within))
-    if (Code.mayOrderThreads(Hidden))
+void Tracer::addInactiveText(SourceRange Within) {
+  for (const InactiveText &Inactive : Code.inactiveText(Within))
+    if (Code.mayOrderThreads(Inactive))
       emit(Event::Opaque, Within.getBegin());
 }
 
@@ -42,7 +42,7 @@ DeviceValue Tracer::VisitCompoundStmt(const CompoundStmt *S) {
   const Region &Block = enter(Region::Statement, nullptr);
   SourceLocation Last = S->getLBracLoc();
   for (const Stmt *Child : S->body()) {
-    addHiddenText(
+    addInactiveText(
         {std::exchange(Last, Child->getEndLoc()), Child->getBeginLoc()});
     const Region &Own = enter(Region::Statement, Child);
     const DeviceValue Test = evaluate(Child);
@@ -52,7 +52,7 @@ DeviceValue Tracer::VisitCompoundStmt(const CompoundStmt *S) {
         If && endsInJump(If->getThen()))
       enter(Region::Branch, nullptr, If->getCond(), Test.From).IsElse = true;
   }
-  addHiddenText({Last, S->getRBracLoc()});
+  addInactiveText({Last, S->getRBracLoc()});
   leave(Block);
   return {};
 }

@@ -140,7 +140,7 @@ struct Statement {
   /// An empty name stands for any, as with a using-directive.
   std::vector<std::string> Declares;
   /// The identifiers in the macros that it uses.
-  std::vector<std::string> HiddenNames;
+  std::vector<std::string> InactiveNames;
   std::optional<LoopBound> Bound;
   std::optional<Portability> Portable;
   std::optional<Deferrable> Deferred;

@@ -10,12 +10,14 @@ namespace gsohc {
 /// Whether a loop calls a function for the same result again and again, ahead
 /// of a clock read. That function's copies and allocations are then what is
 /// being measured.
-bool repeatsToMeasure(const Body &B, Activation A, StatementId Loop);
+bool repeatsToMeasure(const SourceFunction &Body, CallContext Context,
+                      StatementId Loop);
 
 /// Whether a timed loop is there to show what its allocations cost. It makes
 /// one library call with its workspace and no more, or the program also times
 /// its kernels with stream-ordered allocations.
-bool timesItsAllocations(const Body &B, Activation A, StatementId Loop);
+bool timesItsAllocations(const SourceFunction &Body, CallContext Context,
+                         StatementId Loop);
 
 } // namespace gsohc
 

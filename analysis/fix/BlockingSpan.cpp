@@ -12,29 +12,32 @@ namespace gsohc {
 static constexpr double LibraryCost = 0.125;
 static constexpr unsigned CheckStatementLimit = 2;
 
-double costOf(const Graph &G, NodeId Id, NodeId Base) {
-  if (G[Id].Op->Operands.empty())
+double costOf(const InlinedCFG &Graph, NodeId Id, NodeId Base) {
+  if (Graph[Id].Op->Operands.empty())
     return 0;
-  return G.weight(Id) / G.weight(Base) *
-         (G.instanceOf(Id).code().isUserCode() ? 1 : LibraryCost);
+  return Graph.weight(Id) / Graph.weight(Base) *
+         (Graph.instanceOf(Id).code().isUserCode() ? 1 : LibraryCost);
 }
 
-SmallVector<NodeId> Makeup::plumbing() const {
+SmallVector<NodeId> SpanEffects::plumbing() const {
   return to_vector(make_filter_range(
       Nodes, [&](NodeId Id) { return !is_contained(Blocking, Id); }));
 }
 
-bool Stall::blocks() const {
-  return any_of(Makeups, [](const Makeup &M) { return !M.Blocking.empty(); });
+bool BlockingSpan::blocks() const {
+  return any_of(EffectsByContext,
+                [](const SpanEffects &Made) { return !Made.Blocking.empty(); });
 }
 
-bool Stall::onlyWaits() const {
-  return all_of(Makeups, [](const Makeup &M) { return M.OnlyWaits; });
+bool BlockingSpan::onlyWaits() const {
+  return all_of(EffectsByContext,
+                [](const SpanEffects &Made) { return Made.OnlyWaits; });
 }
 
-/// Whether a node may be part of a stall without being what it is about.
-static bool isPlumbing(const Context &Ctx, NodeId Id, InstanceId In) {
-  const Node &N = Ctx.G[Id];
+/// Whether a node may be part of a blocking span without being what it is
+/// about.
+static bool isPlumbing(const RootAnalysis &Root, NodeId Id, InstanceId In) {
+  const Node &N = Root.Graph[Id];
   switch (N.Kind) {
   case OperationKind::Compute:
   case OperationKind::Call:
@@ -50,37 +53,41 @@ static bool isPlumbing(const Context &Ctx, NodeId Id, InstanceId In) {
   }
 }
 
-std::optional<Makeup> findMakeup(const Body &B, Activation A, Span S,
-                                 Subject About) {
-  const Context &Ctx = *A.Ctx;
-  const Graph &G = Ctx.G;
-  Makeup Found;
+std::optional<SpanEffects> findSpanEffects(const SourceFunction &Body,
+                                           CallContext Context, Span S,
+                                           Subject About) {
+  const RootAnalysis &Root = *Context.Root;
+  const InlinedCFG &Graph = Root.Graph;
+  SpanEffects Found;
   double Cost = 0;
-  const NodeId End = S.Last == 0 ? A.instance().last() : A.end(S.Last);
-  const bool IsPure = B.allNodes(A, S, [&](NodeId Id) {
-    const Node &N = G[Id];
-    if (Ctx.Err.isHandler(Id) && (End == NoId || !Ctx.Err.isHandler(End))) {
-      Found.Jumps |= N.Kind == OperationKind::Jump && N.In == A.In;
+  const NodeId End =
+      S.Last == 0 ? Context.instance().last() : Context.end(S.Last);
+  const bool IsPure = Body.allNodes(Context, S, [&](NodeId Id) {
+    const Node &N = Graph[Id];
+    if (Root.Statuses.isHandler(Id) &&
+        (End == NoId || !Root.Statuses.isHandler(End))) {
+      Found.Jumps |= N.Kind == OperationKind::Jump && N.In == Context.In;
       // A wait in a handler stays where it is.
       return End != NoId || !(N.Op->*About)();
     }
-    if (End == NoId || Ctx.Err.isHandler(End))
+    if (End == NoId || Root.Statuses.isHandler(End))
       return false;
     // These go with the text in every build.
-    if (G.settingAt(Id) || N.Op->has(OperationFlag::ChecksStatus))
+    if (Graph.settingAt(Id) || N.Op->has(OperationFlag::ChecksStatus))
       return true;
-    if (G.has(Id, OperationFlag::Conditional | OperationFlag::Parallel))
+    if (Graph.has(Id, OperationFlag::Conditional | OperationFlag::Parallel))
       return false;
     Found.Nodes.push_back(Id);
     if (!(N.Op->*About)() && N.Kind != OperationKind::LastError) {
-      Cost += costOf(G, Id, End);
+      Cost += costOf(Graph, Id, End);
       // The `return` of a wrapper is plumbing too.
-      return isPlumbing(Ctx, Id, S.Last == 0 ? NoId : A.In);
+      return isPlumbing(Root, Id, S.Last == 0 ? NoId : Context.In);
     }
-    const Handling Check = Ctx.Err.handling(Id);
-    const NodeId Test = Ctx.Err.test(Id);
+    const FailureAction Check = Root.Statuses.handling(Id);
+    const NodeId Test = Root.Statuses.test(Id);
     Found.Check = Found.Check.joined(Check);
-    Found.IsOpen |= Test != NoId && !B.contains(S, A.statementOf(Test));
+    Found.IsOpen |=
+        Test != NoId && !Body.contains(S, Context.statementOf(Test));
     if (N.Kind == OperationKind::LastError) {
       Found.LastErrors.push_back(Id);
       Found.LastErrorCheck = Found.LastErrorCheck.joined(Check);
@@ -90,73 +97,79 @@ std::optional<Makeup> findMakeup(const Body &B, Activation A, Span S,
     Found.OnlyWaits &= isSync(N.Kind);
     return true;
   });
-  // A loop over streams or buffers is still a stall.
-  const bool Loops = any_of(
-      Found.Blocking, [&](NodeId Id) { return G.weight(Id) > G.weight(End); });
+  // A loop over streams or buffers is still a blocking span.
+  const bool Loops = any_of(Found.Blocking, [&](NodeId Id) {
+    return Graph.weight(Id) > Graph.weight(End);
+  });
   if (!IsPure || (Cost >= WorkThreshold && !Loops))
     return std::nullopt;
   return Found;
 }
 
-std::optional<Stall> findStall(const Body &B, Span S, Subject About) {
-  if (any_of(B.statements(S),
+std::optional<BlockingSpan> findBlockingSpan(const SourceFunction &Body, Span S,
+                                             Subject About) {
+  if (any_of(Body.statements(S),
              [&](StatementId Id) {
-               return B[Id].DeclaresGuard || B[Id].Kind == StatementKind::Label;
+               return Body[Id].DeclaresGuard ||
+                      Body[Id].Kind == StatementKind::Label;
              }) ||
-      any_of(seq(S.First, B[S.Last].AfterLast), [&](StatementId Id) {
-        return B[Id].IsFixed || B[Id].HasDirectives;
+      any_of(seq(S.First, Body[S.Last].AfterLast), [&](StatementId Id) {
+        return Body[Id].IsFixed || Body[Id].HasDirectives;
       }))
     return std::nullopt;
-  Stall Found{S};
-  for (const Activation A : B.Activations) {
-    std::optional<Makeup> Made = findMakeup(B, A, S, About);
+  BlockingSpan Found{S};
+  for (const CallContext Context : Body.Contexts) {
+    std::optional<SpanEffects> Made = findSpanEffects(Body, Context, S, About);
     if (!Made)
       return std::nullopt;
-    Found.Makeups.push_back(std::move(*Made));
+    Found.EffectsByContext.push_back(std::move(*Made));
   }
   return Found;
 }
 
-std::optional<Stall> findStallFrom(const Body &B, StatementId First,
-                                   Subject About) {
+std::optional<BlockingSpan> findBlockingSpanFrom(const SourceFunction &Body,
+                                                 StatementId First,
+                                                 Subject About) {
   Span S(First);
   for (unsigned Added = 0; Added <= CheckStatementLimit && S.Last != NoId;
-       ++Added, S.Last = B.adjacent(S.Last)) {
-    std::optional<Stall> Found = findStall(B, S, About);
-    if (!Found ||
-        none_of(Found->Makeups, [](const Makeup &M) { return M.IsOpen; }))
+       ++Added, S.Last = Body.adjacent(S.Last)) {
+    std::optional<BlockingSpan> Found = findBlockingSpan(Body, S, About);
+    if (!Found || none_of(Found->EffectsByContext,
+                          [](const SpanEffects &Made) { return Made.IsOpen; }))
       return Found;
   }
   return std::nullopt;
 }
 
-std::optional<Stall> findLastErrorCheck(const Body &B, Span Waits) {
-  const StatementId Next = B.adjacent(Waits.Last);
-  std::optional<Stall> Check =
-      Next == NoId ? std::nullopt : findStallFrom(B, Next);
-  if (Check && !Check->blocks() && any_of(Check->Makeups, [](const Makeup &M) {
-        return !M.LastErrors.empty();
-      }))
+std::optional<BlockingSpan> findLastErrorCheck(const SourceFunction &Body,
+                                               Span Waits) {
+  const StatementId Next = Body.adjacent(Waits.Last);
+  std::optional<BlockingSpan> Check =
+      Next == NoId ? std::nullopt : findBlockingSpanFrom(Body, Next);
+  if (Check && !Check->blocks() &&
+      any_of(Check->EffectsByContext,
+             [](const SpanEffects &Made) { return !Made.LastErrors.empty(); }))
     return Check;
   return std::nullopt;
 }
 
-Footprint liveWrites(const Context &Ctx, ArrayRef<NodeId> Nodes, NodeId Point) {
+Footprint liveWrites(const RootAnalysis &Root, ArrayRef<NodeId> Nodes,
+                     NodeId Point) {
   Footprint Live;
   if (Point == NoId)
     return Live;
-  const Footprint Touched = Ctx.E.footprint(Nodes);
-  for (const ObjectId Id : Ctx.E.lastingWrites(Nodes))
-    if (!isDead(Ctx.G, Ctx.M, Id, Ctx.G[Point].Successors))
+  const Footprint Touched = Root.Effects.footprint(Nodes);
+  for (const ObjectId Id : Root.Effects.lastingWrites(Nodes))
+    if (!isDead(Root.Graph, Root.Memory, Id, Root.Graph[Point].Successors))
       for (const Access &A : Touched.of(Id))
         if (A.Writes)
           Live.add(A);
   return Live;
 }
 
-Footprint inputsOf(const Context &Ctx, ArrayRef<NodeId> Nodes,
+Footprint inputsOf(const RootAnalysis &Root, ArrayRef<NodeId> Nodes,
                    const Footprint &Live) {
-  const Footprint Touched = Ctx.E.footprint(Nodes);
+  const Footprint Touched = Root.Effects.footprint(Nodes);
   Footprint Inputs;
   for (const Access &Read : Touched)
     if (!Read.Writes && (!Live.of(Read.object()).empty() ||

@@ -17,20 +17,20 @@ namespace gsohc {
 constexpr double WorkThreshold = 4096;
 
 /// The estimated cost of a node, for each run of \p Base.
-double costOf(const Graph &G, NodeId Id, NodeId Base);
+double costOf(const InlinedCFG &Graph, NodeId Id, NodeId Base);
 
-/// The calls that a stall is about.
+/// The calls that a blocking span is about.
 using Subject = bool (Operation::*)() const;
 
-/// What some statements consist of, in one activation.
-struct Makeup {
+/// What some statements consist of, in one call context.
+struct SpanEffects {
   /// The nodes that run as long as no call fails.
   llvm::SmallVector<NodeId> Nodes;
   llvm::SmallVector<NodeId, 2> Blocking;
   llvm::SmallVector<NodeId, 1> LastErrors;
   /// What all its checks together do about a failure.
-  Handling Check;
-  Handling LastErrorCheck;
+  FailureAction Check;
+  FailureAction LastErrorCheck;
   bool OnlyWaits = true;
   /// Whether a failure makes it jump to somewhere in its function.
   bool Jumps = false;
@@ -41,39 +41,43 @@ struct Makeup {
   llvm::SmallVector<NodeId> plumbing() const;
 };
 
-/// Statements that consist of blocking calls and checks in every activation.
-struct Stall {
+/// Statements that consist of blocking calls and checks in every call context.
+struct BlockingSpan {
   Span Where;
-  /// One for each activation that was asked for.
-  llvm::SmallVector<Makeup, 1> Makeups;
+  /// One for each call context that was asked for.
+  llvm::SmallVector<SpanEffects, 1> EffectsByContext;
 
   bool blocks() const;
   bool onlyWaits() const;
 };
 
 /// Fails if the statements do anything else.
-std::optional<Makeup> findMakeup(const Body &B, Activation A, Span S,
-                                 Subject About = &Operation::blocks);
-std::optional<Stall> findStall(const Body &B, Span S,
-                               Subject About = &Operation::blocks);
-/// The stall that starts at \p First, with the statements that test its status.
-std::optional<Stall> findStallFrom(const Body &B, StatementId First,
-                                   Subject About = &Operation::blocks);
+std::optional<SpanEffects> findSpanEffects(const SourceFunction &Body,
+                                           CallContext Context, Span S,
+                                           Subject About = &Operation::blocks);
+std::optional<BlockingSpan>
+findBlockingSpan(const SourceFunction &Body, Span S,
+                 Subject About = &Operation::blocks);
+/// The span that starts at \p First, with the statements that test its status.
+std::optional<BlockingSpan>
+findBlockingSpanFrom(const SourceFunction &Body, StatementId First,
+                     Subject About = &Operation::blocks);
 /// The statement behind \p Waits, if it just checks the last error.
-std::optional<Stall> findLastErrorCheck(const Body &B, Span Waits);
+std::optional<BlockingSpan> findLastErrorCheck(const SourceFunction &Body,
+                                               Span Waits);
 
 /// What \p Nodes write that may be read after \p Point.
-Footprint liveWrites(const Context &Ctx, llvm::ArrayRef<NodeId> Nodes,
+Footprint liveWrites(const RootAnalysis &Root, llvm::ArrayRef<NodeId> Nodes,
                      NodeId Point);
 
-inline bool writesAreDead(const Context &Ctx, llvm::ArrayRef<NodeId> Nodes,
-                          NodeId Point) {
-  return liveWrites(Ctx, Nodes, Point).empty();
+inline bool writesAreDead(const RootAnalysis &Root,
+                          llvm::ArrayRef<NodeId> Nodes, NodeId Point) {
+  return liveWrites(Root, Nodes, Point).empty();
 }
 
 /// What \p Nodes read, apart from the variables that they set for themselves:
 /// all that they write but \p Live.
-Footprint inputsOf(const Context &Ctx, llvm::ArrayRef<NodeId> Nodes,
+Footprint inputsOf(const RootAnalysis &Root, llvm::ArrayRef<NodeId> Nodes,
                    const Footprint &Live = {});
 
 } // namespace gsohc

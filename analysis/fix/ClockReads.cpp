@@ -8,47 +8,49 @@ using namespace llvm;
 
 namespace gsohc {
 
-static bool readsWallTime(const Context &Ctx, NodeId Id) {
+static bool readsWallTime(const RootAnalysis &Root, NodeId Id) {
   // Linux numbers the clocks of processes and threads 2, 3, and below zero.
-  const Contents Which = Ctx.M.evaluate(Id, Role::Tested);
-  return Ctx.G[Id].Op->has(OperationFlag::ReadsWallTime) &&
-         (!Ctx.G[Id].Op->find(Role::Tested) ||
+  const Contents Which = Root.Memory.evaluate(Id, Role::Tested);
+  return Root.Graph[Id].Op->has(OperationFlag::ReadsWallTime) &&
+         (!Root.Graph[Id].Op->find(Role::Tested) ||
           is_contained({0, 1, 4, 7}, Which.asConstant().value_or(-1)));
 }
 
-std::optional<Reading> Reading::of(const Body &B, StatementId Id) {
-  if (B[Id].Kind != StatementKind::Simple || !B.isInBlock(Id))
+std::optional<ClockRead> ClockRead::of(const SourceFunction &Body,
+                                       StatementId Id) {
+  if (Body[Id].Kind != StatementKind::Simple || !Body.isInBlock(Id))
     return std::nullopt;
-  Reading Found{Id};
-  for (const Activation A : B.Activations) {
-    const Context &Ctx = *A.Ctx;
+  ClockRead Found{Id};
+  for (const CallContext Context : Body.Contexts) {
+    const RootAnalysis &Root = *Context.Root;
     unsigned NumClocks = 0;
     bool Complains = false;
-    const bool IsPlain = B.allNodes(A, Id, [&](NodeId At) {
-      const Node &N = Ctx.G[At];
-      if (Ctx.G.has(At, OperationFlag::Conditional | OperationFlag::Parallel |
-                            OperationFlag::MayThrow))
+    const bool IsPlain = Body.allNodes(Context, Id, [&](NodeId At) {
+      const Node &N = Root.Graph[At];
+      if (Root.Graph.has(At, OperationFlag::Conditional |
+                                 OperationFlag::Parallel |
+                                 OperationFlag::MayThrow))
         return false;
       switch (N.Kind) {
       case OperationKind::Clock:
-        return ++NumClocks == 1 && readsWallTime(Ctx, At);
+        return ++NumClocks == 1 && readsWallTime(Root, At);
       case OperationKind::Output:
         Complains = true;
-        return Scene{B, A, Id, Id}.isConditional(At, Id);
+        return CommonCaller{Body, Context, Id, Id}.isConditional(At, Id);
       case OperationKind::Jump:
-        return N.In != A.In;
+        return N.In != Context.In;
       default:
         return N.Kind <= OperationKind::Return &&
                N.Kind != OperationKind::Allocate;
       }
     });
-    if (!IsPlain || NumClocks == 0 || A.end(Id) == NoId)
+    if (!IsPlain || NumClocks == 0 || Context.end(Id) == NoId)
       return std::nullopt;
-    const SmallVector<NodeId> Nodes = B.nodes(A, Id);
-    Found.Results.push_back(liveWrites(Ctx, Nodes, A.end(Id)));
+    const SmallVector<NodeId> Nodes = Body.nodes(Context, Id);
+    Found.Results.push_back(liveWrites(Root, Nodes, Context.end(Id)));
     Footprint &Inputs = Found.Inputs.emplace_back();
-    for (const Access &Read : inputsOf(Ctx, Nodes, Found.Results.back()))
-      if (Read.object() != Memory::Static)
+    for (const Access &Read : inputsOf(Root, Nodes, Found.Results.back()))
+      if (Read.object() != PointsTo::Static)
         Inputs.add(Read);
     // With no input, a message can only be about the clock itself.
     if (Complains && !Inputs.empty())
@@ -59,7 +61,7 @@ std::optional<Reading> Reading::of(const Body &B, StatementId Id) {
 
 namespace {
 
-/// Where a reading goes, in one activation.
+/// Where a time goes, in one call context.
 struct Uses {
   /// The statements that access it; NoId for one in a caller.
   SmallSetVector<StatementId, 4> Users;
@@ -70,22 +72,22 @@ struct Uses {
 } // namespace
 
 /// Passing an address on, or ending a lifetime, is no access.
-static bool accesses(const Context &Ctx, NodeId Id, const Operand &O,
+static bool accesses(const RootAnalysis &Root, NodeId Id, const Operand &O,
                      const Footprint &Results) {
   if (is_contained({Role::Argument, Role::Stored, Role::Released}, O.Use))
     return false;
   Footprint Accessed;
-  Accessed.add(Ctx.M, Ctx.M.ranges(Id, O), /*Writes=*/false);
+  Accessed.add(Root.Memory, Root.Memory.ranges(Id, O), /*Writes=*/false);
   return Accessed.conflictsWith(Results);
 }
 
-static Uses findUses(const Body &B, size_t Index, const Footprint &Results,
-                     NodeId From) {
-  const Activation A = B.Activations[Index];
-  const Context &Ctx = *A.Ctx;
+static Uses findUses(const SourceFunction &Body, size_t Index,
+                     const Footprint &Results, NodeId From) {
+  const CallContext Context = Body.Contexts[Index];
+  const RootAnalysis &Root = *Context.Root;
   auto IsReplacedBy = [&](StatementId Id) {
-    const std::optional<Reading> Next =
-        Id == NoId ? std::nullopt : Reading::of(B, Id);
+    const std::optional<ClockRead> Next =
+        Id == NoId ? std::nullopt : ClockRead::of(Body, Id);
     return Next && !Next->Inputs[Index].conflictsWith(Results) &&
            all_of(Results, [&](const Access &Old) {
              return is_contained(Next->Results[Index], Old);
@@ -94,21 +96,21 @@ static Uses findUses(const Body &B, size_t Index, const Footprint &Results,
 
   Uses Found;
   SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId, 2> Worklist(Ctx.G[From].Successors);
+  SmallVector<NodeId, 2> Worklist(Root.Graph[From].Successors);
   while (!Worklist.empty()) {
     const NodeId Id = Worklist.pop_back_val();
-    const Node &N = Ctx.G[Id];
+    const Node &N = Root.Graph[Id];
     if (!Visited.insert(Id).second)
       continue;
-    if (N.Kind == OperationKind::Clock && IsReplacedBy(A.statementOf(Id)))
+    if (N.Kind == OperationKind::Clock && IsReplacedBy(Context.statementOf(Id)))
       continue;
     if (N.Kind == OperationKind::Clock)
       Found.Clocks.push_back(Id);
-    if (Ctx.E[Id].conflictsWith(Results)) {
+    if (Root.Effects[Id].conflictsWith(Results)) {
       if (any_of(N.Op->Operands, [&](const Operand &O) {
-            return accesses(Ctx, Id, O, Results);
+            return accesses(Root, Id, O, Results);
           }))
-        Found.Users.insert(A.statementOf(Id));
+        Found.Users.insert(Context.statementOf(Id));
       else if (Results.of(Results.begin()->object()).end() == Results.end())
         continue; // The one variable that holds it ends here.
     }
@@ -118,14 +120,14 @@ static Uses findUses(const Body &B, size_t Index, const Footprint &Results,
 }
 
 /// How often a statement reads some of \p Results; none if it may change them.
-static std::optional<unsigned> countReads(const Body &B, Activation A,
-                                          StatementId Id,
+static std::optional<unsigned> countReads(const SourceFunction &Body,
+                                          CallContext Context, StatementId Id,
                                           const Footprint &Results) {
   unsigned Count = 0;
-  const bool OnlyReads = B.allNodes(A, Id, [&](NodeId At) {
-    const Operation &Op = *A.Ctx->G[At].Op;
+  const bool OnlyReads = Body.allNodes(Context, Id, [&](NodeId At) {
+    const Operation &Op = *Context.Root->Graph[At].Op;
     return all_of(Op.Operands, [&](const Operand &O) {
-      const bool IsAccess = accesses(*A.Ctx, At, O, Results);
+      const bool IsAccess = accesses(*Context.Root, At, O, Results);
       Count += IsAccess;
       return !IsAccess || O.Use == Role::Reads || O.Use == Role::Source;
     });
@@ -135,39 +137,40 @@ static std::optional<unsigned> countReads(const Body &B, Activation A,
 
 /// Whether \p Own is only read together with \p Partner, one for one, and with
 /// no reading that was taken since.
-static bool meetsOnly(const Body &B, const Reading &Own,
-                      const Reading &Partner) {
-  return all_of(enumerate(B.Activations), [&](const auto &Entry) {
+static bool meetsOnly(const SourceFunction &Body, const ClockRead &Own,
+                      const ClockRead &Partner) {
+  return all_of(enumerate(Body.Contexts), [&](const auto &Entry) {
     const size_t Index = Entry.index();
-    const Activation A = Entry.value();
+    const CallContext Context = Entry.value();
     const Footprint &Results = Own.Results[Index];
     auto Touched = [&](StatementId Id) {
-      return A.Ctx->E.footprint(B.nodes(A, Id));
+      return Context.Root->Effects.footprint(Body.nodes(Context, Id));
     };
     if (any_of(Results, [](const Access &R) { return R.IsEscaped; }))
       return false;
 
-    const Uses Found = findUses(B, Index, Results, A.end(Own.Id));
+    const Uses Found = findUses(Body, Index, Results, Context.end(Own.Id));
     if (!all_of(Found.Users, [&](StatementId User) {
           if (User == NoId || User < Partner.Id ||
-              B[User].Kind != StatementKind::Simple)
+              Body[User].Kind != StatementKind::Simple)
             return false;
-          const std::optional<unsigned> Count = countReads(B, A, User, Results);
+          const std::optional<unsigned> Count =
+              countReads(Body, Context, User, Results);
           return Count && (User == Partner.Id
                                ? Count == 1
-                               : Count == countReads(B, A, User,
+                               : Count == countReads(Body, Context, User,
                                                      Partner.Results[Index]));
         }))
       return false;
     return all_of(Found.Clocks, [&](NodeId Clock) {
-      const StatementId Taker = A.statementOf(Clock);
+      const StatementId Taker = Context.statementOf(Clock);
       if (Taker == Partner.Id && Own.Id < Partner.Id)
         return true;
-      const auto Later = findUses(B, Index, Results, Clock).Users;
-      if (Taker == NoId || A.end(Taker) == NoId)
+      const auto Later = findUses(Body, Index, Results, Clock).Users;
+      if (Taker == NoId || Context.end(Taker) == NoId)
         return Later.empty();
-      const Footprint Taken =
-          liveWrites(*A.Ctx, B.nodes(A, Taker), A.end(Taker));
+      const Footprint Taken = liveWrites(
+          *Context.Root, Body.nodes(Context, Taker), Context.end(Taker));
       return !Found.Users.contains(Taker) &&
              none_of(Later, [&](StatementId User) {
                return Touched(User).conflictsWith(Taken);
@@ -176,18 +179,20 @@ static bool meetsOnly(const Body &B, const Reading &Own,
   });
 }
 
-bool onlyStops(const Body &B, const Reading &Stop, const Reading &Start) {
+bool onlyStops(const SourceFunction &Body, const ClockRead &Stop,
+               const ClockRead &Start) {
   // A statement that subtracts the start itself leaves a duration.
-  const bool IsDuration = all_of(seq(B.Activations.size()), [&](size_t Index) {
+  const bool IsDuration = all_of(seq(Body.Contexts.size()), [&](size_t Index) {
     return Stop.Inputs[Index].conflictsWith(Start.Results[Index]) &&
            !Stop.Results[Index].conflictsWith(Start.Results[Index]) &&
            range_size(Stop.Results[Index]) == 1;
   });
-  return IsDuration || meetsOnly(B, Stop, Start);
+  return IsDuration || meetsOnly(Body, Stop, Start);
 }
 
-bool onlyStarts(const Body &B, const Reading &Start, const Reading &Stop) {
-  return meetsOnly(B, Start, Stop);
+bool onlyStarts(const SourceFunction &Body, const ClockRead &Start,
+                const ClockRead &Stop) {
+  return meetsOnly(Body, Start, Stop);
 }
 
 } // namespace gsohc

@@ -14,18 +14,21 @@
 namespace gsohc {
 
 /// A statement that reads the wall clock once, and otherwise just computes.
-struct Reading {
+struct ClockRead {
   StatementId Id;
-  /// For each activation: what it reads, and what it leaves for later code.
+  /// For each call context: what it reads, and what it leaves for later code.
   llvm::SmallVector<Footprint, 1> Inputs, Results;
 
-  static std::optional<Reading> of(const Body &B, StatementId Id);
+  static std::optional<ClockRead> of(const SourceFunction &Body,
+                                     StatementId Id);
 };
 
 /// Whether \p Stop is used for nothing but the time since \p Start.
-bool onlyStops(const Body &B, const Reading &Stop, const Reading &Start);
+bool onlyStops(const SourceFunction &Body, const ClockRead &Stop,
+               const ClockRead &Start);
 /// Whether \p Start is used for nothing but the time until \p Stop.
-bool onlyStarts(const Body &B, const Reading &Start, const Reading &Stop);
+bool onlyStarts(const SourceFunction &Body, const ClockRead &Start,
+                const ClockRead &Stop);
 
 } // namespace gsohc
 

@@ -7,34 +7,40 @@ using namespace llvm;
 
 namespace gsohc {
 
-std::optional<Scene> Scene::of(const Workspace &W, Context &Ctx, NodeId First,
-                               NodeId Second) {
-  for (NodeId Up = First; Up != NoId; Up = Ctx.G.instanceOf(Up).Call) {
-    const Activation A{&Ctx, Ctx.G[Up].In};
-    const Body *B = W.bodyOf(*A.instance().Def);
-    const NodeId Other = Ctx.G.ancestorIn(Second, A.In);
-    if (!B || Other == NoId || B->size() != A.code().Statements.size())
+std::optional<CommonCaller> CommonCaller::of(const FixPlanner &Fixes,
+                                             RootAnalysis &Root, NodeId First,
+                                             NodeId Second) {
+  for (NodeId Up = First; Up != NoId; Up = Root.Graph.instanceOf(Up).Call) {
+    const CallContext Context{&Root, Root.Graph[Up].In};
+    const SourceFunction *Body = Fixes.bodyOf(*Context.instance().Def);
+    const NodeId Other = Root.Graph.ancestorIn(Second, Context.In);
+    if (!Body || Other == NoId ||
+        Body->size() != Context.code().Statements.size())
       continue;
     // What runs as the function returns belongs to its block.
     auto StatementOf = [&](NodeId Id) {
-      return Ctx.G[Id].Op->Statement == NoId ? 0 : Ctx.G[Id].Op->Statement;
+      return Root.Graph[Id].Op->Statement == NoId
+                 ? 0
+                 : Root.Graph[Id].Op->Statement;
     };
-    return Scene{*B, A, StatementOf(Up), StatementOf(Other)};
+    return CommonCaller{*Body, Context, StatementOf(Up), StatementOf(Other)};
   }
   return std::nullopt;
 }
 
-Location Scene::locate(NodeId Id) const {
-  return B.Source.at(A.Ctx->G[A.Ctx->G.ancestorIn(Id, A.In)].Op->Offset);
+Location CommonCaller::locate(NodeId Id) const {
+  return Body.Source.at(
+      Context.Root->Graph[Context.Root->Graph.ancestorIn(Id, Context.In)]
+          .Op->Offset);
 }
 
-bool Scene::isConditional(NodeId Id, StatementId Other) const {
-  const Graph &G = A.Ctx->G;
-  for (;; Id = G.instanceOf(Id).Call) {
-    const bool IsHere = G[Id].In == A.In;
-    const std::vector<Statement> &Text = G.instanceOf(Id).code().Statements;
-    for (StatementId S = G[Id].Op->Statement;
-         S != NoId && S != 0 && !(IsHere && B.contains(S, Other));
+bool CommonCaller::isConditional(NodeId Id, StatementId Other) const {
+  const InlinedCFG &Graph = Context.Root->Graph;
+  for (;; Id = Graph.instanceOf(Id).Call) {
+    const bool IsHere = Graph[Id].In == Context.In;
+    const std::vector<Statement> &Text = Graph.instanceOf(Id).code().Statements;
+    for (StatementId S = Graph[Id].Op->Statement;
+         S != NoId && S != 0 && !(IsHere && Body.contains(S, Other));
          S = Text[S].Parent)
       if (const StatementKind Around = Text[Text[S].Parent].Kind;
           Around == StatementKind::If || Around == StatementKind::Switch)
@@ -44,57 +50,58 @@ bool Scene::isConditional(NodeId Id, StatementId Other) const {
   }
 }
 
-static bool isVisible(const Body &B, StatementId Declarer, StatementId At) {
-  return B[Declarer].Kind == StatementKind::Simple
-             ? Declarer < At && B.contains(B[Declarer].Parent, At)
-             : B.contains(Declarer, At);
+static bool isVisible(const SourceFunction &Body, StatementId Declarer,
+                      StatementId At) {
+  return Body[Declarer].Kind == StatementKind::Simple
+             ? Declarer < At && Body.contains(Body[Declarer].Parent, At)
+             : Body.contains(Declarer, At);
 }
 
-StringRef spellHandle(const Body &B, Activation A, NodeId Namer, Role Use,
-                      NodeId At, StatementId In) {
-  const Context &Ctx = *A.Ctx;
-  const ApiText *Text = A.textOf(Namer);
-  const Operand *Named = Ctx.G[Namer].Op->find(Use);
+StringRef spellHandle(const SourceFunction &Body, CallContext Context,
+                      NodeId Namer, Role Use, NodeId At, StatementId In) {
+  const RootAnalysis &Root = *Context.Root;
+  const ApiText *Text = Context.textOf(Namer);
+  const Operand *Named = Root.Graph[Namer].Op->find(Use);
   Footprint Read;
-  if (!Text || !Named || !Ctx.R.isTrusted(Namer) ||
-      !Ctx.T.addLoads(A.In, Named->Value, Read))
+  if (!Text || !Named || !Root.Semantics.isTrusted(Namer) ||
+      !Root.Values.addLoads(Context.In, Named->Value, Read))
     return {};
 
   const StringRef Spelling = Use == Role::Stream ? Text->Stream : Text->Event;
-  const StatementId From = A.statementOf(Namer);
-  if (B[From].Region != B[In].Region)
+  const StatementId From = Context.statementOf(Namer);
+  if (Body[From].Region != Body[In].Region)
     return {};
-  for (const StatementId Id : seq(B.size()))
-    if (isVisible(B, Id, From) != isVisible(B, Id, In) &&
-        any_of(B[Id].Declares, [&](StringRef Name) {
-          return Name.empty() || is_contained(B[From].HiddenNames, Name) ||
+  for (const StatementId Id : seq(Body.size()))
+    if (isVisible(Body, Id, From) != isVisible(Body, Id, In) &&
+        any_of(Body[Id].Declares, [&](StringRef Name) {
+          return Name.empty() || is_contained(Body[From].InactiveNames, Name) ||
                  SourceText("", Spelling).mentions({0, NoId}, Name);
         }))
       return {};
 
   // On every path the namer comes first, and the handle is not destroyed.
-  for (const Range &Handle : Ctx.M.ranges(Namer, *Named))
-    Read.add({Handle, /*Writes=*/false, Ctx.M[Handle.Start.Object].IsEscaped,
-              MemoryKind::Device});
+  for (const Range &Handle : Root.Memory.ranges(Namer, *Named))
+    Read.add({Handle, /*Writes=*/false,
+              Root.Memory[Handle.Start.Object].IsEscaped, MemoryKind::Device});
   SmallDenseSet<NodeId, 32> Visited{Namer};
-  SmallVector<NodeId, 2> Worklist(Ctx.G[At].Predecessors);
+  SmallVector<NodeId, 2> Worklist(Root.Graph[At].Predecessors);
   while (!Worklist.empty()) {
     const NodeId Id = Worklist.pop_back_val();
     if (!Visited.insert(Id).second)
       continue;
-    const OperationKind Kind = Ctx.G[Id].Kind;
-    if (Id == A.instance().First || Kind == OperationKind::SetDevice ||
+    const OperationKind Kind = Root.Graph[Id].Kind;
+    if (Id == Context.instance().First || Kind == OperationKind::SetDevice ||
         Kind == OperationKind::ResetDevice || Kind == OperationKind::Unknown ||
         (Kind != OperationKind::RecordEvent &&
-         Ctx.E[Id].Host.conflictsWith(Read)))
+         Root.Effects[Id].Host.conflictsWith(Read)))
       return {};
-    append_range(Worklist, Ctx.G[Id].Predecessors);
+    append_range(Worklist, Root.Graph[Id].Predecessors);
   }
   return Spelling;
 }
 
-bool hasRuntimeApi(const Body &B) {
-  return all_of(B.Definitions, [](const Definition *D) {
+bool hasRuntimeApi(const SourceFunction &Body) {
+  return all_of(Body.Definitions, [](const Definition *D) {
     return any_of(ArrayRef(D->Owner.Files).take_front(D->Code.FilesSeen),
                   [](const SourceFile &File) {
                     return sys::path::filename(File.Path) == "cuda_runtime.h";
@@ -107,9 +114,9 @@ std::string fillIn(StringRef Pattern, StringRef Name) {
   return Pattern.contains('$') ? (Before + Name + Behind).str() : Pattern.str();
 }
 
-std::string spellStreamWait(const Body &B, const ApiText &Replaced,
+std::string spellStreamWait(const SourceFunction &Body, const ApiText &Replaced,
                             StringRef Stream) {
-  const StringRef Written = B.Source.slice(Replaced.Whole);
+  const StringRef Written = Body.Source.slice(Replaced.Whole);
   if (!Written.starts_with("cu"))
     return "";
   return ((Written.starts_with("cuda") ? "cuda" : "cu") +

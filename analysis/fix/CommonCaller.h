@@ -8,14 +8,14 @@
 namespace gsohc {
 
 /// The innermost of the user's functions under which two nodes run.
-struct Scene {
-  const Body &B;
-  Activation A;
+struct CommonCaller {
+  const SourceFunction &Body;
+  CallContext Context;
   /// The statements under which they do.
   StatementId First, Second;
 
-  static std::optional<Scene> of(const Workspace &W, Context &Ctx, NodeId First,
-                                 NodeId Second);
+  static std::optional<CommonCaller>
+  of(const FixPlanner &Fixes, RootAnalysis &Root, NodeId First, NodeId Second);
 
   /// The place in this function under which a node runs.
   Location locate(NodeId Id) const;
@@ -25,18 +25,18 @@ struct Scene {
 
 /// The text by which \p Namer names its stream or event, if that text is sure
 /// to name the same one at the node \p At, in the statement \p In; else empty.
-llvm::StringRef spellHandle(const Body &B, Activation A, NodeId Namer, Role Use,
-                            NodeId At, StatementId In);
+llvm::StringRef spellHandle(const SourceFunction &Body, CallContext Context,
+                            NodeId Namer, Role Use, NodeId At, StatementId In);
 
 /// Whether the runtime's functions are declared ahead of the body.
-bool hasRuntimeApi(const Body &B);
+bool hasRuntimeApi(const SourceFunction &Body);
 
 /// \p Pattern, with \p Name for its `$`, if it has one.
 std::string fillIn(llvm::StringRef Pattern, llvm::StringRef Name);
 
 /// A wait for \p Stream, in the API that the text of \p Replaced is in. Empty
 /// if that is not plain to see.
-std::string spellStreamWait(const Body &B, const ApiText &Replaced,
+std::string spellStreamWait(const SourceFunction &Body, const ApiText &Replaced,
                             llvm::StringRef Stream);
 
 } // namespace gsohc

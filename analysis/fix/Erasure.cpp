@@ -19,149 +19,161 @@ struct Orphan {
 } // namespace
 
 /// Whether the statement has the form `Name = ...;`.
-static bool assigns(const Body &B, StatementId Id, StringRef Name) {
-  StringRef Text = B.Source.slice(B.range(Id));
-  return B[Id].Kind == StatementKind::Simple && Text.consume_front(Name) &&
+static bool assigns(const SourceFunction &Body, StatementId Id,
+                    StringRef Name) {
+  StringRef Text = Body.Source.slice(Body.range(Id));
+  return Body[Id].Kind == StatementKind::Simple && Text.consume_front(Name) &&
          Text.ltrim().starts_with("=") && !Text.ltrim().starts_with("==");
 }
 
 /// Whether the statement's own text, without that of its children, has the
 /// name.
-static bool ownTextMentions(const Body &B, StatementId Id, StringRef Name) {
-  uint32_t From = B[Id].Begin;
-  for (StatementId Child = Id + 1; Child < B[Id].AfterLast;
-       Child = B[Child].AfterLast)
+static bool ownTextMentions(const SourceFunction &Body, StatementId Id,
+                            StringRef Name) {
+  uint32_t From = Body[Id].Begin;
+  for (StatementId Child = Id + 1; Child < Body[Id].AfterLast;
+       Child = Body[Child].AfterLast)
     // Text between the statements of a block belongs to other builds.
-    if (B[Id].Kind != StatementKind::Block &&
-        B.Source.mentions({std::exchange(From, B[Child].End), B[Child].Begin},
-                          Name))
+    if (Body[Id].Kind != StatementKind::Block &&
+        Body.Source.mentions(
+            {std::exchange(From, Body[Child].End), Body[Child].Begin}, Name))
       return true;
-  return B[Id].Kind != StatementKind::Block &&
-         (B.Source.mentions({From, B[Id].End}, Name) ||
-          is_contained(B[Id].HiddenNames, Name));
+  return Body[Id].Kind != StatementKind::Block &&
+         (Body.Source.mentions({From, Body[Id].End}, Name) ||
+          is_contained(Body[Id].InactiveNames, Name));
 }
 
-static bool isPlainDeclaration(const Workspace &W, const Body &B,
-                               StatementId Id) {
-  const Function &Code = B.Def.Code;
-  return B[Id].Kind == StatementKind::Simple && B[Id].Declares.size() == 1 &&
-         !B[Id].IsFixed && !B[Id].HasDirectives && B.filler(Id).empty() &&
-         !W.isEdited(B, Id) &&
+static bool isPlainDeclaration(const FixPlanner &Fixes,
+                               const SourceFunction &Body, StatementId Id) {
+  const Function &Code = Body.Def.Code;
+  return Body[Id].Kind == StatementKind::Simple &&
+         Body[Id].Declares.size() == 1 && !Body[Id].IsFixed &&
+         !Body[Id].HasDirectives && Body.filler(Id).empty() &&
+         !Fixes.isEdited(Body, Id) &&
          none_of(Code.Operations,
                  [&](const Operation &Op) {
                    return Op.Statement == Id &&
                           Op.Kind != OperationKind::Compute;
                  }) &&
          none_of(Code.Variables, [&](StringRef Other) {
-           return !Other.empty() && Other != B[Id].Declares[0] &&
-                  B.mentions(Id, Other);
+           return !Other.empty() && Other != Body[Id].Declares[0] &&
+                  Body.mentions(Id, Other);
          });
 }
 
-static std::optional<Orphan> asOrphan(const Workspace &W, const Body &B, Span S,
+static std::optional<Orphan> asOrphan(const FixPlanner &Fixes,
+                                      const SourceFunction &Body, Span S,
                                       StringRef Name, bool IsParameter) {
   StatementId Declaration = NoId;
   for (const StatementId Id : seq(S.First))
-    if (is_contained(B[Id].Declares, Name) &&
-        B.contains(Id ? B[Id].Parent : 0, S.First))
+    if (is_contained(Body[Id].Declares, Name) &&
+        Body.contains(Id ? Body[Id].Parent : 0, S.First))
       Declaration = Id;
   if (Declaration == NoId ? !IsParameter
-                          : B[Declaration].DeclaresGuard ||
-                                B[Declaration].Kind != StatementKind::Simple)
+                          : Body[Declaration].DeclaresGuard ||
+                                Body[Declaration].Kind != StatementKind::Simple)
     return std::nullopt;
-  const StatementId Scope = Declaration == NoId ? 0 : B[Declaration].Parent;
+  const StatementId Scope = Declaration == NoId ? 0 : Body[Declaration].Parent;
   bool IsNamed = Declaration == NoId;
   for (const StatementId Id :
-       seq(IsNamed ? 0 : Declaration + 1, B[Scope].AfterLast)) {
-    if (B.contains(S, Id) || !ownTextMentions(B, Id, Name))
+       seq(IsNamed ? 0 : Declaration + 1, Body[Scope].AfterLast)) {
+    if (Body.contains(S, Id) || !ownTextMentions(Body, Id, Name))
       continue;
-    if (!W.isErased(B, Id) && !assigns(B, Id, Name))
+    if (!Fixes.isErased(Body, Id) && !assigns(Body, Id, Name))
       return std::nullopt;
     IsNamed = true;
   }
   const bool CanGo =
-      !IsNamed && isPlainDeclaration(W, B, Declaration) &&
-      count(B.Def.Code.Variables, Name) == 1 &&
-      !B.Source.mentions({B[Declaration].End, B[S.First].Begin}, Name) &&
-      !B.Source.mentions({B[S.Last].End, B[Scope].End}, Name);
+      !IsNamed && isPlainDeclaration(Fixes, Body, Declaration) &&
+      count(Body.Def.Code.Variables, Name) == 1 &&
+      !Body.Source.mentions({Body[Declaration].End, Body[S.First].Begin},
+                            Name) &&
+      !Body.Source.mentions({Body[S.Last].End, Body[Scope].End}, Name);
   return Orphan{Name, CanGo ? Declaration : NoId};
 }
 
-static SmallVector<Orphan, 1> findOrphans(const Workspace &W, const Body &B,
-                                          Span S, TextRange Gone) {
-  const Function &Code = B.Def.Code;
-  const TextRange Whole = B.range(S);
+static SmallVector<Orphan, 1> findOrphans(const FixPlanner &Fixes,
+                                          const SourceFunction &Body, Span S,
+                                          TextRange Gone) {
+  const Function &Code = Body.Def.Code;
+  const TextRange Whole = Body.range(S);
   SmallVector<Orphan, 1> Found;
   for (auto [Id, Name] : enumerate(Code.Variables))
-    if (!Name.empty() && Name != "this" && B.Source.mentions(Gone, Name) &&
-        !B.Source.mentions({Whole.Begin, Gone.Begin}, Name) &&
-        !B.Source.mentions({Gone.End, Whole.End}, Name) &&
+    if (!Name.empty() && Name != "this" && Body.Source.mentions(Gone, Name) &&
+        !Body.Source.mentions({Whole.Begin, Gone.Begin}, Name) &&
+        !Body.Source.mentions({Gone.End, Whole.End}, Name) &&
         none_of(Found, [&](const Orphan &O) { return O.Name == Name; }) &&
-        none_of(seq(S.First, B[S.Last].AfterLast), [&](StatementId Own) {
-          return is_contained(B[Own].Declares, Name);
+        none_of(seq(S.First, Body[S.Last].AfterLast), [&](StatementId Own) {
+          return is_contained(Body[Own].Declares, Name);
         }))
       if (const std::optional<Orphan> Unread =
-              asOrphan(W, B, S, Name, Id <= Code.NumParameters))
+              asOrphan(Fixes, Body, S, Name, Id <= Code.NumParameters))
         Found.push_back(*Unread);
   return Found;
 }
 
-bool leavesUnused(const Workspace &W, const Body &B, Span S, TextRange Gone) {
-  return !findOrphans(W, B, S, Gone).empty();
+bool leavesUnused(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
+                  TextRange Gone) {
+  return !findOrphans(Fixes, Body, S, Gone).empty();
 }
 
 static std::string discard(StringRef Name) {
   return ("(void)" + Name + ";").str();
 }
 
-Edit cutStatements(const Workspace &W, const Body &B, Span S) {
-  const TextRange Taken = B.Source.withComments(B.range(S));
+Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body,
+                   Span S) {
+  const TextRange Taken = Body.Source.withComments(Body.range(S));
   const std::string Uses =
-      join(map_range(findOrphans(W, B, S, B.range(S)),
+      join(map_range(findOrphans(Fixes, Body, S, Body.range(S)),
                      [](const Orphan &O) { return discard(O.Name); }),
            " ");
-  return Uses.empty() ? B.Source.cut(Taken) : B.Source.replace(Taken, Uses);
+  return Uses.empty() ? Body.Source.cut(Taken)
+                      : Body.Source.replace(Taken, Uses);
 }
 
 /// The static functions that only \p S still calls.
 static SmallVector<const Definition *, 1>
-findUnusedCallees(const Workspace &W, const Body &B, Span S) {
-  auto IsGone = [&](const std::pair<Body *, StatementId> &Site) {
+findUnusedCallees(const FixPlanner &Fixes, const SourceFunction &Body, Span S) {
+  auto IsGone = [&](const std::pair<SourceFunction *, StatementId> &Site) {
     const auto [Caller, Id] = Site;
     return Caller && Id != NoId &&
-           (Caller->Def.UnitIndex != B.Def.UnitIndex ||
-            (Caller == &B && B.contains(S, Id)) || W.isErased(*Caller, Id));
+           (Caller->Def.UnitIndex != Body.Def.UnitIndex ||
+            (Caller == &Body && Body.contains(S, Id)) ||
+            Fixes.isErased(*Caller, Id));
   };
   SmallVector<const Definition *, 1> Unused;
-  for (const Operation &Op : B.Def.Code.Operations)
-    if (B.contains(S, Op.Statement))
-      for (const Definition *Callee : W.program().callees(B.Def, Op))
+  for (const Operation &Op : Body.Def.Code.Operations)
+    if (Body.contains(S, Op.Statement))
+      for (const Definition *Callee : Fixes.program().callees(Body.Def, Op))
         if (Callee->Code.WarnsIfUnused && !Callee->Name.HasUnseenCallers &&
             !is_contained(Unused, Callee) &&
-            all_of(W.bodyOf(*Callee)->Calls, IsGone))
+            all_of(Fixes.bodyOf(*Callee)->Calls, IsGone))
           Unused.push_back(Callee);
   return Unused;
 }
 
-std::vector<Edit> eraseStatements(const Workspace &W, const Body &B, Span S) {
+std::vector<Edit> eraseStatements(const FixPlanner &Fixes,
+                                  const SourceFunction &Body, Span S) {
   std::vector<Edit> Edits(1);
   SmallVector<std::string, 1> Uses;
-  for (const auto &[Name, Declaration] : findOrphans(W, B, S, B.range(S)))
+  for (const auto &[Name, Declaration] :
+       findOrphans(Fixes, Body, S, Body.range(S)))
     if (Declaration == NoId)
       Uses.push_back(discard(Name));
     else
-      Edits.push_back(B.Source.erase(B.range(Declaration)));
+      Edits.push_back(Body.Source.erase(Body.range(Declaration)));
   // Other files may include a header, so that stays as it is.
-  for (const Definition *Callee : findUnusedCallees(W, B, S))
+  for (const Definition *Callee : findUnusedCallees(Fixes, Body, S))
     if (!Callee->isInHeader())
-      Edits.push_back(W.bodyOf(*Callee)->Source.prepend(
+      Edits.push_back(Fixes.bodyOf(*Callee)->Source.prepend(
           *Callee->Code.WarnsIfUnused, "[[maybe_unused]] "));
     else if (Callee->Name.IsExtensible && Callee->Code.Scope.empty())
       Uses.push_back(discard(Callee->Name.Name));
   std::string Filler = join(Uses, " ");
-  if (!B.filler(S).empty() && Uses.size() != 1)
-    Filler = Uses.empty() ? B.filler(S).str() : "{ " + Filler + " }";
-  Edits.front() = B.Source.erase(B.range(S), Filler);
+  if (!Body.filler(S).empty() && Uses.size() != 1)
+    Filler = Uses.empty() ? Body.filler(S).str() : "{ " + Filler + " }";
+  Edits.front() = Body.Source.erase(Body.range(S), Filler);
   return Edits;
 }
 

@@ -14,13 +14,15 @@
 namespace gsohc {
 
 /// The edits that delete \p S. The first is the one that removes its text.
-std::vector<Edit> eraseStatements(const Workspace &W, const Body &B, Span S);
+std::vector<Edit> eraseStatements(const FixPlanner &Fixes,
+                                  const SourceFunction &Body, Span S);
 
 /// The edit that takes \p S, with its comments, out of its function.
-Edit cutStatements(const Workspace &W, const Body &B, Span S);
+Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body, Span S);
 
 /// Whether \p Gone, a part of \p S, is the last to read some variable.
-bool leavesUnused(const Workspace &W, const Body &B, Span S, TextRange Gone);
+bool leavesUnused(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
+                  TextRange Gone);
 
 } // namespace gsohc
 

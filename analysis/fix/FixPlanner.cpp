@@ -8,32 +8,32 @@ using namespace llvm;
 
 namespace gsohc {
 
-Workspace::Workspace(const Program &Linked, SourceReader ReadSource,
-                     std::vector<Report> &Reports)
+FixPlanner::FixPlanner(const Program &Linked, SourceReader ReadSource,
+                       std::vector<Report> &Reports)
     : Linked(Linked), Reports(Reports) {
   for (const Definition &Def : Linked.definitions())
     if (Def.Code.isUserCode())
       addBody(Def, ReadSource);
-  SetVector<const Definition *> Roots;
+  SetVector<const Definition *> Entries;
   for (const Definition &Def : Linked.definitions()) {
     for (const Operation &Op : Def.Code.Operations)
       for (const Definition *Callee : Linked.callees(Def, Op))
-        if (Body *Called = bodyOf(*Callee))
+        if (SourceFunction *Called = bodyOf(*Callee))
           if (const std::pair Site(bodyOf(Def), Op.Statement);
               !is_contained(Called->Calls, Site))
             Called->Calls.push_back(Site);
     if (Def.IsRoot && Def.UsesDevice)
-      Roots.insert(&Def);
+      Entries.insert(&Def);
   }
-  const Sizes Estimate(Linked);
+  const InliningBudget Estimate(Linked);
   // The list grows on the way.
-  for (size_t Done = 0; Done < Roots.size();) {
-    const Definition &Root = *Roots[Done++];
-    if (!Estimate.isTooLarge(Root) && addRoot(Root))
+  for (size_t Done = 0; Done < Entries.size();) {
+    const Definition &Entry = *Entries[Done++];
+    if (!Estimate.isTooLarge(Entry) && addRoot(Entry))
       continue;
-    leaveOut(Root);
-    for (const Definition *Part : Estimate.partsOf(Root))
-      Roots.insert(Part);
+    leaveOut(Entry);
+    for (const Definition *Part : Estimate.partsOf(Entry))
+      Entries.insert(Part);
   }
 
   // In the order in which their first blocking calls run.
@@ -43,86 +43,88 @@ Workspace::Workspace(const Program &Linked, SourceReader ReadSource,
   });
 }
 
-void Workspace::addUsers(function_ref<bool(const Operation &)> IsUse) {
-  for (const Context &Ctx : Contexts)
-    for (const NodeId Id : Ctx.G.order())
-      for (NodeId Up = IsUse(*Ctx.G[Id].Op) ? Id : NoId; Up != NoId;
-           Up = Ctx.G.instanceOf(Up).Call) {
-        Body *B = bodyOf(*Ctx.G.instanceOf(Up).Def);
-        if (!B || !B->Frozen.empty())
+void FixPlanner::addUsers(function_ref<bool(const Operation &)> IsUse) {
+  for (const RootAnalysis &Root : Roots)
+    for (const NodeId Id : Root.Graph.order())
+      for (NodeId Up = IsUse(*Root.Graph[Id].Op) ? Id : NoId; Up != NoId;
+           Up = Root.Graph.instanceOf(Up).Call) {
+        SourceFunction *Body = bodyOf(*Root.Graph.instanceOf(Up).Def);
+        if (!Body || !Body->Frozen.empty())
           continue;
-        Ordered.insert(B);
-        for (StatementId S = Ctx.G[Up].Op->Statement;
-             S != NoId && !B->UsesDevice[S]; S = (*B)[S].Parent)
-          B->UsesDevice.set(S);
+        Ordered.insert(Body);
+        for (StatementId S = Root.Graph[Up].Op->Statement;
+             S != NoId && !Body->UsesDevice[S]; S = (*Body)[S].Parent)
+          Body->UsesDevice.set(S);
       }
 }
 
-void Workspace::addBody(const Definition &Def, SourceReader ReadSource) {
+void FixPlanner::addBody(const Definition &Def, SourceReader ReadSource) {
   const std::pair Key(StringRef(Def.file().Path), Def.Code.Where.Offset);
   auto It = Bodies.find(Key);
   if (It == Bodies.end())
     It = Bodies.try_emplace(Key, Def, ReadSource(Def.file())).first;
-  Body &B = *(BodyOf[&Def] = &It->second);
-  B.Definitions.push_back(&Def);
-  B.UsesDevice.resize(B.size());
-  if (!llvm::equal(B.Def.Code.Statements, Def.Code.Statements,
+  SourceFunction &Body = *(BodyOf[&Def] = &It->second);
+  Body.Definitions.push_back(&Def);
+  Body.UsesDevice.resize(Body.size());
+  if (!llvm::equal(Body.Def.Code.Statements, Def.Code.Statements,
                    [](const Statement &L, const Statement &R) {
                      return L.Begin == R.Begin && L.End == R.End &&
                             L.IsFixed == R.IsFixed && L.Region == R.Region;
                    }))
-    B.Frozen = "its instantiations or includers see different statements";
-  else if (B.Source.slice(B.range(0)).size() != B[0].End - B[0].Begin)
-    B.Frozen = "its file has changed";
+    Body.Frozen = "its instantiations or includers see different statements";
+  else if (Body.Source.slice(Body.range(0)).size() !=
+           Body[0].End - Body[0].Begin)
+    Body.Frozen = "its file has changed";
   else if (Linked.view() == View::MainFiles && Def.isInHeader())
-    B.Frozen = "unseen files may include it";
+    Body.Frozen = "unseen files may include it";
   else if (Linked.view() == View::Headers && Def.Code.IsTemplate)
-    B.Frozen = "unseen files may instantiate it differently";
+    Body.Frozen = "unseen files may instantiate it differently";
 }
 
-void Workspace::leaveOut(const Definition &Root) {
-  Body *B = bodyOf(Root);
-  if (!B)
+void FixPlanner::leaveOut(const Definition &Entry) {
+  SourceFunction *Body = bodyOf(Entry);
+  if (!Body)
     return;
-  B->Frozen = "its function is past a limit of the analysis";
-  if (Root.isMain() || any_of(Root.Code.Operations,
-                              [](const Operation &Op) { return Op.blocks(); }))
-    Reports[Root.UnitIndex].Limits.push_back(
-        {{Root.file().Path, Root.Code.Where.Offset},
-         "'" + Root.Name.Name + "' " + IsPastLimit.str()});
+  Body->Frozen = "its function is past a limit of the analysis";
+  if (Entry.isMain() || any_of(Entry.Code.Operations,
+                               [](const Operation &Op) { return Op.blocks(); }))
+    Reports[Entry.UnitIndex].Limits.push_back(
+        {{Entry.file().Path, Entry.Code.Where.Offset},
+         "'" + Entry.Name.Name + "' " + IsPastLimit.str()});
 }
 
-bool Workspace::addRoot(const Definition &Root) {
-  Context &Ctx = Contexts.emplace_back(Linked, Root);
-  if (!Ctx.P.isComplete()) {
-    Contexts.pop_back();
+bool FixPlanner::addRoot(const Definition &Entry) {
+  RootAnalysis &Root = Roots.emplace_back(Linked, Entry);
+  if (!Root.Pending.isComplete()) {
+    Roots.pop_back();
     return false;
   }
-  for (auto [In, I] : enumerate(Ctx.G.instances())) {
-    Body *B = bodyOf(*I.Def);
-    if (!B || Ctx.G[I.First].Rank == NoId)
+  for (auto [In, I] : enumerate(Root.Graph.instances())) {
+    SourceFunction *Body = bodyOf(*I.Def);
+    if (!Body || Root.Graph[I.First].Rank == NoId)
       continue;
     // What holds for unseen callers holds for those that only some units see.
     if (Linked.view() != View::Headers || In == 0 || I.IsShared)
-      B->Activations.push_back({&Ctx, static_cast<InstanceId>(In)});
+      Body->Contexts.push_back({&Root, static_cast<InstanceId>(In)});
   }
   return true;
 }
 
-bool Workspace::isWrapper(const Body &B) const {
-  return !B.Def.isMain() && all_of(B.Activations, [&](Activation A) {
-    return findMakeup(B, A, 0).has_value();
+bool FixPlanner::isWrapper(const SourceFunction &Body) const {
+  return !Body.Def.isMain() && all_of(Body.Contexts, [&](CallContext Context) {
+    return findSpanEffects(Body, Context, 0).has_value();
   });
 }
 
-Location Workspace::locate(const Context &Ctx, NodeId Id) const {
-  while (!Ctx.G.instanceOf(Id).code().isUserCode() &&
-         Ctx.G.instanceOf(Id).Call != NoId)
-    Id = Ctx.G.instanceOf(Id).Call;
-  return {Ctx.G.instanceOf(Id).Def->file().Path, Ctx.G[Id].Op->Offset};
+Location FixPlanner::locate(const RootAnalysis &Root, NodeId Id) const {
+  while (!Root.Graph.instanceOf(Id).code().isUserCode() &&
+         Root.Graph.instanceOf(Id).Call != NoId)
+    Id = Root.Graph.instanceOf(Id).Call;
+  return {Root.Graph.instanceOf(Id).Def->file().Path,
+          Root.Graph[Id].Op->Offset};
 }
 
-bool Workspace::collides(StringRef Path, TextRange R) const {
+bool FixPlanner::collides(StringRef Path, TextRange R) const {
   const auto File = Edited.find(Path);
   if (File == Edited.end())
     return false;
@@ -130,26 +132,29 @@ bool Workspace::collides(StringRef Path, TextRange R) const {
   return After != File->second.begin() && std::prev(After)->second > R.Begin;
 }
 
-bool Workspace::isEdited(const Body &B, Span S) const {
-  return collides(B.Def.file().Path, B.range(S));
+bool FixPlanner::isEdited(const SourceFunction &Body, Span S) const {
+  return collides(Body.Def.file().Path, Body.range(S));
 }
 
-void Workspace::markErased(const Body &B, Span S) {
-  for (const StatementId Id : seq(S.First, B[S.Last].AfterLast))
-    Erased.insert({&B, Id});
+void FixPlanner::markErased(const SourceFunction &Body, Span S) {
+  for (const StatementId Id : seq(S.First, Body[S.Last].AfterLast))
+    Erased.insert({&Body, Id});
 }
 
-bool Workspace::isIntroduced(const Body &B, StringRef Name) const {
-  return any_of(Reports[B.Def.UnitIndex].Findings, [&](const Finding &Earlier) {
-    return any_of(Earlier.Edits, [&](const Edit &E) {
-      return E.Where.Path == B.Def.file().Path &&
-             E.Where.Offset >= B[0].Begin && E.Where.Offset < B[0].End &&
-             StringRef(E.Text).contains(Name);
-    });
-  });
+bool FixPlanner::isIntroduced(const SourceFunction &Body,
+                              StringRef Name) const {
+  return any_of(Reports[Body.Def.UnitIndex].Findings,
+                [&](const Finding &Earlier) {
+                  return any_of(Earlier.Edits, [&](const Edit &E) {
+                    return E.Where.Path == Body.Def.file().Path &&
+                           E.Where.Offset >= Body[0].Begin &&
+                           E.Where.Offset < Body[0].End &&
+                           StringRef(E.Text).contains(Name);
+                  });
+                });
 }
 
-bool Workspace::accept(const Body &B, Finding Planned) {
+bool FixPlanner::accept(const SourceFunction &Body, Finding Planned) {
   sort(Planned.Edits, [](const Edit &L, const Edit &R) {
     return std::tie(L.Where.Path, L.Where.Offset) <
            std::tie(R.Where.Path, R.Where.Offset);
@@ -165,44 +170,45 @@ bool Workspace::accept(const Body &B, Finding Planned) {
   for (const Edit &E : Planned.Edits)
     Edited[E.Where.Path][E.Where.Offset] = E.Where.Offset + E.Length;
   Planned.Check = Check;
-  Reports[B.Def.UnitIndex].Findings.push_back(std::move(Planned));
+  Reports[Body.Def.UnitIndex].Findings.push_back(std::move(Planned));
   return true;
 }
 
-void Workspace::warn(const Body &B, Finding Planned) {
-  if (any_of(Reports[B.Def.UnitIndex].Findings, [&](const Finding &Earlier) {
+void FixPlanner::warn(const SourceFunction &Body, Finding Planned) {
+  if (any_of(Reports[Body.Def.UnitIndex].Findings, [&](const Finding &Earlier) {
         return Earlier.Check == Check && Earlier.Where == Planned.Where;
       }))
     return;
-  if (B.Frozen.empty() && accept(B, Planned))
+  if (Body.Frozen.empty() && accept(Body, Planned))
     return;
   Planned.Edits.clear();
-  accept(B, std::move(Planned));
+  accept(Body, std::move(Planned));
 }
 
-void Workspace::freeze(const Context &Ctx, StringRef Why) {
-  for (const Instance &I : Ctx.G.instances())
-    if (Body *B = bodyOf(*I.Def))
-      B->Frozen = Why;
+void FixPlanner::freeze(const RootAnalysis &Root, StringRef Why) {
+  for (const Instance &I : Root.Graph.instances())
+    if (SourceFunction *Body = bodyOf(*I.Def))
+      Body->Frozen = Why;
 }
 
-void Workspace::freezeRestreamed() {
-  for (const Body *B : Restreamed)
-    for (const Activation A : B->Activations)
-      freeze(*A.Ctx,
+void FixPlanner::freezeRestreamed() {
+  for (const SourceFunction *Body : Restreamed)
+    for (const CallContext Context : Body->Contexts)
+      freeze(*Context.Root,
              "another fix changes the streams, so this takes another run");
   Restreamed.clear();
 }
 
-void Workspace::refuse(const Body &B, Span S, StringRef Fix, Note Reason) {
+void FixPlanner::refuse(const SourceFunction &Body, Span S, StringRef Fix,
+                        Note Reason) {
   Reason.Message = ("cannot be " + Fix + ": " + Reason.Message).str();
-  std::vector<Note> &Reasons = Refused[{&B, S.First}];
+  std::vector<Note> &Reasons = Refused[{&Body, S.First}];
   if (none_of(Reasons,
               [&](const Note &N) { return N.Message == Reason.Message; }))
     Reasons.push_back(std::move(Reason));
 }
 
-void Workspace::reportRefusals() {
+void FixPlanner::reportRefusals() {
   for (const auto &[Key, B] : Bodies) {
     if (Linked.view() == View::MainFiles && B.Def.isInHeader())
       continue;
@@ -221,7 +227,7 @@ void Workspace::reportRefusals() {
         Stays.Reasons = It->second;
       else if (!B.Frozen.empty())
         Default = B.Frozen;
-      else if (B.Activations.empty())
+      else if (B.Contexts.empty())
         Default = "nothing runs it";
       else if (isWrapper(B))
         Default = "its function is a wrapper, so its calls are fixed instead";

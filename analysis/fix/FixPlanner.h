@@ -16,10 +16,10 @@
 
 namespace gsohc {
 
-class Workspace {
+class FixPlanner {
 public:
-  Workspace(const Program &Linked, SourceReader ReadSource,
-            std::vector<Report> &Reports);
+  FixPlanner(const Program &Linked, SourceReader ReadSource,
+             std::vector<Report> &Reports);
 
   /// Credits what is planned from now on to the check \p Name.
   void beginCheck(llvm::StringRef Name) { Check = Name; }
@@ -31,72 +31,78 @@ public:
 
   const Program &program() const { return Linked; }
   /// The bodies that fixes may start in, callees before their callers.
-  llvm::ArrayRef<Body *> bodies() const { return Ordered.getArrayRef(); }
-  std::deque<Context> &contexts() { return Contexts; }
+  llvm::ArrayRef<SourceFunction *> bodies() const {
+    return Ordered.getArrayRef();
+  }
+  std::deque<RootAnalysis> &roots() { return Roots; }
   /// Null for library code.
-  Body *bodyOf(const Definition &Def) const { return BodyOf.lookup(&Def); }
+  SourceFunction *bodyOf(const Definition &Def) const {
+    return BodyOf.lookup(&Def);
+  }
   /// Whether the body is but another name for the calls that it makes.
-  bool isWrapper(const Body &B) const;
+  bool isWrapper(const SourceFunction &Body) const;
 
   /// The place in the user's text under which a node runs.
-  Location locate(const Context &Ctx, NodeId Id) const;
-  Note explain(const Context &Ctx, const Obstacle &Found) const {
-    return {locate(Ctx, Found.At), Found.Why.str()};
+  Location locate(const RootAnalysis &Root, NodeId Id) const;
+  Note explain(const RootAnalysis &Root, const Obstacle &Found) const {
+    return {locate(Root, Found.At), Found.Why.str()};
   }
 
   /// Whether a planned fix already changes the statements.
-  bool isEdited(const Body &B, Span S) const;
+  bool isEdited(const SourceFunction &Body, Span S) const;
   /// Whether a planned fix deletes the statement.
-  bool isErased(const Body &B, StatementId Id) const {
-    return Erased.contains({&B, Id});
+  bool isErased(const SourceFunction &Body, StatementId Id) const {
+    return Erased.contains({&Body, Id});
   }
-  void markErased(const Body &B, Span S);
+  void markErased(const SourceFunction &Body, Span S);
   /// Whether the text that a planned fix puts into the body holds the name.
-  bool isIntroduced(const Body &B, llvm::StringRef Name) const;
+  bool isIntroduced(const SourceFunction &Body, llvm::StringRef Name) const;
   /// Reports a finding, unless its edits collide with those of another.
-  bool accept(const Body &B, Finding Planned);
+  bool accept(const SourceFunction &Body, Finding Planned);
   /// Reports a finding once, and without its edits if they cannot be made.
-  void warn(const Body &B, Finding Planned);
+  void warn(const SourceFunction &Body, Finding Planned);
   /// Keeps the plans that follow away from all that runs under a root.
-  void freeze(const Context &Ctx, llvm::StringRef Why);
+  void freeze(const RootAnalysis &Root, llvm::StringRef Why);
   void freezeRestreamed();
-  void refuse(const Body &B, Span S, llvm::StringRef Fix, Note Reason);
+  void refuse(const SourceFunction &Body, Span S, llvm::StringRef Fix,
+              Note Reason);
   /// Reports why each blocking call that has no fix stays.
   void reportRefusals();
 
   /// The statements that a fix deletes, by the first of each span.
-  std::map<std::pair<const Body *, StatementId>,
+  std::map<std::pair<const SourceFunction *, StatementId>,
            std::pair<Span, std::vector<Edit>>>
       Deleted;
-  llvm::DenseSet<std::pair<const Context *, NodeId>> DeletedNodes;
+  llvm::DenseSet<std::pair<const RootAnalysis *, NodeId>> DeletedNodes;
   /// The nodes that a planned move takes along or crosses.
-  llvm::DenseSet<std::pair<const Context *, NodeId>> Claimed;
+  llvm::DenseSet<std::pair<const RootAnalysis *, NodeId>> ReservedNodes;
   /// The bodies in which a fix gives work another stream.
-  llvm::SmallPtrSet<const Body *, 2> Restreamed;
+  llvm::SmallPtrSet<const SourceFunction *, 2> Restreamed;
   /// What the fixes for duplicate transfers do with a copy. One that is not
   /// listed is needed.
   enum class Fate { Needed, Repeats, Overwritten };
-  llvm::DenseMap<std::pair<const Context *, NodeId>, Fate> Copies;
+  llvm::DenseMap<std::pair<const RootAnalysis *, NodeId>, Fate> Copies;
 
 private:
   void addBody(const Definition &Def, SourceReader ReadSource);
   /// Fails if its analysis is past a limit.
-  bool addRoot(const Definition &Root);
-  void leaveOut(const Definition &Root);
+  bool addRoot(const Definition &Entry);
+  void leaveOut(const Definition &Entry);
   void addUsers(llvm::function_ref<bool(const Operation &)> IsUse);
   bool collides(llvm::StringRef Path, TextRange R) const;
 
   const Program &Linked;
   std::vector<Report> &Reports;
   llvm::StringRef Check;
-  std::deque<Context> Contexts;
-  std::map<std::pair<llvm::StringRef, uint32_t>, Body> Bodies;
-  llvm::DenseMap<const Definition *, Body *> BodyOf;
-  llvm::SetVector<Body *> Ordered;
+  std::deque<RootAnalysis> Roots;
+  std::map<std::pair<llvm::StringRef, uint32_t>, SourceFunction> Bodies;
+  llvm::DenseMap<const Definition *, SourceFunction *> BodyOf;
+  llvm::SetVector<SourceFunction *> Ordered;
   /// For each file, the ends of the edited ranges by their beginnings.
   llvm::StringMap<std::map<uint32_t, uint32_t>> Edited;
-  llvm::DenseSet<std::pair<const Body *, StatementId>> Erased;
-  std::map<std::pair<const Body *, StatementId>, std::vector<Note>> Refused;
+  llvm::DenseSet<std::pair<const SourceFunction *, StatementId>> Erased;
+  std::map<std::pair<const SourceFunction *, StatementId>, std::vector<Note>>
+      Refused;
 };
 
 } // namespace gsohc

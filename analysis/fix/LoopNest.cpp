@@ -10,170 +10,182 @@ namespace gsohc {
 /// The number of iterations from which a loop counts as one.
 static constexpr double RepeatThreshold = 4;
 
-LoopNest::LoopNest(const Body &B, Span S, StatementId Loop)
-    : B(B), S(S), Loop(Loop) {
-  for (StatementId Up = B[S.First].Parent; B.contains(Loop, Up);
-       Up = B[Up].Parent)
+LoopNest::LoopNest(const SourceFunction &Body, Span S, StatementId Loop)
+    : Body(Body), S(S), Loop(Loop) {
+  for (StatementId Up = Body[S.First].Parent; Body.contains(Loop, Up);
+       Up = Body[Up].Parent)
     Enclosing.push_back(Up);
 }
 
-bool LoopNest::runs(Side Where, Activation A, NodeId Id) const {
-  const StatementId In = A.statementOf(Id);
+bool LoopNest::runs(Side Where, CallContext Context, NodeId Id) const {
+  const StatementId In = Context.statementOf(Id);
   return is_contained(Enclosing, In) ||
-         (!B.contains(S, In) && (In < S.First) == (Where == Side::Ahead));
+         (!Body.contains(S, In) && (In < S.First) == (Where == Side::Ahead));
 }
 
 StringRef LoopNest::whyTextIsBound(ArrayRef<StatementId> Along) const {
-  if (B[S.First].Region != B[Loop].Region)
+  if (Body[S.First].Region != Body[Loop].Region)
     return "a preprocessor directive lies in between";
   for (const StatementId Up : Enclosing) {
-    if (B[Up].Kind == StatementKind::Try)
+    if (Body[Up].Kind == StatementKind::Try)
       return "it would leave its try block";
-    bool UsesNames = B.usesNamesOf(S, Up);
+    bool UsesNames = Body.usesNamesOf(S, Up);
     for (StatementId Child = Up + 1; Child < S.First;
-         Child = B[Child].AfterLast)
-      UsesNames |= !is_contained(Along, Child) && B.usesNamesOf(S, Child);
+         Child = Body[Child].AfterLast)
+      UsesNames |= !is_contained(Along, Child) && Body.usesNamesOf(S, Child);
     if (UsesNames)
       return "it uses a name that this loop declares";
   }
   return {};
 }
 
-NodeId LoopNest::findWrite(Activation A, const Footprint &Read) const {
-  const Context &Ctx = *A.Ctx;
+NodeId LoopNest::findWrite(CallContext Context, const Footprint &Read) const {
+  const RootAnalysis &Root = *Context.Root;
   NodeId Found = NoId;
-  B.allNodes(A, Loop, [&](NodeId Id) {
-    if (!Ctx.Err.isFatal(Id) && Ctx.G[Id].Kind != OperationKind::RecordEvent &&
-        (Ctx.E[Id].Host.conflictsWith(Read) ||
-         Ctx.E[Id].Ordered.conflictsWith(Read, HostVisible)))
+  Body.allNodes(Context, Loop, [&](NodeId Id) {
+    if (!Root.Statuses.isFatal(Id) &&
+        Root.Graph[Id].Kind != OperationKind::RecordEvent &&
+        (Root.Effects[Id].Host.conflictsWith(Read) ||
+         Root.Effects[Id].Ordered.conflictsWith(Read, HostVisible)))
       Found = Id;
     return Found == NoId;
   });
   return Found;
 }
 
-std::optional<Note> LoopNest::whyValuesAreBound(const Workspace &W,
-                                                Activation A,
+std::optional<Note> LoopNest::whyValuesAreBound(const FixPlanner &Fixes,
+                                                CallContext Context,
                                                 ArrayRef<NodeId> Nodes) const {
-  const Context &Ctx = *A.Ctx;
+  const RootAnalysis &Root = *Context.Root;
   auto StaysOrReturns = [&](NodeId Id) {
-    const Node &N = Ctx.G[Id];
-    return N.In != A.In || N.Kind != OperationKind::Jump ||
+    const Node &N = Root.Graph[Id];
+    return N.In != Context.In || N.Kind != OperationKind::Jump ||
            N.Op->Immediate == NoId;
   };
-  if (A.end(Loop) == NoId || !writesAreDead(Ctx, Nodes, A.end(Loop)) ||
-      !B.allNodes(A, S, StaysOrReturns))
-    return Note{B.Source.at(B[Loop].Begin), "its check depends on this loop"};
-  if (const NodeId Write = findWrite(A, inputsOf(Ctx, Nodes)); Write != NoId)
-    return W.explain(Ctx, {Write, "its arguments may change here"});
+  if (Context.end(Loop) == NoId ||
+      !writesAreDead(Root, Nodes, Context.end(Loop)) ||
+      !Body.allNodes(Context, S, StaysOrReturns))
+    return Note{Body.Source.at(Body[Loop].Begin),
+                "its check depends on this loop"};
+  if (const NodeId Write = findWrite(Context, inputsOf(Root, Nodes));
+      Write != NoId)
+    return Fixes.explain(Root, {Write, "its arguments may change here"});
   return std::nullopt;
 }
 
 /// Whether the bound of a loop around the span is the same outside all of them.
-bool LoopNest::isInvariant(Activation A, StatementId Inner) const {
-  const std::optional<LoopBound> &Bound = A.code().Statements[Inner].Bound;
+bool LoopNest::isInvariant(CallContext Context, StatementId Inner) const {
+  const std::optional<LoopBound> &Bound =
+      Context.code().Statements[Inner].Bound;
   Footprint Read;
-  return Bound && A.Ctx->T.addLoads(A.In, Bound->Value, Read) &&
-         findWrite(A, Read) == NoId;
+  return Bound &&
+         Context.Root->Values.addLoads(Context.In, Bound->Value, Read) &&
+         findWrite(Context, Read) == NoId;
 }
 
 std::optional<std::string> LoopNest::findGuard(Side Where) const {
   SmallVector<std::string> Conditions;
   for (const StatementId Up : reverse(Enclosing)) {
-    if (B[Up].Kind == StatementKind::Block ||
-        all_of(B.Activations,
-               [&](Activation A) { return A.code().Statements[Up].RunsOnce; }))
+    if (Body[Up].Kind == StatementKind::Block ||
+        all_of(Body.Contexts, [&](CallContext Context) {
+          return Context.code().Statements[Up].RunsOnce;
+        }))
       continue;
-    const std::optional<LoopBound> &Bound = B[Up].Bound;
-    if (!Bound || B[Up].Region != B[Loop].Region)
+    const std::optional<LoopBound> &Bound = Body[Up].Bound;
+    if (!Bound || Body[Up].Region != Body[Loop].Region)
       return std::nullopt;
     const TextRange Written{Bound->Begin, Bound->End};
     for (const StatementId Id : seq(Loop, Up + 1))
-      if (any_of(B[Id].Declares, [&](StringRef Name) {
-            return Name.empty() || is_contained(B[Up].HiddenNames, Name) ||
-                   B.Source.mentions(Written, Name);
+      if (any_of(Body[Id].Declares, [&](StringRef Name) {
+            return Name.empty() || is_contained(Body[Up].InactiveNames, Name) ||
+                   Body.Source.mentions(Written, Name);
           }))
         return std::nullopt;
     // Nothing runs between the place ahead of a `while` and its first test.
     const bool IsFirstTest =
         Where == Side::Ahead && Up == Loop && Bound->Test.empty();
-    if (!IsFirstTest && !all_of(B.Activations, [&](Activation A) {
-          return isInvariant(A, Up);
+    if (!IsFirstTest && !all_of(Body.Contexts, [&](CallContext Context) {
+          return isInvariant(Context, Up);
         }))
       return std::nullopt;
-    Conditions.push_back((B.Source.slice(Written) + Bound->Test).str());
+    Conditions.push_back((Body.Source.slice(Written) + Bound->Test).str());
   }
   return join(Conditions, " && ");
 }
 
-bool mayDivert(Activation A, NodeId Id) {
-  const Node &N = A.Ctx->G[Id];
-  return !A.Ctx->Err.isFatal(Id) &&
+bool mayDivert(CallContext Context, NodeId Id) {
+  const Node &N = Context.Root->Graph[Id];
+  return !Context.Root->Statuses.isFatal(Id) &&
          (N.Catcher != NoId || N.Kind == OperationKind::Exit ||
           (N.Kind == OperationKind::Throw &&
            !N.Op->has(OperationFlag::OnExhaustion)) ||
-          (N.Kind == OperationKind::Jump && N.In == A.In));
+          (N.Kind == OperationKind::Jump && N.In == Context.In));
 }
 
-static bool repeats(Activation A, StatementId Loop) {
-  const NodeId Inside = A.end(Loop + 1), Outside = A.end(Loop);
+static bool repeats(CallContext Context, StatementId Loop) {
+  const NodeId Inside = Context.end(Loop + 1), Outside = Context.end(Loop);
   return Inside != NoId &&
-         (Outside == NoId || A.Ctx->G.weight(Inside) >=
-                                 RepeatThreshold * A.Ctx->G.weight(Outside));
+         (Outside == NoId ||
+          Context.Root->Graph.weight(Inside) >=
+              RepeatThreshold * Context.Root->Graph.weight(Outside));
 }
 
-bool runsInEachIteration(const Body &B, Activation A, StatementId Loop,
-                         NodeId Id) {
-  if (!repeats(A, Loop) || !A.Ctx->F.isLive(Id) ||
-      A.Ctx->G.has(Id, OperationFlag::Conditional))
+bool runsInEachIteration(const SourceFunction &Body, CallContext Context,
+                         StatementId Loop, NodeId Id) {
+  if (!repeats(Context, Loop) || !Context.Root->InFlight.isLive(Id) ||
+      Context.Root->Graph.has(Id, OperationFlag::Conditional))
     return false;
   bool IsAvoided = false;
-  A.Ctx->F.explore(A.end(Loop + 1), &Node::Predecessors, [&](NodeId At) {
-    const StatementId In = A.statementOf(At);
-    IsAvoided |= In != NoId && !B.contains(Loop + 1, In);
-    return At != Id && !IsAvoided;
-  });
+  Context.Root->InFlight.explore(
+      Context.end(Loop + 1), &Node::Predecessors, [&](NodeId At) {
+        const StatementId In = Context.statementOf(At);
+        IsAvoided |= In != NoId && !Body.contains(Loop + 1, In);
+        return At != Id && !IsAvoided;
+      });
   return !IsAvoided;
 }
 
-bool isHot(const Body &B, Activation A, StatementId Loop) {
-  return repeats(A, Loop) && !B.allNodes(A, Loop, [&](NodeId Id) {
-    return !runsDeviceCode(A.Ctx->G[Id]);
-  });
+bool isHot(const SourceFunction &Body, CallContext Context, StatementId Loop) {
+  return repeats(Context, Loop) &&
+         !Body.allNodes(Context, Loop, [&](NodeId Id) {
+           return !runsDeviceCode(Context.Root->Graph[Id]);
+         });
 }
 
-bool Departures::hasRoom() const {
+bool LoopExtraction::hasRoom() const {
   // A pragma has to stay in front of its loop.
-  return B.filler(Loop).empty() && (Where == Side::Behind || !B[Loop].IsFixed);
+  return Body.filler(Loop).empty() &&
+         (Where == Side::Behind || !Body[Loop].IsFixed);
 }
 
-void Departures::add(Span S, StringRef Guard, bool IsDeclaration) {
+void LoopExtraction::add(Span S, StringRef Guard, bool IsDeclaration) {
   Members.try_emplace(S.First, S, Guard.str(), IsDeclaration);
 }
 
-void Departures::addEdits(std::vector<Edit> &Edits) const {
-  const TextRange Whole = B.range(Loop);
+void LoopExtraction::addEdits(std::vector<Edit> &Edits) const {
+  const TextRange Whole = Body.range(Loop);
   Snippet All, Guarded;
   for (auto It = Members.begin(); It != Members.end();) {
     const auto &[S, Guard, IsDeclaration] = It++->second;
-    const TextRange Taken = B.Source.withComments(B.range(S));
-    Edits.push_back(B.filler(S).empty() ? B.Source.cut(Taken)
-                                        : B.Source.replace(Taken, B.filler(S)));
-    const Snippet Moved = B.Source.copy(Taken);
+    const TextRange Taken = Body.Source.withComments(Body.range(S));
+    Edits.push_back(Body.filler(S).empty()
+                        ? Body.Source.cut(Taken)
+                        : Body.Source.replace(Taken, Body.filler(S)));
+    const Snippet Moved = Body.Source.copy(Taken);
     const bool NeedsScope =
-        !IsDeclaration && any_of(B.statements(S), [&](StatementId Id) {
-          return !B[Id].Declares.empty();
+        !IsDeclaration && any_of(Body.statements(S), [&](StatementId Id) {
+          return !Body[Id].Declares.empty();
         });
-    Guarded.append(NeedsScope ? B.Source.enclose("{", Moved, Whole) : Moved);
+    Guarded.append(NeedsScope ? Body.Source.enclose("{", Moved, Whole) : Moved);
     if (It != Members.end() && It->second.Guard == Guard)
       continue;
-    All.append(Guard.empty()
-                   ? Guarded
-                   : B.Source.enclose("if (" + Guard + ") {", Guarded, Whole));
+    All.append(Guard.empty() ? Guarded
+                             : Body.Source.enclose("if (" + Guard + ") {",
+                                                   Guarded, Whole));
     Guarded = {};
   }
-  Edits.push_back(Where == Side::Ahead ? B.Source.insertBefore(Whole, All)
-                                       : B.Source.insertAfter(Whole, All));
+  Edits.push_back(Where == Side::Ahead ? Body.Source.insertBefore(Whole, All)
+                                       : Body.Source.insertAfter(Whole, All));
 }
 
 } // namespace gsohc

@@ -18,30 +18,31 @@ enum class Side { Ahead, Behind };
 
 class LoopNest {
 public:
-  LoopNest(const Body &B, Span S, StatementId Loop);
+  LoopNest(const SourceFunction &Body, Span S, StatementId Loop);
 
   /// The statements around the span, from the innermost to the loop.
   llvm::ArrayRef<StatementId> enclosing() const { return Enclosing; }
   /// Whether a node of the loop runs on that side of the span, within one
   /// iteration. The heads of the loops run on both.
-  bool runs(Side Where, Activation A, NodeId Id) const;
+  bool runs(Side Where, CallContext Context, NodeId Id) const;
 
   /// The declarations in \p Along leave the loop too.
   llvm::StringRef whyTextIsBound(llvm::ArrayRef<StatementId> Along = {}) const;
   /// Why \p Nodes, of the span, may not do the same outside the loop.
-  std::optional<Note> whyValuesAreBound(const Workspace &W, Activation A,
+  std::optional<Note> whyValuesAreBound(const FixPlanner &Fixes,
+                                        CallContext Context,
                                         llvm::ArrayRef<NodeId> Nodes) const;
   /// A node of the loop that may write some of \p Read, or NoId.
-  NodeId findWrite(Activation A, const Footprint &Read) const;
+  NodeId findWrite(CallContext Context, const Footprint &Read) const;
 
   /// The condition, to be tested on one side of the loop, under which the
   /// loops are entered down to the span. It is empty if they always are.
   std::optional<std::string> findGuard(Side Where) const;
 
 private:
-  bool isInvariant(Activation A, StatementId Inner) const;
+  bool isInvariant(CallContext Context, StatementId Inner) const;
 
-  const Body &B;
+  const SourceFunction &Body;
   const Span S;
   const StatementId Loop;
   llvm::SmallVector<StatementId> Enclosing;
@@ -49,22 +50,22 @@ private:
 
 /// Whether control may go from the node to somewhere else than what follows,
 /// with the program living on or ending normally.
-bool mayDivert(Activation A, NodeId Id);
+bool mayDivert(CallContext Context, NodeId Id);
 
 /// Whether no iteration of the loop gets to its end without the node, and more
 /// than one is to be expected.
-bool runsInEachIteration(const Body &B, Activation A, StatementId Loop,
-                         NodeId Id);
+bool runsInEachIteration(const SourceFunction &Body, CallContext Context,
+                         StatementId Loop, NodeId Id);
 
 /// Whether a loop runs device code, and does so often.
-bool isHot(const Body &B, Activation A, StatementId Loop);
+bool isHot(const SourceFunction &Body, CallContext Context, StatementId Loop);
 
 /// Collects the text that is put on one side of a loop. It makes one edit, so
 /// all of it belongs to one finding.
-class Departures {
+class LoopExtraction {
 public:
-  Departures(const Body &B, StatementId Loop, Side Where)
-      : B(B), Loop(Loop), Where(Where) {}
+  LoopExtraction(const SourceFunction &Body, StatementId Loop, Side Where)
+      : Body(Body), Loop(Loop), Where(Where) {}
 
   /// Whether the text allows for statements next to the loop.
   bool hasRoom() const;
@@ -79,7 +80,7 @@ private:
     bool IsDeclaration;
   };
 
-  const Body &B;
+  const SourceFunction &Body;
   const StatementId Loop;
   const Side Where;
   std::map<StatementId, Member> Members;

@@ -7,20 +7,20 @@ using namespace llvm;
 
 namespace gsohc {
 
-NodeId Activation::end(StatementId Id) const {
+NodeId CallContext::end(StatementId Id) const {
   const OperationId Mark = code().Statements[Id].EndMark;
-  if (Mark == NoId || Ctx->G[instance().First + Mark].Rank == NoId)
+  if (Mark == NoId || Root->Graph[instance().First + Mark].Rank == NoId)
     return NoId;
   return instance().First + Mark;
 }
 
-StatementId Activation::statementOf(NodeId Id) const {
-  const NodeId Own = Ctx->G.ancestorIn(Id, In);
-  return Own == NoId ? NoId : Ctx->G[Own].Op->Statement;
+StatementId CallContext::statementOf(NodeId Id) const {
+  const NodeId Own = Root->Graph.ancestorIn(Id, In);
+  return Own == NoId ? NoId : Root->Graph[Own].Op->Statement;
 }
 
-const ApiText *Activation::textOf(NodeId Id) const {
-  const Node &N = Ctx->G[Id];
+const ApiText *CallContext::textOf(NodeId Id) const {
+  const Node &N = Root->Graph[Id];
   if (N.In == In && N.Op->Statement != NoId)
     for (const ApiText &Text : code().Statements[N.Op->Statement].ApiCalls)
       if (instance().First + Text.Call == Id)
@@ -28,42 +28,42 @@ const ApiText *Activation::textOf(NodeId Id) const {
   return nullptr;
 }
 
-StatementId Body::loopAround(StatementId Id) const {
+StatementId SourceFunction::loopAround(StatementId Id) const {
   do
     Id = (*this)[Id].Parent;
   while (Id != NoId && (*this)[Id].Kind != StatementKind::Loop);
   return Id;
 }
 
-StatementId Body::next(StatementId Id) const {
+StatementId SourceFunction::next(StatementId Id) const {
   const StatementId Next = (*this)[Id].AfterLast;
   return isInBlock(Id) && Next < (*this)[(*this)[Id].Parent].AfterLast ? Next
                                                                        : NoId;
 }
 
-StatementId Body::adjacent(StatementId Id) const {
+StatementId SourceFunction::adjacent(StatementId Id) const {
   const StatementId Next = next(Id);
   return Next != NoId && Source.isBlank({(*this)[Id].End, (*this)[Next].Begin})
              ? Next
              : NoId;
 }
 
-SmallVector<StatementId, 2> Body::statements(Span S) const {
+SmallVector<StatementId, 2> SourceFunction::statements(Span S) const {
   SmallVector<StatementId, 2> Siblings{S.First};
   while (Siblings.back() != S.Last)
     Siblings.push_back((*this)[Siblings.back()].AfterLast);
   return Siblings;
 }
 
-bool Body::mentions(Span User, StringRef Name) const {
+bool SourceFunction::mentions(Span User, StringRef Name) const {
   return Source.mentions(range(User), Name) ||
          any_of(seq(User.First, (*this)[User.Last].AfterLast),
                 [&](StatementId Id) {
-                  return is_contained((*this)[Id].HiddenNames, Name);
+                  return is_contained((*this)[Id].InactiveNames, Name);
                 });
 }
 
-bool Body::usesNamesOf(Span User, Span Declarer) const {
+bool SourceFunction::usesNamesOf(Span User, Span Declarer) const {
   return any_of(statements(Declarer), [&](StatementId Id) {
     // A using-directive or the like may change the meaning of any name.
     return any_of((*this)[Id].Declares, [&](StringRef Name) {
@@ -72,7 +72,7 @@ bool Body::usesNamesOf(Span User, Span Declarer) const {
   });
 }
 
-bool Body::declaresForLater(Span S) const {
+bool SourceFunction::declaresForLater(Span S) const {
   if (!isInBlock(S.Last))
     return false;
   const StatementId Block = (*this)[S.Last].Parent;
@@ -87,16 +87,16 @@ bool Body::declaresForLater(Span S) const {
   return false;
 }
 
-StringRef Body::filler(Span S) const {
+StringRef SourceFunction::filler(Span S) const {
   const bool FollowsLabel = (*this)[S.First - 1].Kind == StatementKind::Label;
   return !isInBlock(S.First) || FollowsLabel ? "{}" : "";
 }
 
-bool Body::allNodes(Activation A, Span S,
-                    function_ref<bool(NodeId)> Visit) const {
-  const Graph &G = A.Ctx->G;
-  const std::vector<Operation> &Ops = A.code().Operations;
-  std::vector<OperationId> &Ids = Sorted[&A.code()];
+bool SourceFunction::allNodes(CallContext Context, Span S,
+                              function_ref<bool(NodeId)> Visit) const {
+  const InlinedCFG &Graph = Context.Root->Graph;
+  const std::vector<Operation> &Ops = Context.code().Operations;
+  std::vector<OperationId> &Ids = Sorted[&Context.code()];
   if (Ids.empty()) {
     append_range(Ids, seq<OperationId>(Ops.size()));
     sort(Ids, [&](OperationId L, OperationId R) {
@@ -106,28 +106,28 @@ bool Body::allNodes(Activation A, Span S,
 
   SmallSetVector<InstanceId, 8> Callees;
   auto VisitNode = [&](NodeId Id) {
-    if (G[Id].Rank == NoId)
+    if (Graph[Id].Rank == NoId)
       return true;
-    Callees.set_union(G[Id].Callees);
+    Callees.set_union(Graph[Id].Callees);
     return Visit(Id);
   };
   for (auto It = partition_point(
            Ids, [&](OperationId Id) { return Ops[Id].Statement < S.First; });
        It != Ids.end() && contains(S, Ops[*It].Statement); ++It)
-    if (!VisitNode(A.instance().First + *It))
+    if (!VisitNode(Context.instance().First + *It))
       return false;
   // The list grows on the way.
   for (size_t Done = 0; Done < Callees.size();) {
-    const Instance &Callee = G.instance(Callees[Done++]);
+    const Instance &Callee = Graph.instance(Callees[Done++]);
     if (!all_of(seq_inclusive(Callee.First, Callee.last()), VisitNode))
       return false;
   }
   return true;
 }
 
-SmallVector<NodeId> Body::nodes(Activation A, Span S) const {
+SmallVector<NodeId> SourceFunction::nodes(CallContext Context, Span S) const {
   SmallVector<NodeId> All;
-  allNodes(A, S, [&](NodeId Id) {
+  allNodes(Context, S, [&](NodeId Id) {
     All.push_back(Id);
     return true;
   });

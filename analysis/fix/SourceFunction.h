@@ -1,8 +1,8 @@
-//===- SourceFunction.h - A function's text, and all that runs it -*- C++ -*-===//
+//===- SourceFunction.h - A function and its contexts -----------*- C++ -*-===//
 ///
 /// \file
 /// A fix changes text, and the text may run in many instantiations, units and
-/// calling contexts. A Body gathers them, so that a plan can ask every one.
+/// calling contexts. This gathers them, so that a plan can ask every one.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -15,11 +15,11 @@
 namespace gsohc {
 
 /// One way in which a body runs.
-struct Activation {
-  Context *Ctx;
+struct CallContext {
+  RootAnalysis *Root;
   InstanceId In;
 
-  const Instance &instance() const { return Ctx->G.instance(In); }
+  const Instance &instance() const { return Root->Graph.instance(In); }
   const Function &code() const { return instance().code(); }
   /// The node at the end of a statement, or NoId if control never gets there.
   NodeId end(StatementId Id) const;
@@ -39,9 +39,9 @@ struct Span {
   Span(StatementId First, StatementId Last) : First(First), Last(Last) {}
 };
 
-class Body {
+class SourceFunction {
 public:
-  Body(const Definition &Def, llvm::StringRef Text)
+  SourceFunction(const Definition &Def, llvm::StringRef Text)
       : Def(Def), Source(Def.file().Path, Text) {}
 
   const Statement &operator[](StatementId Id) const {
@@ -77,17 +77,17 @@ public:
 
   /// Visits the reachable nodes that run under \p S, callees included, for as
   /// long as the visitor returns true. Returns whether it always did.
-  bool allNodes(Activation A, Span S,
+  bool allNodes(CallContext Context, Span S,
                 llvm::function_ref<bool(NodeId)> Visit) const;
-  llvm::SmallVector<NodeId> nodes(Activation A, Span S) const;
+  llvm::SmallVector<NodeId> nodes(CallContext Context, Span S) const;
 
   /// The first of the definitions that share the text.
   const Definition &Def;
   SourceText Source;
   llvm::SmallVector<const Definition *, 1> Definitions;
-  llvm::SmallVector<Activation, 1> Activations;
+  llvm::SmallVector<CallContext, 1> Contexts;
   /// The calls of it in the program's text; null for one in library code.
-  llvm::SmallVector<std::pair<Body *, StatementId>, 1> Calls;
+  llvm::SmallVector<std::pair<SourceFunction *, StatementId>, 1> Calls;
   /// The statements under which the device is given work or waited for.
   llvm::BitVector UsesDevice;
   /// Why no fix may touch it; empty if one may.

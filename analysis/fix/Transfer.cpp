@@ -14,40 +14,42 @@ static const Operand *destinationOf(const Node &N) {
   return N.Kind == OperationKind::Copy ? N.Op->find(Role::Target) : nullptr;
 }
 
-std::optional<int64_t> constantSize(const Context &Ctx, NodeId At) {
-  const Operand *Destination = destinationOf(Ctx.G[At]);
+std::optional<int64_t> constantSize(const RootAnalysis &Root, NodeId At) {
+  const Operand *Destination = destinationOf(Root.Graph[At]);
   if (!Destination || Destination->Size == NoId)
     return std::nullopt;
-  return Ctx.M.evaluate(Ctx.G[At].In, Destination->Size).asConstant();
+  return Root.Memory.evaluate(Root.Graph[At].In, Destination->Size)
+      .asConstant();
 }
 
-bool isTiny(const Context &Ctx, NodeId Copy) {
-  return constantSize(Ctx, Copy).value_or(TinySize) < TinySize;
+bool isTiny(const RootAnalysis &Root, NodeId Copy) {
+  return constantSize(Root, Copy).value_or(TinySize) < TinySize;
 }
 
-MemoryKind kindOf(const Context &Ctx, NodeId At, Role Use) {
-  const Operand *Pointer = Ctx.G[At].Op->find(Use);
-  return Pointer ? kindOf(Ctx.M, Ctx.M.ranges(At, *Pointer)) : MemoryKind::None;
+MemoryKind kindOf(const RootAnalysis &Root, NodeId At, Role Use) {
+  const Operand *Pointer = Root.Graph[At].Op->find(Use);
+  return Pointer ? kindOf(Root.Memory, Root.Memory.ranges(At, *Pointer))
+                 : MemoryKind::None;
 }
 
-std::optional<Transfer> Transfer::of(const Context &Ctx, NodeId At) {
-  const Node &N = Ctx.G[At];
+std::optional<Transfer> Transfer::of(const RootAnalysis &Root, NodeId At) {
+  const Node &N = Root.Graph[At];
   const Operand *Target = N.Op->find(Role::Target),
                 *Source = N.Op->find(Role::Source);
   if (N.Kind != OperationKind::Copy || !Target || !Source ||
-      Ctx.G.has(At, OperationFlag::Conditional | OperationFlag::Parallel))
+      Root.Graph.has(At, OperationFlag::Conditional | OperationFlag::Parallel))
     return std::nullopt;
-  Transfer Found(Ctx, At);
-  Found.To = Ctx.T.address(At, Target->Value);
-  Found.From = Ctx.T.address(At, Source->Value);
-  Found.Size = Ctx.T.of(At, Target->Size);
-  const SmallVector<Range, 2> To = Ctx.M.ranges(At, *Target),
-                              From = Ctx.M.ranges(At, *Source);
-  Found.Source.add(Ctx.M, From, /*Writes=*/false);
-  Found.Target.add(Ctx.M, To, /*Writes=*/false);
-  Found.Written.add(Ctx.M, To, /*Writes=*/true);
+  Transfer Found(Root, At);
+  Found.To = Root.Values.address(At, Target->Value);
+  Found.From = Root.Values.address(At, Source->Value);
+  Found.Size = Root.Values.of(At, Target->Size);
+  const SmallVector<Range, 2> To = Root.Memory.ranges(At, *Target),
+                              From = Root.Memory.ranges(At, *Source);
+  Found.Source.add(Root.Memory, From, /*Writes=*/false);
+  Found.Target.add(Root.Memory, To, /*Writes=*/false);
+  Found.Written.add(Root.Memory, To, /*Writes=*/true);
   Found.BothWritten = Found.Written;
-  Found.BothWritten.add(Ctx.M, From, /*Writes=*/true);
+  Found.BothWritten.add(Root.Memory, From, /*Writes=*/true);
   if (is_contained({Found.To, Found.From, Found.Size}, NoId) || To.empty() ||
       From.empty() || Found.writesSource(At) || Found.isInterruptedBy(At))
     return std::nullopt;
@@ -55,48 +57,53 @@ std::optional<Transfer> Transfer::of(const Context &Ctx, NodeId At) {
 }
 
 bool Transfer::fitsIn(NodeId Other, const Operand &Destination) const {
-  const std::optional<int64_t> Own = constantSize(*Ctx, At),
-                               Others = constantSize(*Ctx, Other);
+  const std::optional<int64_t> Own = constantSize(*Root, At),
+                               Others = constantSize(*Root, Other);
   return Own && Others ? *Own <= *Others
-                       : Size == Ctx->T.of(Other, Destination.Size);
+                       : Size == Root->Values.of(Other, Destination.Size);
 }
 
 bool Transfer::isImpliedBy(const Transfer &Earlier) const {
   return std::minmax(To, From) == std::minmax(Earlier.To, Earlier.From) &&
-         fitsIn(Earlier.At, *destinationOf(Ctx->G[Earlier.At]));
+         fitsIn(Earlier.At, *destinationOf(Root->Graph[Earlier.At]));
 }
 
 bool Transfer::isOverwrittenBy(NodeId Later) const {
-  const Operand *Destination = destinationOf(Ctx->G[Later]);
-  if (!Destination || Ctx->T.address(Later, Destination->Value) != To ||
+  const Operand *Destination = destinationOf(Root->Graph[Later]);
+  if (!Destination || Root->Values.address(Later, Destination->Value) != To ||
       !fitsIn(Later, *Destination))
     return false;
   Footprint Read;
-  if (const Operand *Origin = Ctx->G[Later].Op->find(Role::Source))
-    Read.add(Ctx->M, Ctx->M.ranges(Later, *Origin), /*Writes=*/false);
+  if (const Operand *Origin = Root->Graph[Later].Op->find(Role::Source))
+    Read.add(Root->Memory, Root->Memory.ranges(Later, *Origin),
+             /*Writes=*/false);
   return !Read.conflictsWith(Written);
 }
 
 bool Transfer::isInterruptedBy(NodeId Id) const {
-  const OperationKind Kind = Ctx->G[Id].Kind;
+  const OperationKind Kind = Root->Graph[Id].Kind;
   // In a recursion, one variable stands for those of many calls.
-  return Ctx->R.startsUnseenWork(Id) || Ctx->R.isTimer(Id) ||
+  return Root->Semantics.startsUnseenWork(Id) || Root->Semantics.isTimer(Id) ||
          Kind == OperationKind::SetDevice ||
-         Kind == OperationKind::ResetDevice || Ctx->G.instanceOf(Id).IsShared ||
-         any_of(ArrayRef{To, From, Size},
-                [&](TermId Term) { return Ctx->T.isChangedBy(Term, Id); });
+         Kind == OperationKind::ResetDevice ||
+         Root->Graph.instanceOf(Id).IsShared ||
+         any_of(ArrayRef{To, From, Size}, [&](TermId Term) {
+           return Root->Values.isChangedBy(Term, Id);
+         });
 }
 
 bool Transfer::servesKernel(NodeId Id) const {
-  return runsDeviceCode(Ctx->G[Id]) &&
-         Ctx->E[Id].Ordered.conflictsWith(BothWritten);
+  return runsDeviceCode(Root->Graph[Id]) &&
+         Root->Effects[Id].Ordered.conflictsWith(BothWritten);
 }
 
 bool Transfer::isUndisturbed() const {
-  return all_of(Ctx->P.arrivals(At), [&](std::pair<WorkId, Order> Arrival) {
-    Arrival.second.OwedFault = Arrival.second.OwedLaunchError = {};
-    return !Ctx->R.hazard(Arrival.first, Arrival.second, At);
-  });
+  return all_of(
+      Root->Pending.arrivals(At),
+      [&](std::pair<WorkId, OrderingState> Arrival) {
+        Arrival.second.OwedFault = Arrival.second.OwedLaunchError = {};
+        return !Root->Semantics.hazard(Arrival.first, Arrival.second, At);
+      });
 }
 
 } // namespace gsohc

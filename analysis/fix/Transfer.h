@@ -10,7 +10,7 @@ namespace gsohc {
 /// A copy to or from the device whose ends and size have terms.
 class Transfer {
 public:
-  static std::optional<Transfer> of(const Context &Ctx, NodeId At);
+  static std::optional<Transfer> of(const RootAnalysis &Root, NodeId At);
 
   /// Whether, once \p Earlier is done, the two ends of this copy are equal.
   bool isImpliedBy(const Transfer &Earlier) const;
@@ -18,13 +18,13 @@ public:
   bool isOverwrittenBy(NodeId Later) const;
 
   bool writesSource(NodeId Id) const {
-    return Ctx->E[Id].conflictsWith(Source);
+    return Root->Effects[Id].conflictsWith(Source);
   }
   bool writesTarget(NodeId Id) const {
-    return Ctx->E[Id].conflictsWith(Target);
+    return Root->Effects[Id].conflictsWith(Target);
   }
   bool touchesTarget(NodeId Id) const {
-    return Ctx->E[Id].conflictsWith(Written);
+    return Root->Effects[Id].conflictsWith(Written);
   }
   /// Whether nothing can be said about the copy beyond the node: its arguments
   /// may change, unseen code runs, or a measurement begins or ends.
@@ -37,23 +37,23 @@ public:
   NodeId At;
 
 private:
-  Transfer(const Context &Ctx, NodeId At) : At(At), Ctx(&Ctx) {}
+  Transfer(const RootAnalysis &Root, NodeId At) : At(At), Root(&Root) {}
   bool fitsIn(NodeId Other, const Operand &Destination) const;
 
-  const Context *Ctx;
+  const RootAnalysis *Root;
   TermId To = NoId, From = NoId, Size = NoId;
   /// The first two are reads, so that only writes conflict with them.
   Footprint Source, Target, Written, BothWritten;
 };
 
 /// The number of bytes that a copy or a fill writes, if it is a constant.
-std::optional<int64_t> constantSize(const Context &Ctx, NodeId At);
+std::optional<int64_t> constantSize(const RootAnalysis &Root, NodeId At);
 
 /// Whether a copy is known to move no more than a few numbers.
-bool isTiny(const Context &Ctx, NodeId Copy);
+bool isTiny(const RootAnalysis &Root, NodeId Copy);
 
 /// The kinds of memory that an operand of a node may point to.
-MemoryKind kindOf(const Context &Ctx, NodeId At, Role Use);
+MemoryKind kindOf(const RootAnalysis &Root, NodeId At, Role Use);
 
 } // namespace gsohc
 

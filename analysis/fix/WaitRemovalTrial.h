@@ -7,42 +7,45 @@
 
 namespace gsohc {
 
-/// Tries out a program without the calls of a stall, and restores them unless
-/// it is committed.
-class Removal {
+/// Tries out a program without the calls of a blocking span, and restores them
+/// unless it is committed.
+class WaitRemovalTrial {
 public:
-  Removal(Workspace &W, const Body &B, const Stall &Waits)
-      : W(W), B(B), Waits(Waits) {
+  WaitRemovalTrial(FixPlanner &Fixes, const SourceFunction &Body,
+                   const BlockingSpan &Waits)
+      : Fixes(Fixes), Body(Body), Waits(Waits) {
     distrust(true);
   }
-  Removal(const Removal &) = delete;
-  ~Removal() {
+  WaitRemovalTrial(const WaitRemovalTrial &) = delete;
+  ~WaitRemovalTrial() {
     if (!IsCommitted)
       distrust(false);
   }
 
-  /// Follows the work in every activation. Returns what stops the removal.
+  /// Follows the work in every call context. Returns what stops the removal.
   std::optional<Note> bypass(llvm::function_ref<Substitute(size_t)> Instead);
   void commit();
 
-  llvm::SmallVector<Bypass, 1> Bypasses;
+  llvm::SmallVector<RemovalResult, 1> Results;
 
 private:
   void distrust(bool IsDistrusted);
 
-  Workspace &W;
-  const Body &B;
-  const Stall &Waits;
+  FixPlanner &Fixes;
+  const SourceFunction &Body;
+  const BlockingSpan &Waits;
   bool IsCommitted = false;
 };
 
 /// Why the statements of \p Waits have to stay for a reason of their own.
-llvm::StringRef whyNeeded(const Workspace &W, const Body &B,
-                          const Stall &Waits);
+llvm::StringRef whyNeeded(const FixPlanner &Fixes, const SourceFunction &Body,
+                          const BlockingSpan &Waits);
 
-/// Offers the outermost stalls, and if \p Try declines, the ones within them.
-void forEachStall(const Workspace &W, const Body &B, Subject About,
-                  llvm::function_ref<bool(const Stall &)> Try);
+/// Offers the outermost blocking spans, and if \p Try declines, the ones within
+/// them.
+void forEachBlockingSpan(const FixPlanner &Fixes, const SourceFunction &Body,
+                         Subject About,
+                         llvm::function_ref<bool(const BlockingSpan &)> Try);
 
 } // namespace gsohc
 

@@ -6,10 +6,10 @@ using namespace llvm;
 
 namespace gsohc {
 
-BuildGuard::BuildGuard(const Graph &G, NodeId Present) {
+BuildGuard::BuildGuard(const InlinedCFG &Graph, NodeId Present) {
   while (Present != NoId) {
-    const Instance &In = G.instanceOf(Present);
-    for (StatementId Id = G[Present].Op->Statement; Id != NoId;
+    const Instance &In = Graph.instanceOf(Present);
+    for (StatementId Id = Graph[Present].Op->Statement; Id != NoId;
          Id = In.code().Statements[Id].Parent)
       for (const int64_t Setting : In.code().Statements[Id].Settings)
         Settings.emplace_back(In.Def->UnitIndex, Setting);
@@ -17,14 +17,15 @@ BuildGuard::BuildGuard(const Graph &G, NodeId Present) {
   }
 }
 
-ArrayRef<NodeId> BuildGuard::successors(const Graph &G, NodeId Id) const {
-  const ArrayRef<NodeId> All = G[Id].Successors;
+ArrayRef<NodeId> BuildGuard::successors(const InlinedCFG &Graph,
+                                        NodeId Id) const {
+  const ArrayRef<NodeId> All = Graph[Id].Successors;
   if (Settings.empty())
     return All;
-  const std::optional<int64_t> Setting = G.settingAt(Id);
-  return Setting && is_contained(
-                        Settings,
-                        std::pair(G.instanceOf(Id).Def->UnitIndex, *Setting))
+  const std::optional<int64_t> Setting = Graph.settingAt(Id);
+  return Setting && is_contained(Settings,
+                                 std::pair(Graph.instanceOf(Id).Def->UnitIndex,
+                                           *Setting))
              ? All.take_front()
              : All;
 }

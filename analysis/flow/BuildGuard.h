@@ -18,10 +18,10 @@ class BuildGuard {
 public:
   /// Allows every build.
   BuildGuard() = default;
-  BuildGuard(const Graph &G, NodeId Present);
+  BuildGuard(const InlinedCFG &Graph, NodeId Present);
 
   /// Where control may go from a node, in those builds.
-  llvm::ArrayRef<NodeId> successors(const Graph &G, NodeId Id) const;
+  llvm::ArrayRef<NodeId> successors(const InlinedCFG &Graph, NodeId Id) const;
 
 private:
   /// Each unit has flags of its own.

@@ -11,8 +11,9 @@ namespace {
 
 class Folder {
 public:
-  Folder(const Graph &G, const Memory &M, const Effects &E, const Terms &T)
-      : G(G), M(M), E(E), T(T) {}
+  Folder(const InlinedCFG &Graph, const PointsTo &Memory,
+         const EffectAnalysis &Effects, const ValueNumbering &Values)
+      : Graph(Graph), Memory(Memory), Effects(Effects), Values(Values) {}
 
   std::optional<int64_t> fold(NodeId At, ValueId Id);
 
@@ -20,10 +21,10 @@ private:
   std::optional<int64_t> foldLoad(NodeId At, const Range &Cell);
   const Operand *storedIn(const Range &Cell, NodeId Writer) const;
 
-  const Graph &G;
-  const Memory &M;
-  const Effects &E;
-  const Terms &T;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
+  const EffectAnalysis &Effects;
+  const ValueNumbering &Values;
   unsigned StepsLeft = 500;
 };
 
@@ -31,29 +32,29 @@ private:
 
 /// What the node overwrites all of the cell with, if it does.
 const Operand *Folder::storedIn(const Range &Cell, NodeId Writer) const {
-  if (G[Writer].Kind == OperationKind::Call)
-    return T.storedBy(Writer, Cell.Start.Object);
-  const Operand *Target = G[Writer].Op->find(Role::Target);
-  return Target && equal(M.ranges(Writer, *Target), ArrayRef(Cell))
-             ? G[Writer].Op->find(Role::Stored)
+  if (Graph[Writer].Kind == OperationKind::Call)
+    return Values.storedBy(Writer, Cell.Start.Object);
+  const Operand *Target = Graph[Writer].Op->find(Role::Target);
+  return Target && equal(Memory.ranges(Writer, *Target), ArrayRef(Cell))
+             ? Graph[Writer].Op->find(Role::Stored)
              : nullptr;
 }
 
 std::optional<int64_t> Folder::foldLoad(NodeId At, const Range &Cell) {
   Footprint Read;
-  Read.add(M, Cell, /*Writes=*/false);
+  Read.add(Memory, Cell, /*Writes=*/false);
   std::optional<int64_t> Found;
   SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId, 2> Worklist(G[At].Predecessors);
+  SmallVector<NodeId, 2> Worklist(Graph[At].Predecessors);
   while (!Worklist.empty()) {
     const NodeId Id = Worklist.pop_back_val();
     if (!Visited.insert(Id).second)
       continue;
-    if (Id == G.entry() || StepsLeft == 0)
+    if (Id == Graph.entry() || StepsLeft == 0)
       return std::nullopt;
     --StepsLeft;
-    if (!E[Id].conflictsWith(Read)) {
-      append_range(Worklist, G[Id].Predecessors);
+    if (!Effects[Id].conflictsWith(Read)) {
+      append_range(Worklist, Graph[Id].Predecessors);
       continue;
     }
     const Operand *Stored = storedIn(Cell, Id);
@@ -67,17 +68,17 @@ std::optional<int64_t> Folder::foldLoad(NodeId At, const Range &Cell) {
 }
 
 std::optional<int64_t> Folder::fold(NodeId At, ValueId Id) {
-  const Contents Held = M.evaluate(G[At].In, Id);
+  const Contents Held = Memory.evaluate(Graph[At].In, Id);
   if (Held.asConstant())
     return Held.asConstant();
-  const Value &V = G.instanceOf(At).code().Values[Id];
+  const Value &V = Graph.instanceOf(At).code().Values[Id];
   if (V.Kind == ValueKind::LoadNumber && Held.Constant) {
-    const Contents Address = M.evaluate(G[At].In, V.Left);
+    const Contents Address = Memory.evaluate(Graph[At].In, V.Left);
     if (Address.Places.size() != 1)
       return std::nullopt;
     const Place &Only = Address.Places.front();
-    return Only.isExact() && T.isSingle(Only.Object) &&
-                   !M[Only.Object].IsEscaped
+    return Only.isExact() && Values.isSingle(Only.Object) &&
+                   !Memory[Only.Object].IsEscaped
                ? foldLoad(At, {Only, V.Immediate})
                : std::nullopt;
   }
@@ -99,10 +100,12 @@ std::optional<int64_t> Folder::fold(NodeId At, ValueId Id) {
   return (Left == Right) == (By == Operator::Equal);
 }
 
-std::optional<int64_t> constantAt(const Graph &G, const Memory &M,
-                                  const Effects &E, const Terms &T, NodeId At,
+std::optional<int64_t> constantAt(const InlinedCFG &Graph,
+                                  const PointsTo &Memory,
+                                  const EffectAnalysis &Effects,
+                                  const ValueNumbering &Values, NodeId At,
                                   ValueId Id) {
-  return Folder(G, M, E, T).fold(At, Id);
+  return Folder(Graph, Memory, Effects, Values).fold(At, Id);
 }
 
 } // namespace gsohc

@@ -9,8 +9,10 @@ namespace gsohc {
 
 /// The number that a value is whenever \p At runs. Unlike the points-to sets,
 /// this takes only the latest store to each variable or field into account.
-std::optional<int64_t> constantAt(const Graph &G, const Memory &M,
-                                  const Effects &E, const Terms &T, NodeId At,
+std::optional<int64_t> constantAt(const InlinedCFG &Graph,
+                                  const PointsTo &Memory,
+                                  const EffectAnalysis &Effects,
+                                  const ValueNumbering &Values, NodeId At,
                                   ValueId Id);
 
 } // namespace gsohc

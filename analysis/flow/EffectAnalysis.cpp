@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace gsohc {
 
-static const Range Everything{{Memory::Unknown, 0, 1}};
+static const Range Everything{{PointsTo::Unknown, 0, 1}};
 
 bool usesStream(const Node &N) {
   switch (N.Kind) {
@@ -25,59 +25,60 @@ bool usesStream(const Node &N) {
   }
 }
 
-SmallVector<Range, 2> Effects::accessed(NodeId At, const Operand &O) const {
-  SmallVector<Range, 2> Ranges = M.ranges(At, O);
+SmallVector<Range, 2> EffectAnalysis::accessed(NodeId At,
+                                               const Operand &O) const {
+  SmallVector<Range, 2> Ranges = Memory.ranges(At, O);
   // Reading a pointer that nothing wrote is a bug, in the program or in a
   // model.
-  if (Ranges.empty() && G[At].Kind != OperationKind::Compute &&
-      !M.evaluate(G[At].In, O.Value).asConstant())
+  if (Ranges.empty() && Graph[At].Kind != OperationKind::Compute &&
+      !Memory.evaluate(Graph[At].In, O.Value).asConstant())
     Ranges.push_back(Everything);
   return Ranges;
 }
 
-void Effects::addOperand(Effect &E, NodeId At, const Operand &O) const {
-  const Node &N = G[At];
+void EffectAnalysis::addOperand(Effect &E, NodeId At, const Operand &O) const {
+  const Node &N = Graph[At];
   const bool IsQueued = usesStream(N);
   switch (O.Use) {
   case Role::Reads:
   case Role::Source:
-    return E.Host.add(M, accessed(At, O), /*Writes=*/false);
+    return E.Host.add(Memory, accessed(At, O), /*Writes=*/false);
   case Role::Stream:
   case Role::Event:
     // A handle may be of any origin, but is never memory that the host sees.
-    for (const Range &R : M.ranges(At, O))
+    for (const Range &R : Memory.ranges(At, O))
       E.Host.add({R,
                   N.Kind == OperationKind::RecordEvent && O.Use == Role::Event,
-                  M[R.Start.Object].IsEscaped, MemoryKind::Device});
+                  Memory[R.Start.Object].IsEscaped, MemoryKind::Device});
     return;
   case Role::Created:
     if (IsQueued)
-      E.Ordered.add(M, Range{{M.created(At)}}, /*Writes=*/true);
+      E.Ordered.add(Memory, Range{{Memory.created(At)}}, /*Writes=*/true);
     [[fallthrough]];
   case Role::Writes:
   case Role::Target:
   case Role::Result:
-    return E.Host.add(M, accessed(At, O), /*Writes=*/true);
+    return E.Host.add(Memory, accessed(At, O), /*Writes=*/true);
   case Role::Updates:
     for (const bool Writes : {false, true})
-      E.Host.add(M, accessed(At, O), Writes);
+      E.Host.add(Memory, accessed(At, O), Writes);
     return;
   case Role::Released:
-    for (const Range &R : M.ranges(At, O))
+    for (const Range &R : Memory.ranges(At, O))
       (N.Kind == OperationKind::Free ? E.Ordered : E.Host)
-          .add(M, Range{{R.Start.Object, 0, 1}}, /*Writes=*/true);
+          .add(Memory, Range{{R.Start.Object, 0, 1}}, /*Writes=*/true);
     return;
   case Role::Scalar:
     for (const Range &R : accessed(At, O)) {
-      E.Host.add(M, R, /*Writes=*/false);
-      if (M[R.Start.Object].Kind != MemoryKind::Pageable)
-        E.Ordered.add(M, R, /*Writes=*/false);
+      E.Host.add(Memory, R, /*Writes=*/false);
+      if (Memory[R.Start.Object].Kind != MemoryKind::Pageable)
+        E.Ordered.add(Memory, R, /*Writes=*/false);
     }
     return;
   case Role::DeviceReads:
   case Role::DeviceWrites:
   case Role::DeviceBits:
-    return E.Ordered.add(M, M.deviceRanges(At, O),
+    return E.Ordered.add(Memory, Memory.deviceRanges(At, O),
                          O.Use != Role::DeviceReads ||
                              any(E.Traits, DeviceTrait::CastsAwayConst));
   default:
@@ -85,28 +86,28 @@ void Effects::addOperand(Effect &E, NodeId At, const Operand &O) const {
   }
 }
 
-void Effects::addCopy(Effect &E, NodeId At) const {
+void EffectAnalysis::addCopy(Effect &E, NodeId At) const {
   using enum MemoryKind;
-  const Operation &Op = *G[At].Op;
+  const Operation &Op = *Graph[At].Op;
   const Operand *Target = Op.find(Role::Target);
   const Operand *Source = Op.find(Role::Source);
   if (!Target || !Source)
     return;
   const SmallVector<Range, 2> To = accessed(At, *Target);
   const SmallVector<Range, 2> From = accessed(At, *Source);
-  const MemoryKind ToKind = kindOf(M, To), FromKind = kindOf(M, From);
+  const MemoryKind ToKind = kindOf(Memory, To), FromKind = kindOf(Memory, From);
   const bool IsAsync = Op.has(OperationFlag::Async);
 
-  E.Ordered.add(M, To, /*Writes=*/true);
-  E.Ordered.add(M, From, /*Writes=*/false);
+  E.Ordered.add(Memory, To, /*Writes=*/true);
+  E.Ordered.add(Memory, From, /*Writes=*/false);
   // Only pinned memory is sure to be read or written no earlier than its turn.
   const bool MayStayOnHost =
       any(ToKind, HostVisible) && any(FromKind, HostVisible);
   const MemoryKind Early = Managed | (IsAsync ? Pageable : None);
   if (MayStayOnHost || any(ToKind, Early))
-    E.Host.add(M, To, /*Writes=*/true);
+    E.Host.add(Memory, To, /*Writes=*/true);
   if (MayStayOnHost || any(FromKind, IsAsync ? Early : HostVisible))
-    E.Host.add(M, From, /*Writes=*/false);
+    E.Host.add(Memory, From, /*Writes=*/false);
 
   const MemoryKind OnDevice = Device | Pool | Managed;
   E.IsDownload = !IsAsync && !To.empty() && !From.empty() &&
@@ -114,45 +115,46 @@ void Effects::addCopy(Effect &E, NodeId At) const {
   E.IsWork = IsAsync || (!E.IsDownload && any(ToKind | FromKind, OnDevice));
   E.IsNonEmpty =
       Target->Size != NoId &&
-      M.evaluate(G[At].In, Target->Size).asConstant().value_or(0) > 0;
+      Memory.evaluate(Graph[At].In, Target->Size).asConstant().value_or(0) > 0;
   for (const Access &A : E.Ordered)
     if (IsAsync || any(A.Kind, OnDevice) || any(ToKind | FromKind, Managed))
       E.Lasting.add(A);
 }
 
-void Effects::addCall(Effect &E, NodeId At) const {
-  for (const InstanceId Callee : G[At].Callees)
-    for (VariableId Id = 0; Id <= G.instance(Callee).code().NumParameters; ++Id)
-      E.Host.add(M, Range{{M.variable(Callee, Id)}}, /*Writes=*/true);
-  if (const Operand *Result = G[At].Op->find(Role::Result);
-      Result && G[At].Callees.empty())
+void EffectAnalysis::addCall(Effect &E, NodeId At) const {
+  for (const InstanceId Callee : Graph[At].Callees)
+    for (VariableId Id = 0; Id <= Graph.instance(Callee).code().NumParameters;
+         ++Id)
+      E.Host.add(Memory, Range{{Memory.variable(Callee, Id)}}, /*Writes=*/true);
+  if (const Operand *Result = Graph[At].Op->find(Role::Result);
+      Result && Graph[At].Callees.empty())
     addOperand(E, At, *Result);
 }
 
-const Effect &Effects::operator[](NodeId Id) const {
+const Effect &EffectAnalysis::operator[](NodeId Id) const {
   if (Cache[Id])
     return *Cache[Id];
-  const Node &N = G[Id];
+  const Node &N = Graph[Id];
   // Most nodes just mark a place.
   static const Effect Nothing{.IsNonEmpty = false};
   if (N.Kind == OperationKind::Compute && N.Op->Operands.empty())
     return Nothing;
   Effect &E = *(Cache[Id] = std::make_unique<Effect>());
   if (N.Kind == OperationKind::Unknown || N.Kind == OperationKind::Signal)
-    E.Host.add(M, Everything, /*Writes=*/true);
+    E.Host.add(Memory, Everything, /*Writes=*/true);
   if (N.Kind == OperationKind::Exit && N.Op->find(Role::Tested) &&
       !N.Op->has(OperationFlag::Abrupt))
-    E.Host.add(M, M.usedAtExit(), /*Writes=*/false);
+    E.Host.add(Memory, Memory.usedAtExit(), /*Writes=*/false);
   if (N.Op->Kind == OperationKind::Call) {
     addCall(E, Id);
     return E;
   }
-  E.Traits = M.traits(Id);
+  E.Traits = Memory.traits(Id);
   for (const Operand &O : N.Op->Operands)
     if (N.Kind != OperationKind::Copy ||
         (O.Use != Role::Target && O.Use != Role::Source))
       addOperand(E, Id, O);
-  E.Ordered.add(M, M.implicitRanges(Id), /*Writes=*/true);
+  E.Ordered.add(Memory, Memory.implicitRanges(Id), /*Writes=*/true);
   E.Lasting = E.Ordered;
   E.IsWork = usesStream(N);
   E.IsNonEmpty = N.Kind == OperationKind::Launch ||
@@ -163,7 +165,7 @@ const Effect &Effects::operator[](NodeId Id) const {
   return E;
 }
 
-Footprint Effects::footprint(ArrayRef<NodeId> Nodes) const {
+Footprint EffectAnalysis::footprint(ArrayRef<NodeId> Nodes) const {
   Footprint All;
   for (const NodeId Id : Nodes) {
     All.add((*this)[Id].Host);
@@ -172,23 +174,24 @@ Footprint Effects::footprint(ArrayRef<NodeId> Nodes) const {
   return All;
 }
 
-SmallVector<ObjectId> Effects::lastingWrites(ArrayRef<NodeId> Nodes) const {
+SmallVector<ObjectId>
+EffectAnalysis::lastingWrites(ArrayRef<NodeId> Nodes) const {
   SmallDenseSet<InstanceId, 8> Entered;
   SmallDenseSet<ObjectId, 8> Ended;
   for (const NodeId Id : Nodes) {
-    Entered.insert(G[Id].In);
-    for (const Operand &O : G[Id].Op->Operands)
+    Entered.insert(Graph[Id].In);
+    for (const Operand &O : Graph[Id].Op->Operands)
       if (O.Use == Role::Released)
-        for (const Range &R : M.ranges(Id, O))
+        for (const Range &R : Memory.ranges(Id, O))
           Ended.insert(R.Start.Object);
   }
   auto IsOwn = [&](ObjectId Id) {
-    const Object &O = M[Id];
+    const Object &O = Memory[Id];
     if (O.Creator != NoId)
       return Ended.contains(Id) && is_contained(Nodes, O.Creator);
     return O.In != NoId && Entered.contains(O.In) &&
            (Ended.contains(Id) ||
-            G.instance(O.In).code().Variables[O.Variable].empty());
+            Graph.instance(O.In).code().Variables[O.Variable].empty());
   };
   SmallVector<ObjectId> Lasting;
   for (const Access &A : footprint(Nodes))

@@ -35,9 +35,10 @@ struct Effect {
   }
 };
 
-class Effects {
+class EffectAnalysis {
 public:
-  Effects(const Graph &G, const Memory &M) : G(G), M(M), Cache(G.size()) {}
+  EffectAnalysis(const InlinedCFG &Graph, const PointsTo &Memory)
+      : Graph(Graph), Memory(Memory), Cache(Graph.size()) {}
 
   const Effect &operator[](NodeId Id) const;
 
@@ -52,8 +53,8 @@ private:
   void addCall(Effect &E, NodeId At) const;
   llvm::SmallVector<Range, 2> accessed(NodeId At, const Operand &O) const;
 
-  const Graph &G;
-  const Memory &M;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
   mutable std::vector<std::unique_ptr<Effect>> Cache;
 };
 

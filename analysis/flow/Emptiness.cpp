@@ -25,9 +25,11 @@ struct Linear {
 /// Evaluates the values that reach a node, were one term zero there.
 class ZeroCase {
 public:
-  ZeroCase(const Graph &G, const Memory &M, const Effects &E, const Terms &T,
+  ZeroCase(const InlinedCFG &Graph, const PointsTo &Memory,
+           const EffectAnalysis &Effects, const ValueNumbering &Values,
            TermId Zero, NodeId User)
-      : G(G), M(M), E(E), T(T), Zero(Zero), User(User) {}
+      : Graph(Graph), Memory(Memory), Effects(Effects), Values(Values),
+        Zero(Zero), User(User) {}
 
   std::optional<Linear> value(NodeId At, ValueId Id, unsigned Depth = 0) const;
   std::optional<Linear> load(NodeId At, const Range &Cell,
@@ -38,10 +40,10 @@ private:
                                 unsigned Depth) const;
   NodeId lastWriter(NodeId At, const Range &Cell) const;
 
-  const Graph &G;
-  const Memory &M;
-  const Effects &E;
-  const Terms &T;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
+  const EffectAnalysis &Effects;
+  const ValueNumbering &Values;
   const TermId Zero;
   const NodeId User;
 };
@@ -86,7 +88,7 @@ static std::optional<Linear> apply(Operator Op, Linear L, Linear R) {
 std::optional<Linear> ZeroCase::compute(NodeId At, const Value &V,
                                         unsigned Depth) const {
   if (V.Kind == ValueKind::LoadNumber) {
-    const Contents Address = M.evaluate(G[At].In, V.Left);
+    const Contents Address = Memory.evaluate(Graph[At].In, V.Left);
     if (Address.Places.size() != 1)
       return std::nullopt;
     return load(At, {Address.Places.front(), V.Immediate}, Depth);
@@ -120,14 +122,14 @@ std::optional<Linear> ZeroCase::compute(NodeId At, const Value &V,
 std::optional<Linear> ZeroCase::value(NodeId At, ValueId Id,
                                       unsigned Depth) const {
   if (const std::optional<int64_t> Known =
-          M.evaluate(G[At].In, Id).asConstant())
+          Memory.evaluate(Graph[At].In, Id).asConstant())
     return Linear{*Known};
-  const TermId Term = T.of(At, Id);
-  if (Term == Zero && (At == User || T.isStableBetween(Zero, At, User)))
+  const TermId Term = Values.of(At, Id);
+  if (Term == Zero && (At == User || Values.isStableBetween(Zero, At, User)))
     return Linear();
   if (Depth < DepthLimit)
     if (const std::optional<Linear> Found =
-            compute(At, G.instanceOf(At).code().Values[Id], Depth + 1))
+            compute(At, Graph.instanceOf(At).code().Values[Id], Depth + 1))
       return Found;
   return Term == NoId ? std::nullopt : std::optional(Linear{0, Term});
 }
@@ -135,18 +137,18 @@ std::optional<Linear> ZeroCase::value(NodeId At, ValueId Id,
 /// The one node that sets the cell on every path to \p At, or NoId.
 NodeId ZeroCase::lastWriter(NodeId At, const Range &Cell) const {
   Footprint Read;
-  Read.add(M, Cell, /*Writes=*/false);
+  Read.add(Memory, Cell, /*Writes=*/false);
   NodeId Found = NoId;
   SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId, 2> Worklist(G[At].Predecessors);
+  SmallVector<NodeId, 2> Worklist(Graph[At].Predecessors);
   while (!Worklist.empty()) {
     const NodeId Id = Worklist.pop_back_val();
     if (!Visited.insert(Id).second)
       continue;
-    if (Id == G.entry() || Visited.size() > SearchLimit)
+    if (Id == Graph.entry() || Visited.size() > SearchLimit)
       return NoId;
-    if (!E[Id].conflictsWith(Read))
-      append_range(Worklist, G[Id].Predecessors);
+    if (!Effects[Id].conflictsWith(Read))
+      append_range(Worklist, Graph[Id].Predecessors);
     else if (std::exchange(Found, Id) != NoId)
       return NoId;
   }
@@ -157,16 +159,16 @@ std::optional<Linear> ZeroCase::load(NodeId At, const Range &Cell,
                                      unsigned Depth) const {
   const NodeId Writer =
       Cell.Start.isExact() && Depth < DepthLimit ? lastWriter(At, Cell) : NoId;
-  if (Writer == NoId || G.has(Writer, OperationFlag::Conditional))
+  if (Writer == NoId || Graph.has(Writer, OperationFlag::Conditional))
     return std::nullopt;
-  const Operation &Op = *G[Writer].Op;
-  const Operand *Stored = T.storedBy(Writer, Cell.Start.Object);
-  if (G[Writer].Kind == OperationKind::Call)
+  const Operation &Op = *Graph[Writer].Op;
+  const Operand *Stored = Values.storedBy(Writer, Cell.Start.Object);
+  if (Graph[Writer].Kind == OperationKind::Call)
     return Stored ? value(Writer, Stored->Value, Depth + 1) : std::nullopt;
   const Operand *Target = Op.find(Role::Target);
   if (Op.Kind != OperationKind::Compute || !Target)
     return std::nullopt;
-  const SmallVector<Range, 2> To = M.ranges(Writer, *Target);
+  const SmallVector<Range, 2> To = Memory.ranges(Writer, *Target);
   if (To.size() != 1 || !To[0].Start.isExact())
     return std::nullopt;
   const int64_t Within = Cell.Start.Offset - To[0].Start.Offset;
@@ -174,7 +176,7 @@ std::optional<Linear> ZeroCase::load(NodeId At, const Range &Cell,
     return Within == 0 && To[0].Size == Cell.Size
                ? value(Writer, Stored->Value, Depth + 1)
                : std::nullopt;
-  const Contents From = M.evaluate(Writer, Role::Source);
+  const Contents From = Memory.evaluate(Writer, Role::Source);
   if (From.Places.size() != 1 || Within < 0 || To[0].Size == Unbounded)
     return std::nullopt;
   return load(Writer, {From.Places[0].shifted(Within), Cell.Size}, Depth + 1);
@@ -182,13 +184,14 @@ std::optional<Linear> ZeroCase::load(NodeId At, const Range &Cell,
 
 bool Emptiness::isTestedAhead(TermId Factor, NodeId Copy) const {
   auto ExcludesZero = [&](NodeId Test, NodeId Taken) {
-    const Node &N = G[Test];
+    const Node &N = Graph[Test];
     const Operand *Tested = N.Op->find(Role::Tested);
     if (N.Kind != OperationKind::Branch || N.Successors.size() != 2 ||
-        !Tested || G.has(Test, OperationFlag::Conditional))
+        !Tested || Graph.has(Test, OperationFlag::Conditional))
       return false;
     const std::optional<Linear> IfZero =
-        ZeroCase(G, M, E, T, Factor, Test).value(Test, Tested->Value);
+        ZeroCase(Graph, Memory, Effects, Values, Factor, Test)
+            .value(Test, Tested->Value);
     return IfZero && IfZero->Symbol == NoId &&
            N.Successors[IfZero->Constant == 0] != Taken;
   };
@@ -196,10 +199,10 @@ bool Emptiness::isTestedAhead(TermId Factor, NodeId Copy) const {
   SmallVector<NodeId> Worklist{Copy};
   while (!Worklist.empty()) {
     const NodeId Id = Worklist.pop_back_val();
-    if (Id == G.entry() || Visited.size() > SearchLimit)
+    if (Id == Graph.entry() || Visited.size() > SearchLimit)
       return false;
-    for (const NodeId Before : G[Id].Predecessors) {
-      if (T.isChangedBy(Factor, Before))
+    for (const NodeId Before : Graph[Id].Predecessors) {
+      if (Values.isChangedBy(Factor, Before))
         return false;
       if (!Visited.contains(Before) && !ExcludesZero(Before, Id)) {
         Visited.insert(Before);
@@ -214,15 +217,15 @@ ArrayRef<TermId> Emptiness::doubtfulFactors(NodeId Copy) const {
   const auto [It, IsNew] = Factors.try_emplace(Copy);
   if (!IsNew)
     return It->second;
-  const Operand *Target = G[Copy].Op->find(Role::Target);
-  SmallVector<TermId> Worklist{Target ? T.of(Copy, Target->Size) : NoId};
+  const Operand *Target = Graph[Copy].Op->find(Role::Target);
+  SmallVector<TermId> Worklist{Target ? Values.of(Copy, Target->Size) : NoId};
   auto IsPositive = [&](TermId Term) {
-    return Term != NoId && T.shape(Term).Kind == ValueKind::Constant &&
-           T.shape(Term).Immediate > 0;
+    return Term != NoId && Values.shape(Term).Kind == ValueKind::Constant &&
+           Values.shape(Term).Immediate > 0;
   };
   while (!Worklist.empty()) {
     const TermId Term = Worklist.pop_back_val();
-    const Value Shape = Term == NoId ? Value() : T.shape(Term);
+    const Value Shape = Term == NoId ? Value() : Values.shape(Term);
     if (Shape.Kind == ValueKind::Product)
       Worklist.append({Shape.Left, Shape.Right});
     else if (Shape.Kind == ValueKind::Configured && IsPositive(Shape.Right))
@@ -237,11 +240,11 @@ bool Emptiness::emptiesGrid(TermId Factor, NodeId Launch) const {
   const auto [It, IsNew] = EmptyGrids.try_emplace({Factor, Launch});
   if (!IsNew)
     return It->second;
-  const ZeroCase IfZero(G, M, E, T, Factor, Launch);
-  return It->second = any_of(G[Launch].Op->Operands, [&](const Operand &O) {
+  const ZeroCase IfZero(Graph, Memory, Effects, Values, Factor, Launch);
+  return It->second = any_of(Graph[Launch].Op->Operands, [&](const Operand &O) {
            if (O.Use != Role::Extent)
              return false;
-           const Contents Extent = M.evaluate(G[Launch].In, O.Value);
+           const Contents Extent = Memory.evaluate(Graph[Launch].In, O.Value);
            return Extent.Places.size() == 1 && any_of(seq(3), [&](int Axis) {
                     return IfZero.load(Launch, {Extent.Places[0].shifted(
                                                     Axis * DimensionSize),
@@ -251,17 +254,19 @@ bool Emptiness::emptiesGrid(TermId Factor, NodeId Launch) const {
 }
 
 bool Emptiness::staysTheSame(TermId Factor, NodeId Launch, NodeId Copy) const {
-  if (T.inputs(Factor).empty() || T.isStableBetween(Factor, Launch, Copy))
+  if (Values.inputs(Factor).empty() ||
+      Values.isStableBetween(Factor, Launch, Copy))
     return true;
   // Paths that do not come from the launch, as around its loop, do not count.
-  BitVector Between = G.reach(G[Launch].Successors, &Node::Successors, Copy);
-  Between &= G.reach(G[Copy].Predecessors, &Node::Predecessors, Launch);
+  BitVector Between =
+      Graph.reach(Graph[Launch].Successors, &Node::Successors, Copy);
+  Between &= Graph.reach(Graph[Copy].Predecessors, &Node::Predecessors, Launch);
   return none_of(Between.set_bits(),
-                 [&](NodeId Id) { return T.isChangedBy(Factor, Id); });
+                 [&](NodeId Id) { return Values.isChangedBy(Factor, Id); });
 }
 
 bool Emptiness::mayBeEmpty(NodeId Copy, NodeId Launch) const {
-  if (E[Copy].IsNonEmpty || doubtfulFactors(Copy).empty())
+  if (Effects[Copy].IsNonEmpty || doubtfulFactors(Copy).empty())
     return false;
   if (Launch == NoId)
     return true;

@@ -15,8 +15,9 @@ namespace gsohc {
 
 class Emptiness {
 public:
-  Emptiness(const Graph &G, const Memory &M, const Effects &E, const Terms &T)
-      : G(G), M(M), E(E), T(T) {}
+  Emptiness(const InlinedCFG &Graph, const PointsTo &Memory,
+            const EffectAnalysis &Effects, const ValueNumbering &Values)
+      : Graph(Graph), Memory(Memory), Effects(Effects), Values(Values) {}
 
   /// Whether the copy may be empty although \p Launch, which is NoId or comes
   /// earlier, ran a kernel. A launch with an empty grid runs none.
@@ -30,10 +31,10 @@ private:
   bool emptiesGrid(TermId Factor, NodeId Launch) const;
   bool staysTheSame(TermId Factor, NodeId Launch, NodeId Copy) const;
 
-  const Graph &G;
-  const Memory &M;
-  const Effects &E;
-  const Terms &T;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
+  const EffectAnalysis &Effects;
+  const ValueNumbering &Values;
   mutable llvm::DenseMap<NodeId, llvm::SmallVector<TermId, 2>> Factors;
   mutable llvm::DenseMap<std::pair<TermId, NodeId>, bool> EmptyGrids;
   mutable llvm::DenseMap<std::pair<NodeId, NodeId>, bool> Answers;

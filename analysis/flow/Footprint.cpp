@@ -27,9 +27,10 @@ void Footprint::add(const Footprint &Added) {
     add(A);
 }
 
-void Footprint::add(const Memory &M, ArrayRef<Range> Ranges, bool Writes) {
+void Footprint::add(const PointsTo &Memory, ArrayRef<Range> Ranges,
+                    bool Writes) {
   for (const Range &R : Ranges) {
-    const Object &Accessed = M[R.Start.Object];
+    const Object &Accessed = Memory[R.Start.Object];
     add({R, Writes, Accessed.IsEscaped, Accessed.Kind});
   }
 }
@@ -41,10 +42,10 @@ bool Footprint::conflictsWith(const Footprint &Other, MemoryKind Among) const {
     auto Clashes = [&](const Access &B) {
       return (A.Writes || B.Writes) && any(A.Kind & B.Kind, Among);
     };
-    if (A.object() == Memory::Unknown)
+    if (A.object() == PointsTo::Unknown)
       return any_of(Other,
                     [&](const Access &B) { return B.IsEscaped && Clashes(B); });
-    return (A.IsEscaped && any_of(Other.of(Memory::Unknown), Clashes)) ||
+    return (A.IsEscaped && any_of(Other.of(PointsTo::Unknown), Clashes)) ||
            any_of(Other.of(A.object()), [&](const Access &B) {
              return Clashes(B) && A.Bytes.overlaps(B.Bytes);
            });

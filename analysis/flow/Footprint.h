@@ -31,7 +31,7 @@ class Footprint {
 public:
   void add(const Access &Added);
   void add(const Footprint &Added);
-  void add(const Memory &M, llvm::ArrayRef<Range> Ranges, bool Writes);
+  void add(const PointsTo &Memory, llvm::ArrayRef<Range> Ranges, bool Writes);
 
   auto begin() const { return Accesses.begin(); }
   auto end() const { return Accesses.end(); }

@@ -9,69 +9,74 @@ namespace gsohc {
 /// The values of `cudaStreamLegacy`, `cudaStreamPerThread` and
 /// `cudaStreamNonBlocking`.
 static constexpr int64_t LegacyValue = 1, PerThreadValue = 2, NonBlocking = 1;
-static_assert(Handle::EitherDefault < Terms::Reserved);
+static_assert(Handle::EitherDefault < ValueNumbering::Reserved);
 
-Handles::Handles(const Program &Linked, const Graph &G, const Memory &M,
-                 const Effects &E, const Terms &T)
-    : Linked(Linked), G(G), M(M), E(E), T(T) {
+HandleAnalysis::HandleAnalysis(const Program &Linked, const InlinedCFG &Graph,
+                               const PointsTo &Memory,
+                               const EffectAnalysis &Effects,
+                               const ValueNumbering &Values)
+    : Linked(Linked), Graph(Graph), Memory(Memory), Effects(Effects),
+      Values(Values) {
   SmallVector<NodeId> DeviceChanges;
-  for (const NodeId Id : G.order()) {
-    const OperationKind Kind = G[Id].Kind;
+  for (const NodeId Id : Graph.order()) {
+    const OperationKind Kind = Graph[Id].Kind;
     if (Kind == OperationKind::SetDevice || Kind == OperationKind::Unknown)
       DeviceChanges.push_back(Id);
     if (Kind != OperationKind::ElapsedTime)
       continue;
-    if (const Operand *Start = G[Id].Op->find(Role::Event))
-      TimerStarts.add(M, M.ranges(Id, *Start), /*Writes=*/false);
-    TimerEvents.add(E[Id].Host);
+    if (const Operand *Start = Graph[Id].Op->find(Role::Event))
+      TimerStarts.add(Memory, Memory.ranges(Id, *Start), /*Writes=*/false);
+    TimerEvents.add(Effects[Id].Host);
   }
   // Unseen code may measure with any event that it can reach.
   for (Footprint *Events : {&TimerStarts, &TimerEvents})
-    Events->add(M, Range{{Memory::Unknown}}, /*Writes=*/false);
-  BeforeDeviceChange = G.reach(DeviceChanges, &Node::Predecessors);
-  AfterDeviceChange = G.reach(DeviceChanges, &Node::Successors);
+    Events->add(Memory, Range{{PointsTo::Unknown}}, /*Writes=*/false);
+  BeforeDeviceChange = Graph.reach(DeviceChanges, &Node::Predecessors);
+  AfterDeviceChange = Graph.reach(DeviceChanges, &Node::Successors);
 
-  for (const NodeId Id : G.order())
-    if (callsRuntime(G[Id]))
+  for (const NodeId Id : Graph.order())
+    if (callsRuntime(Graph[Id]))
       for (const HandleKey Key : {stream(Id).Key, event(Id).Key})
         if (Key != NoId)
-          KeyInputs.add(T.inputs(Key));
+          KeyInputs.add(Values.inputs(Key));
 }
 
-bool Handles::startsTimer(NodeId Record) const {
-  return E[Record].Host.conflictsWith(TimerStarts, MemoryKind::Device);
+bool HandleAnalysis::startsTimer(NodeId Record) const {
+  return Effects[Record].Host.conflictsWith(TimerStarts, MemoryKind::Device);
 }
 
-bool Handles::isTimed(NodeId Record) const {
-  return E[Record].Host.conflictsWith(TimerEvents, MemoryKind::Device);
+bool HandleAnalysis::isTimed(NodeId Record) const {
+  return Effects[Record].Host.conflictsWith(TimerEvents, MemoryKind::Device);
 }
 
-bool Handles::isChangedBy(HandleKey Key, NodeId At) const {
+bool HandleAnalysis::isChangedBy(HandleKey Key, NodeId At) const {
   // A handle that the program has created stays the same on every device.
-  const bool MayBeDefault = Key < Terms::Reserved || isVariable(Key) ||
-                            G[At].Kind == OperationKind::ResetDevice;
-  return (MayBeDefault && mayChangeDevice(G[At])) || T.isChangedBy(Key, At);
+  const bool MayBeDefault = Key < ValueNumbering::Reserved || isVariable(Key) ||
+                            Graph[At].Kind == OperationKind::ResetDevice;
+  return (MayBeDefault && mayChangeDevice(Graph[At])) ||
+         Values.isChangedBy(Key, At);
 }
 
-bool Handles::isAnyChangedBy(NodeId At) const {
-  return mayChangeDevice(G[At]) ||
-         (!KeyInputs.empty() && E[At].conflictsWith(KeyInputs));
+bool HandleAnalysis::isAnyChangedBy(NodeId At) const {
+  return mayChangeDevice(Graph[At]) ||
+         (!KeyInputs.empty() && Effects[At].conflictsWith(KeyInputs));
 }
 
-bool Handles::mayShare(NodeId L, NodeId R, Role Use) const {
+bool HandleAnalysis::mayShare(NodeId L, NodeId R, Role Use) const {
   const Handle &Left = handle(L, Use), &Right = handle(R, Use);
   if (Left.isDefault() && Right.isDefault())
     return Left.Key == Right.Key ||
            std::max(Left.Key, Right.Key) == Handle::EitherDefault;
   if (Left.MayBeDefault && Right.MayBeDefault)
     return true;
-  const Contents First = M.evaluate(L, Use), Second = M.evaluate(R, Use);
+  const Contents First = Memory.evaluate(L, Use),
+                 Second = Memory.evaluate(R, Use);
   return First.IsData || Second.IsData ||
          any_of(First.Places,
                 [&](const Place &P) { return is_contained(Second.Places, P); });
 }
 
-bool Handles::mayOrder(NodeId L, NodeId R) const {
+bool HandleAnalysis::mayOrder(NodeId L, NodeId R) const {
   auto Blocks = [](const Handle &Legacy, const Handle &Other) {
     return Legacy.MayBeDefault && Legacy.Key != Handle::PerThread &&
            !Other.IsNonBlocking;
@@ -80,23 +85,24 @@ bool Handles::mayOrder(NodeId L, NodeId R) const {
          Blocks(stream(R), stream(L));
 }
 
-const Handle &Handles::handle(NodeId At, Role Use) const {
+const Handle &HandleAnalysis::handle(NodeId At, Role Use) const {
   auto [It, IsNew] = Identified.try_emplace({At, Use});
   if (IsNew)
     It->second = identify(At, Use);
   return It->second;
 }
 
-Handle Handles::identify(NodeId At, Role Use) const {
-  const Operand *O = G[At].Op->find(Use);
-  const Contents Named = O ? M.evaluate(At, Use) : Contents{.Constant = 0};
+Handle HandleAnalysis::identify(NodeId At, Role Use) const {
+  const Operand *O = Graph[At].Op->find(Use);
+  const Contents Named = O ? Memory.evaluate(At, Use) : Contents{.Constant = 0};
   if (const std::optional<int64_t> Number = Named.asConstant()) {
     if (Use == Role::Event || *Number < 0 || *Number > PerThreadValue)
       return {};
     HandleKey Key = *Number == LegacyValue ? Handle::Legacy : Handle::PerThread;
     if (*Number == 0 && Linked.view() == View::Headers)
-      Key = G[At].Kind == OperationKind::Library ? NoId : Handle::EitherDefault;
-    else if (*Number == 0 && !G[At].Op->has(OperationFlag::PerThread))
+      Key = Graph[At].Kind == OperationKind::Library ? NoId
+                                                     : Handle::EitherDefault;
+    else if (*Number == 0 && !Graph[At].Op->has(OperationFlag::PerThread))
       Key = Handle::Legacy;
     return {Key, /*IsOnCurrentDevice=*/true, /*IsBlocking=*/true};
   }
@@ -105,18 +111,18 @@ Handle Handles::identify(NodeId At, Role Use) const {
   H.MayBeDefault = Named.IsData || Named.Constant || Named.empty();
   H.IsNonBlocking = !H.MayBeDefault;
   for (const Place &P : Named.Places) {
-    const NodeId Creator = M[P.Object].Creator;
-    if (Creator == NoId || G[Creator].Kind != OperationKind::CreateStream) {
+    const NodeId Creator = Memory[P.Object].Creator;
+    if (Creator == NoId || Graph[Creator].Kind != OperationKind::CreateStream) {
       H.IsOnCurrentDevice = H.IsNonBlocking = false;
       continue;
     }
     // A launch fails on a stream of another device.
     H.IsOnCurrentDevice &= !BeforeDeviceChange[Creator] ||
                            !AfterDeviceChange[At] ||
-                           G[At].Kind == OperationKind::Launch;
+                           Graph[At].Kind == OperationKind::Launch;
     const std::optional<int64_t> Flags =
-        G[Creator].Op->find(Role::Tested)
-            ? M.evaluate(Creator, Role::Tested).asConstant()
+        Graph[Creator].Op->find(Role::Tested)
+            ? Memory.evaluate(Creator, Role::Tested).asConstant()
             : 0;
     H.IsBlocking &= Flags && !(*Flags & NonBlocking);
     H.IsNonBlocking &= Flags && (*Flags & NonBlocking);
@@ -125,16 +131,16 @@ Handle Handles::identify(NodeId At, Role Use) const {
 
   if (Named.Places.size() == 1 && !Named.Constant && !Named.IsData) {
     const ObjectId Only = Named.Places.front().Object;
-    if (M[Only].Creator != NoId && T.isSingle(Only)) {
-      H.Key = T.intern({ValueKind::Variable, NoId, NoId, Only});
+    if (Memory[Only].Creator != NoId && Values.isSingle(Only)) {
+      H.Key = Values.intern({ValueKind::Variable, NoId, NoId, Only});
       return H;
     }
   }
   // A variable that holds zero means different streams in the two modes.
-  if (const HandleKey Key = T.of(At, O->Value); Key != NoId)
-    H.Key = T.intern(
+  if (const HandleKey Key = Values.of(At, O->Value); Key != NoId)
+    H.Key = Values.intern(
         {ValueKind::Foreign, Key, NoId,
-         Use == Role::Stream && G[At].Op->has(OperationFlag::PerThread)});
+         Use == Role::Stream && Graph[At].Op->has(OperationFlag::PerThread)});
   return H;
 }
 

@@ -33,10 +33,11 @@ struct Handle {
   bool isDefault() const { return Key <= EitherDefault; }
 };
 
-class Handles {
+class HandleAnalysis {
 public:
-  Handles(const Program &Linked, const Graph &G, const Memory &M,
-          const Effects &E, const Terms &T);
+  HandleAnalysis(const Program &Linked, const InlinedCFG &Graph,
+                 const PointsTo &Memory, const EffectAnalysis &Effects,
+                 const ValueNumbering &Values);
 
   const Handle &stream(NodeId At) const { return handle(At, Role::Stream); }
   const Handle &event(NodeId At) const { return handle(At, Role::Event); }
@@ -47,7 +48,7 @@ public:
   bool isAnyChangedBy(NodeId At) const;
   /// Whether the key is an expression, rather than one particular handle.
   bool isVariable(HandleKey Key) const {
-    return Key == NoId || !T.inputs(Key).empty();
+    return Key == NoId || !Values.inputs(Key).empty();
   }
   bool mayEqual(HandleKey L, HandleKey R) const {
     return L == R || isVariable(L) || isVariable(R);
@@ -67,10 +68,10 @@ private:
   Handle identify(NodeId At, Role Use) const;
 
   const Program &Linked;
-  const Graph &G;
-  const Memory &M;
-  const Effects &E;
-  const Terms &T;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
+  const EffectAnalysis &Effects;
+  const ValueNumbering &Values;
   llvm::BitVector BeforeDeviceChange, AfterDeviceChange;
   Footprint TimerStarts, TimerEvents;
   /// The memory that the keys of all calls read.

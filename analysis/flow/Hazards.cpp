@@ -6,21 +6,21 @@ using namespace llvm;
 
 namespace gsohc {
 
-bool Rules::isAbnormalExit(NodeId Exit) const {
-  return !G[Exit].Op->find(Role::Tested) ||
-         M.evaluate(Exit, Role::Tested).asConstant().value_or(0) != 0;
+bool SyncSemantics::isAbnormalExit(NodeId Exit) const {
+  return !Graph[Exit].Op->find(Role::Tested) ||
+         Memory.evaluate(Exit, Role::Tested).asConstant().value_or(0) != 0;
 }
 
-bool Rules::measures(const Order &O, NodeId At) const {
-  return G[At].Kind == OperationKind::Clock ||
-         (G[At].Kind == OperationKind::RecordEvent && H.isTimed(At) &&
-          !O.precedes(H.stream(At)));
+bool SyncSemantics::measures(const OrderingState &O, NodeId At) const {
+  return Graph[At].Kind == OperationKind::Clock ||
+         (Graph[At].Kind == OperationKind::RecordEvent && Handles.isTimed(At) &&
+          !O.precedes(Handles.stream(At)));
 }
 
-std::optional<Obstacle> Rules::barrier(NodeId At) const {
-  const Node &N = G[At];
+std::optional<Obstacle> SyncSemantics::barrier(NodeId At) const {
+  const Node &N = Graph[At];
   // What a last report takes the time for, or hands its text to, is no matter.
-  if (Err.isFatal(At))
+  if (Statuses.isFatal(At))
     return std::nullopt;
   if (N.Kind == OperationKind::Clock)
     return Obstacle{At, "a clock is read here"};
@@ -32,14 +32,14 @@ std::optional<Obstacle> Rules::barrier(NodeId At) const {
     return Obstacle{At, "the current device may change here"};
   if (N.Catcher != NoId)
     return Obstacle{At, "an exception may leave from here"};
-  if (At == G.root().last())
+  if (At == Graph.root().last())
     return Obstacle{At, "the function returns here, to callers that the "
                         "analysis cannot see"};
   return std::nullopt;
 }
 
-StringRef Rules::errorHazard(const Order &O, NodeId At) const {
-  const Node &N = G[At];
+StringRef SyncSemantics::errorHazard(const OrderingState &O, NodeId At) const {
+  const Node &N = Graph[At];
   if (O.OwedLaunchError && N.Op->has(OperationFlag::ClearsLastError) &&
       !trustedHandling(At).satisfies(O.OwedLaunchError) && !Distrusted[At])
     return "an unreported launch error would be cleared here";
@@ -49,14 +49,15 @@ StringRef Rules::errorHazard(const Order &O, NodeId At) const {
     return "the program would end here with a fault unreported";
   if (N.Kind == OperationKind::ElapsedTime && O.OwedFault)
     return "a time would be taken here with a fault unreported";
-  if (!O.has(Fact::Sealed) && (N.Kind == OperationKind::Output ||
-                               E[At].Host.conflictsWith(Results, HostVisible)))
+  if (!O.has(Fact::Sealed) &&
+      (N.Kind == OperationKind::Output ||
+       Effects[At].Host.conflictsWith(Results, HostVisible)))
     return "results would be used here with a fault unreported";
-  if (Err.isGuardedBy(O.OwedFault, At) ||
-      Err.isGuardedBy(O.OwedLaunchError, At))
+  if (Statuses.isGuardedBy(O.OwedFault, At) ||
+      Statuses.isGuardedBy(O.OwedLaunchError, At))
     return "this would take effect ahead of the check that guards it";
   // Any call may be the first to notice a fault.
-  if (const Handling Check = Err.handling(At);
+  if (const FailureAction Check = Statuses.handling(At);
       Check.mayStop() && !Check.satisfies(O.OwedFault))
     return "a fault would be handled differently here";
   return {};
@@ -70,10 +71,10 @@ static bool allocatesDeviceMemory(const Node &N) {
                MemoryKind::Pageable | MemoryKind::Pinned));
 }
 
-StringRef Rules::workHazard(const Effect &Work, bool IsKernel, const Order &O,
-                            NodeId At) const {
-  const Node &N = G[At];
-  const Effect &Here = E[At];
+StringRef SyncSemantics::workHazard(const Effect &Work, bool IsKernel,
+                                    const OrderingState &O, NodeId At) const {
+  const Node &N = Graph[At];
+  const Effect &Here = Effects[At];
   const bool Prints = any(Work.Traits, DeviceTrait::Prints);
 
   if (Here.Host.conflictsWith(Work.Lasting, HostVisible))
@@ -88,7 +89,7 @@ StringRef Rules::workHazard(const Effect &Work, bool IsKernel, const Order &O,
 
   if (O.has(Fact::FreesPool) && allocatesDeviceMemory(N) &&
       !(usesStream(N) && N.Kind == OperationKind::Allocate &&
-        O.precedes(H.stream(At))))
+        O.precedes(Handles.stream(At))))
     return "this may need the memory that the pool returns at a sync";
 
   switch (N.Kind) {
@@ -97,11 +98,11 @@ StringRef Rules::workHazard(const Effect &Work, bool IsKernel, const Order &O,
       return "this output would overtake that of the device";
     break;
   case OperationKind::Exit:
-    if ((isAbnormalExit(At) || Err.isFatal(At)) && !Prints)
+    if ((isAbnormalExit(At) || Statuses.isFatal(At)) && !Prints)
       break;
     [[fallthrough]];
   case OperationKind::ResetDevice:
-    if (N.Kind == OperationKind::ResetDevice && Err.isFatal(At) && !Prints)
+    if (N.Kind == OperationKind::ResetDevice && Statuses.isFatal(At) && !Prints)
       break;
     if (Prints || !O.has(Fact::Downloaded) ||
         Work.Lasting.touches(HostVisible) || Linked.isExitObserved())
@@ -117,7 +118,7 @@ StringRef Rules::workHazard(const Effect &Work, bool IsKernel, const Order &O,
       return "memory that the device may still use is freed here";
     break;
   case OperationKind::RecordEvent:
-    if (H.startsTimer(At) || measures(O, At))
+    if (Handles.startsTimer(At) || measures(O, At))
       return "an event that times the device is recorded here";
     break;
   case OperationKind::Copy:
@@ -131,7 +132,7 @@ StringRef Rules::workHazard(const Effect &Work, bool IsKernel, const Order &O,
     return {};
   if (Prints && any(Here.Traits, DeviceTrait::Prints))
     return "more device output is queued here, and may overwrite the earlier";
-  if (!O.precedes(H.stream(At)) &&
+  if (!O.precedes(Handles.stream(At)) &&
       (Here.Ordered.conflictsWith(Work.Lasting) ||
        any(Here.Traits | Work.Traits, DeviceTrait::Polls) ||
        N.Kind == OperationKind::HostFunction))
@@ -142,45 +143,48 @@ StringRef Rules::workHazard(const Effect &Work, bool IsKernel, const Order &O,
   return {};
 }
 
-bool Rules::isVisibleToHost(WorkId Work) const {
-  return Work < FinishedWork && (any(E[Work].Traits, DeviceTrait::Prints) ||
-                                 E[Work].Lasting.touches(HostVisible));
+bool SyncSemantics::isVisibleToHost(WorkId Work) const {
+  return Work < FinishedWork &&
+         (any(Effects[Work].Traits, DeviceTrait::Prints) ||
+          Effects[Work].Lasting.touches(HostVisible));
 }
 
-std::optional<Obstacle> Rules::timingHazard(const Order &O, NodeId Wait,
-                                            NodeId At) const {
+std::optional<Obstacle> SyncSemantics::timingHazard(const OrderingState &O,
+                                                    NodeId Wait,
+                                                    NodeId At) const {
   constexpr int64_t BulkSize = 4096;
-  const Node &N = G[At];
-  if (O.has(Fact::Untimed | Fact::Complete) || Err.isHandler(At) ||
+  const Node &N = Graph[At];
+  if (O.has(Fact::Untimed | Fact::Complete) || Statuses.isHandler(At) ||
       callsRuntime(N) || N.Op->Operands.empty())
     return std::nullopt;
-  if (N.Kind == OperationKind::Output || G.weight(At) > G.weight(Wait) ||
+  if (N.Kind == OperationKind::Output ||
+      Graph.weight(At) > Graph.weight(Wait) ||
       any_of(N.Op->Operands, [&](const Operand &Used) {
-        return Used.Size != NoId &&
-               M.evaluate(N.In, Used.Size).asConstant().value_or(BulkSize) >=
-                   BulkSize;
+        return Used.Size != NoId && Memory.evaluate(N.In, Used.Size)
+                                            .asConstant()
+                                            .value_or(BulkSize) >= BulkSize;
       }))
     return Obstacle{At, "this work would run before the event that starts its "
                         "measurement has happened"};
   return std::nullopt;
 }
 
-std::optional<Obstacle> Rules::hazard(WorkId Work, const Order &O,
-                                      NodeId At) const {
-  if (Err.isFatal(At) && !isVisibleToHost(Work))
+std::optional<Obstacle>
+SyncSemantics::hazard(WorkId Work, const OrderingState &O, NodeId At) const {
+  if (Statuses.isFatal(At) && !isVisibleToHost(Work))
     return std::nullopt;
   if (std::optional<Obstacle> Found = barrier(At))
     return Found;
   StringRef Why =
-      O.owesCheck() && !Err.isFatal(At) ? errorHazard(O, At) : StringRef();
+      O.owesCheck() && !Statuses.isFatal(At) ? errorHazard(O, At) : StringRef();
   if (Why.empty() && !O.has(Fact::Complete)) {
     const OperationKind Kind =
-        Work == UnseenWork ? OperationKind::Unknown : G[Work].Kind;
-    if (G[At].Kind == OperationKind::ElapsedTime &&
+        Work == UnseenWork ? OperationKind::Unknown : Graph[Work].Kind;
+    if (Graph[At].Kind == OperationKind::ElapsedTime &&
         (Kind == OperationKind::RecordEvent || Work == UnseenWork))
       Why = "this needs an event that may not have happened";
     else
-      Why = workHazard(Work == UnseenWork ? Unseen : E[Work],
+      Why = workHazard(Work == UnseenWork ? Unseen : Effects[Work],
                        Kind != OperationKind::Copy &&
                            Kind != OperationKind::Fill &&
                            Kind != OperationKind::RecordEvent,

@@ -11,9 +11,9 @@ namespace gsohc {
 
 /// The number of steps for which one piece of work is followed, and the number
 /// that all those of a root share. Unbounded, a run of launches is quadratic.
-static constexpr size_t FlightLimit = 50'000, RootLimit = 5'000'000;
+static constexpr size_t InFlightLimit = 50'000, RootLimit = 5'000'000;
 
-bool Flight::join(const Flight &Other) {
+bool InFlightState::join(const InFlightState &Other) {
   if (Stage == Landed || (Stage == Diverted && Other.Stage == Diverted))
     return false;
   if (Stage == Diverted || Other.Stage == Landed) {
@@ -23,15 +23,16 @@ bool Flight::join(const Flight &Other) {
     return true;
   }
   bool Grew = false;
-  auto Adopt = [&](NodeId Flight::*Call) {
+  auto Adopt = [&](NodeId InFlightState::*Call) {
     if (this->*Call == NoId && Other.*Call != NoId)
       std::tie(this->*Call, Grew) = std::pair(Other.*Call, true);
   };
-  Adopt(&Flight::Avoided);
+  Adopt(&InFlightState::Avoided);
   if (Other.Stage == Diverted)
     return Grew;
-  Adopt(&Flight::LeansOn);
-  for (const auto List : {&Flight::Streams, &Flight::Events, &Flight::Stale})
+  Adopt(&InFlightState::LeansOn);
+  for (const auto List :
+       {&InFlightState::Streams, &InFlightState::Events, &InFlightState::Stale})
     for (const uint32_t Id : Other.*List)
       if (!is_contained(this->*List, Id)) {
         (this->*List).push_back(Id);
@@ -40,70 +41,77 @@ bool Flight::join(const Flight &Other) {
   return Grew;
 }
 
-SmallVector<Range, 2> knownRanges(const Memory &M, NodeId At,
+SmallVector<Range, 2> knownRanges(const PointsTo &Memory, NodeId At,
                                   const Operand &O) {
-  SmallVector<Range, 2> Ranges = M.ranges(At, {O.Use, O.Value, O.Size});
+  SmallVector<Range, 2> Ranges = Memory.ranges(At, {O.Use, O.Value, O.Size});
   if (Ranges.size() > 1)
-    erase_if(Ranges,
-             [](const Range &R) { return R.Start.Object == Memory::Unknown; });
+    erase_if(Ranges, [](const Range &R) {
+      return R.Start.Object == PointsTo::Unknown;
+    });
   return Ranges;
 }
 
-Flights::Flights(const Graph &G, const Memory &M, const Effects &E,
-                 const Terms &T, const Handles &H, const Errors &Err)
-    : G(G), M(M), E(E), T(T), H(H), Err(Err), Live(G.size(), true) {
-  BitVector Reached(G.size());
-  SmallVector<NodeId> Worklist{G.entry()};
+InFlightAnalysis::InFlightAnalysis(const InlinedCFG &Graph,
+                                   const PointsTo &Memory,
+                                   const EffectAnalysis &Effects,
+                                   const ValueNumbering &Values,
+                                   const HandleAnalysis &Handles,
+                                   const StatusChecks &Statuses)
+    : Graph(Graph), Memory(Memory), Effects(Effects), Values(Values),
+      Handles(Handles), Statuses(Statuses), Live(Graph.size(), true) {
+  BitVector Reached(Graph.size());
+  SmallVector<NodeId> Worklist{Graph.entry()};
   while (!Worklist.empty()) {
     const NodeId Id = Worklist.pop_back_val();
     if (Reached[Id])
       continue;
     Reached.set(Id);
-    const Node &N = G[Id];
+    const Node &N = Graph[Id];
     const Operand *Test = N.Op->find(Role::Tested);
     std::optional<int64_t> Known;
     if (N.Kind == OperationKind::Branch && N.Successors.size() == 2 && Test &&
-        G.instanceOf(Id).code().isUserCode())
-      Known = constantAt(G, M, E, T, Id, Test->Value);
+        Graph.instanceOf(Id).code().isUserCode())
+      Known = constantAt(Graph, Memory, Effects, Values, Id, Test->Value);
     for (const NodeId Next : successors(Id))
       if (!Known || Next == N.Successors[*Known == 0])
         Worklist.push_back(Next);
   }
   Live = std::move(Reached);
-  for (const NodeId Id : G.order())
-    if (Live[Id] && usesStream(G[Id]) && E[Id].IsWork &&
-        !G[Id].Op->has(OperationFlag::Inactive))
+  for (const NodeId Id : Graph.order())
+    if (Live[Id] && usesStream(Graph[Id]) && Effects[Id].IsWork &&
+        !Graph[Id].Op->has(OperationFlag::Inactive))
       Work.push_back(Id);
-  if (any_of(G.order(),
-             [&](NodeId Id) { return G[Id].Kind == OperationKind::SetDevice; }))
+  if (any_of(Graph.order(), [&](NodeId Id) {
+        return Graph[Id].Kind == OperationKind::SetDevice;
+      }))
     findDevices();
 }
 
-std::optional<int64_t> Flights::deviceSetBy(NodeId Id) const {
-  const Operand *Number = G[Id].Op->find(Role::Tested);
-  const TermId Term = Number ? T.of(Id, Number->Value) : NoId;
-  if (Term == NoId || T.inputs(Term).empty())
-    return M.evaluate(Id, Role::Tested).asConstant();
+std::optional<int64_t> InFlightAnalysis::deviceSetBy(NodeId Id) const {
+  const Operand *Number = Graph[Id].Op->find(Role::Tested);
+  const TermId Term = Number ? Values.of(Id, Number->Value) : NoId;
+  if (Term == NoId || Values.inputs(Term).empty())
+    return Memory.evaluate(Id, Role::Tested).asConstant();
   // A guard puts back the number that the runtime gave it.
   const NodeId Getter =
-      T.writerOf(T.inputs(Term).begin()->object()).value_or(NoId);
-  return Getter != NoId && G[Getter].Kind == OperationKind::Runtime &&
-                 G.instanceOf(Id).code().Values[Number->Value].Kind ==
+      Values.writerOf(Values.inputs(Term).begin()->object()).value_or(NoId);
+  return Getter != NoId && Graph[Getter].Kind == OperationKind::Runtime &&
+                 Graph.instanceOf(Id).code().Values[Number->Value].Kind ==
                      ValueKind::LoadNumber
              ? Devices.lookup(Getter)
              : std::nullopt;
 }
 
-void Flights::findDevices() {
-  Devices[G.entry()] = G.isOpen() ? std::nullopt : std::optional(0);
-  SmallVector<NodeId> Worklist{G.entry()};
+void InFlightAnalysis::findDevices() {
+  Devices[Graph.entry()] = Graph.isOpen() ? std::nullopt : std::optional(0);
+  SmallVector<NodeId> Worklist{Graph.entry()};
   while (!Worklist.empty()) {
     const NodeId Id = Worklist.pop_back_val();
     std::optional<int64_t> Current = Devices.at(Id);
-    if (G[Id].Kind == OperationKind::SetDevice)
+    if (Graph[Id].Kind == OperationKind::SetDevice)
       Current = deviceSetBy(Id);
-    else if (G[Id].Kind == OperationKind::Unknown &&
-             !G[Id].Op->has(OperationFlag::Inactive))
+    else if (Graph[Id].Kind == OperationKind::Unknown &&
+             !Graph[Id].Op->has(OperationFlag::Inactive))
       Current.reset();
     for (const NodeId Next : successors(Id)) {
       const auto [It, IsNew] = Devices.try_emplace(Next, Current);
@@ -116,15 +124,16 @@ void Flights::findDevices() {
   }
 }
 
-bool Flights::areOnDifferentDevices(NodeId Earlier, NodeId At) const {
+bool InFlightAnalysis::areOnDifferentDevices(NodeId Earlier, NodeId At) const {
   // A created stream stays on its own device, which a launch has to match.
   auto DeviceOf = [&](NodeId Id) -> std::optional<int64_t> {
-    if (G[Id].Kind == OperationKind::Launch || H.stream(Id).isDefault())
+    if (Graph[Id].Kind == OperationKind::Launch ||
+        Handles.stream(Id).isDefault())
       return Devices.lookup(Id);
-    const Contents Stream = M.evaluate(Id, Role::Stream);
-    if (H.stream(Id).MayBeDefault || Stream.Places.size() != 1)
+    const Contents Stream = Memory.evaluate(Id, Role::Stream);
+    if (Handles.stream(Id).MayBeDefault || Stream.Places.size() != 1)
       return std::nullopt;
-    const NodeId Creator = M[Stream.Places.front().Object].Creator;
+    const NodeId Creator = Memory[Stream.Places.front().Object].Creator;
     return Creator == NoId ? std::nullopt : Devices.lookup(Creator);
   };
   if (Devices.empty())
@@ -133,44 +142,44 @@ bool Flights::areOnDifferentDevices(NodeId Earlier, NodeId At) const {
   return First && Second && First != Second;
 }
 
-SmallVector<NodeId, 2> Flights::successors(NodeId Id) const {
-  const Node &N = G[Id];
+SmallVector<NodeId, 2> InFlightAnalysis::successors(NodeId Id) const {
+  const Node &N = Graph[Id];
   SmallVector<NodeId, 2> Next = N.Successors;
   if (N.Kind == OperationKind::Branch && Next.size() == 2)
     if (const std::optional<int64_t> Known =
-            M.evaluate(Id, Role::Tested).asConstant())
+            Memory.evaluate(Id, Role::Tested).asConstant())
       Next = {N.Successors[*Known == 0]};
   erase_if(Next, [&](NodeId To) {
-    return !Live[To] || Err.isHandler(To) ||
+    return !Live[To] || Statuses.isHandler(To) ||
            (To == N.Catcher && N.Kind != OperationKind::Throw);
   });
   return Next;
 }
 
-bool Flights::mayDownload(NodeId Id) const {
-  const Operation &Op = *G[Id].Op;
+bool InFlightAnalysis::mayDownload(NodeId Id) const {
+  const Operation &Op = *Graph[Id].Op;
   const Operand *Target = Op.find(Role::Target);
   if (!Op.copies() || !Op.blocks() || !Target)
     return false;
-  const SmallVector<Range, 2> To = knownRanges(M, Id, *Target);
+  const SmallVector<Range, 2> To = knownRanges(Memory, Id, *Target);
   return To.empty() ||
-         any(kindOf(M, To), MemoryKind::Pageable | MemoryKind::Pinned);
+         any(kindOf(Memory, To), MemoryKind::Pageable | MemoryKind::Pinned);
 }
 
-bool Flights::mayPrecede(const Flight &F, NodeId At) const {
+bool InFlightAnalysis::mayPrecede(const InFlightState &F, NodeId At) const {
   return any_of(F.Streams, [&](NodeId Earlier) {
-    return H.mayOrder(Earlier, At) && !areOnDifferentDevices(Earlier, At);
+    return Handles.mayOrder(Earlier, At) && !areOnDifferentDevices(Earlier, At);
   });
 }
 
-bool Flights::mayAwaitEvent(const Flight &F, NodeId At) const {
+bool InFlightAnalysis::mayAwaitEvent(const InFlightState &F, NodeId At) const {
   return any_of(F.Events, [&](NodeId Record) {
-    return H.mayShare(Record, At, Role::Event);
+    return Handles.mayShare(Record, At, Role::Event);
   });
 }
 
-bool Flights::mayWait(const Flight &F, NodeId At) const {
-  const Node &N = G[At];
+bool InFlightAnalysis::mayWait(const InFlightState &F, NodeId At) const {
+  const Node &N = Graph[At];
   switch (N.Kind) {
   case OperationKind::Unknown:
   case OperationKind::Signal:
@@ -187,117 +196,119 @@ bool Flights::mayWait(const Flight &F, NodeId At) const {
   case OperationKind::Copy:
   case OperationKind::Fill:
     return !N.Op->has(OperationFlag::Async) &&
-           E[At].Ordered.touches(HostVisible) && mayPrecede(F, At);
+           Effects[At].Ordered.touches(HostVisible) && mayPrecede(F, At);
   case OperationKind::Free:
-    return N.Op->blocks() && E[At].Ordered.touches(~MemoryKind::Pool);
+    return N.Op->blocks() && Effects[At].Ordered.touches(~MemoryKind::Pool);
   default:
     return N.Op->has(OperationFlag::MayBlock) &&
            (!usesStream(N) || mayPrecede(F, At));
   }
 }
 
-bool Flights::hasCredit(NodeId At, Credit Given) const {
-  const OperationKind Kind = G[At].Kind;
+bool InFlightAnalysis::hasCredit(NodeId At, Credit Given) const {
+  const OperationKind Kind = Graph[At].Kind;
   return Given == Credit::Practice || isSync(Kind) ||
          Kind < OperationKind::Runtime || mayDownload(At) ||
          (Given == Credit::Libraries && (Kind == OperationKind::Library ||
                                          Kind == OperationKind::ResetDevice));
 }
 
-void Flights::step(Flight &F, NodeId At) const {
-  const Node &N = G[At];
+void InFlightAnalysis::step(InFlightState &F, NodeId At) const {
+  const Node &N = Graph[At];
   const bool Follows = N.Kind == OperationKind::WaitEvent
                            ? mayAwaitEvent(F, At)
                            : usesStream(N) && mayPrecede(F, At);
   if (!Follows)
     return;
   if (none_of(F.Streams, [&](NodeId Earlier) {
-        return Earlier == At || (H.stream(At).Key != NoId &&
-                                 H.stream(At).Key == H.stream(Earlier).Key &&
-                                 Devices.lookup(At) == Devices.lookup(Earlier));
+        return Earlier == At ||
+               (Handles.stream(At).Key != NoId &&
+                Handles.stream(At).Key == Handles.stream(Earlier).Key &&
+                Devices.lookup(At) == Devices.lookup(Earlier));
       }))
     F.Streams.push_back(At);
   if (N.Kind == OperationKind::RecordEvent && !is_contained(F.Events, At))
     F.Events.push_back(At);
 }
 
-void Flights::follow(NodeId Start,
-                     function_ref<bool(NodeId, const Flight &)> Visit,
-                     Credit Given,
-                     function_ref<bool(NodeId)> IsAvoidable) const {
+void InFlightAnalysis::follow(
+    NodeId Start, function_ref<bool(NodeId, const InFlightState &)> Visit,
+    Credit Given, function_ref<bool(NodeId)> IsAvoidable) const {
   SmallVector<TermId> Operands;
-  for (const Operand &O : G[Start].Op->Operands)
-    if (const TermId Term = T.of(Start, O.Value); Term != NoId)
+  for (const Operand &O : Graph[Start].Op->Operands)
+    if (const TermId Term = Values.of(Start, O.Value); Term != NoId)
       Operands.push_back(Term);
 
   // In the order of their ranks, a loop is done before what follows it. A wait
   // in it thus counts, although the loop might not run.
-  DenseMap<NodeId, Flight> States;
+  DenseMap<NodeId, InFlightState> States;
   DenseSet<NodeId> Visited;
   std::set<uint32_t> Worklist;
   // The part of the worklist that makes it worth going on.
   DenseSet<NodeId> Airborne;
-  auto Leave = [&](NodeId Id, const Flight &F) {
+  auto Leave = [&](NodeId Id, const InFlightState &F) {
     // Unwinding is unseen code, which would seem to wait on the other paths.
     for (const NodeId Next : successors(Id)) {
-      if (Next == G[Id].Catcher)
+      if (Next == Graph[Id].Catcher)
         continue;
       const auto [It, IsNew] = States.try_emplace(Next, F);
       if (!IsNew && !It->second.join(F))
         continue;
-      Worklist.insert(G[Next].Rank);
-      if (It->second.Stage == Flight::Airborne)
+      Worklist.insert(Graph[Next].Rank);
+      if (It->second.Stage == InFlightState::Airborne)
         Airborne.insert(Next);
       else
         Airborne.erase(Next);
     }
   };
 
-  auto Pass = [&](NodeId Id, Flight &F) {
+  auto Pass = [&](NodeId Id, InFlightState &F) {
     if (Visited.insert(Id).second && !Visit(Id, F)) {
-      F.Stage = Flight::Landed;
+      F.Stage = InFlightState::Landed;
     } else if (mayWait(F, Id)) {
       if (!hasCredit(Id, Given))
         F.LeansOn = Id;
       else if (IsAvoidable && IsAvoidable(Id))
-        std::tie(F.Stage, F.Avoided) = std::pair(Flight::Diverted, Id);
+        std::tie(F.Stage, F.Avoided) = std::pair(InFlightState::Diverted, Id);
       else
-        F.Stage = Flight::Landed;
+        F.Stage = InFlightState::Landed;
     }
     step(F, Id);
     for (const TermId Term : Operands)
-      if (!is_contained(F.Stale, Term) && T.isChangedBy(Term, Id))
+      if (!is_contained(F.Stale, Term) && Values.isChangedBy(Term, Id))
         F.Stale.push_back(Term);
   };
 
-  if (mayDownload(Start) || G[Start].Op->has(OperationFlag::MayBlock))
+  if (mayDownload(Start) || Graph[Start].Op->has(OperationFlag::MayBlock))
     return;
-  Flight Initial{{Start}};
+  InFlightState Initial{{Start}};
   step(Initial, Start);
   Leave(Start, Initial);
-  const size_t Limit = std::min(FlightLimit, RootLimit / (Work.size() + 1));
+  const size_t Limit = std::min(InFlightLimit, RootLimit / (Work.size() + 1));
   for (size_t Steps = 0; Steps < Limit && !Airborne.empty(); ++Steps) {
-    const NodeId Id = G.order()[Worklist.extract(Worklist.begin()).value()];
+    const NodeId Id = Graph.order()[Worklist.extract(Worklist.begin()).value()];
     Airborne.erase(Id);
     if (Id == Start)
       continue;
-    Flight F = States.at(Id);
-    if (F.Stage == Flight::Airborne && !G[Id].Op->has(OperationFlag::Inactive))
+    InFlightState F = States.at(Id);
+    if (F.Stage == InFlightState::Airborne &&
+        !Graph[Id].Op->has(OperationFlag::Inactive))
       Pass(Id, F);
-    if (F.Stage == Flight::Landed)
-      States[Id].Stage = Flight::Landed;
+    if (F.Stage == InFlightState::Landed)
+      States[Id].Stage = InFlightState::Landed;
     Leave(Id, F);
   }
 }
 
-void Flights::explore(NodeId Start, SmallVector<NodeId, 2> Node::*Edges,
-                      function_ref<bool(NodeId)> Visit) const {
+void InFlightAnalysis::explore(NodeId Start,
+                               SmallVector<NodeId, 2> Node::*Edges,
+                               function_ref<bool(NodeId)> Visit) const {
   SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId, 2> Worklist(G[Start].*Edges);
+  SmallVector<NodeId, 2> Worklist(Graph[Start].*Edges);
   while (!Worklist.empty())
     if (const NodeId Id = Worklist.pop_back_val();
         Live[Id] && Visited.insert(Id).second && Visit(Id))
-      append_range(Worklist, G[Id].*Edges);
+      append_range(Worklist, Graph[Id].*Edges);
 }
 
 } // namespace gsohc

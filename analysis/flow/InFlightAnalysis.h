@@ -10,13 +10,13 @@
 #ifndef GSOHC_ANALYSIS_FLOW_INFLIGHTANALYSIS_H
 #define GSOHC_ANALYSIS_FLOW_INFLIGHTANALYSIS_H
 
-#include "analysis/flow/StatusChecks.h"
 #include "analysis/flow/HandleAnalysis.h"
+#include "analysis/flow/StatusChecks.h"
 
 namespace gsohc {
 
 /// What may follow a piece of work, at one point.
-struct Flight {
+struct InFlightState {
   /// Calls on the streams, and records of the events, that may follow it.
   llvm::SmallVector<NodeId, 2> Streams, Events;
   /// The terms of its operands that may have changed.
@@ -35,11 +35,11 @@ struct Flight {
   Progress Stage = Airborne;
 
   /// Adds what \p Other allows. Returns whether that was anything.
-  bool join(const Flight &Other);
+  bool join(const InFlightState &Other);
 };
 
 /// What an operand points to, unless unseen code has changed the pointer.
-llvm::SmallVector<Range, 2> knownRanges(const Memory &M, NodeId At,
+llvm::SmallVector<Range, 2> knownRanges(const PointsTo &Memory, NodeId At,
                                         const Operand &O);
 
 /// Which calls count as waits.
@@ -52,10 +52,11 @@ enum class Credit {
   Promises
 };
 
-class Flights {
+class InFlightAnalysis {
 public:
-  Flights(const Graph &G, const Memory &M, const Effects &E, const Terms &T,
-          const Handles &H, const Errors &Err);
+  InFlightAnalysis(const InlinedCFG &Graph, const PointsTo &Memory,
+                   const EffectAnalysis &Effects, const ValueNumbering &Values,
+                   const HandleAnalysis &Handles, const StatusChecks &Statuses);
 
   /// Whether the node may run without a failure, given the known constants.
   bool isLive(NodeId Id) const { return Live[Id]; }
@@ -63,14 +64,14 @@ public:
   llvm::ArrayRef<NodeId> work() const { return Work; }
 
   /// Whether work that \p At queues may start after that of the flight.
-  bool mayPrecede(const Flight &F, NodeId At) const;
-  bool mayWait(const Flight &F, NodeId At) const;
+  bool mayPrecede(const InFlightState &F, NodeId At) const;
+  bool mayWait(const InFlightState &F, NodeId At) const;
 
   /// Visits, once each, the nodes that run with nothing having waited for
   /// \p Start. The visitor returns whether to go on beyond the node. A wait on
   /// one path counts for all, unless it \p IsAvoidable.
   void follow(NodeId Start,
-              llvm::function_ref<bool(NodeId, const Flight &)> Visit,
+              llvm::function_ref<bool(NodeId, const InFlightState &)> Visit,
               Credit Given = Credit::Practice,
               llvm::function_ref<bool(NodeId)> IsAvoidable = nullptr) const;
 
@@ -84,19 +85,19 @@ public:
 
 private:
   bool mayDownload(NodeId Id) const;
-  bool mayAwaitEvent(const Flight &F, NodeId At) const;
+  bool mayAwaitEvent(const InFlightState &F, NodeId At) const;
   bool hasCredit(NodeId At, Credit Given) const;
   bool areOnDifferentDevices(NodeId Earlier, NodeId At) const;
   std::optional<int64_t> deviceSetBy(NodeId Id) const;
   void findDevices();
-  void step(Flight &F, NodeId At) const;
+  void step(InFlightState &F, NodeId At) const;
 
-  const Graph &G;
-  const Memory &M;
-  const Effects &E;
-  const Terms &T;
-  const Handles &H;
-  const Errors &Err;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
+  const EffectAnalysis &Effects;
+  const ValueNumbering &Values;
+  const HandleAnalysis &Handles;
+  const StatusChecks &Statuses;
   llvm::BitVector Live;
   std::vector<NodeId> Work;
   /// The number of the current device, at the nodes where it is known.

@@ -6,9 +6,9 @@ using namespace llvm;
 
 namespace gsohc {
 
-bool isDead(const Graph &G, const Memory &M, ObjectId Variable,
+bool isDead(const InlinedCFG &Graph, const PointsTo &Memory, ObjectId Variable,
             ArrayRef<NodeId> Starts) {
-  if (M[Variable].In == NoId || M[Variable].IsEscaped)
+  if (Memory[Variable].In == NoId || Memory[Variable].IsEscaped)
     return false;
   SmallDenseSet<NodeId, 32> Visited;
   SmallVector<NodeId, 2> Worklist(Starts);
@@ -17,20 +17,20 @@ bool isDead(const Graph &G, const Memory &M, ObjectId Variable,
     if (!Visited.insert(Id).second)
       continue;
     bool IsOverwritten = false;
-    for (const Operand &O : G[Id].Op->Operands) {
-      const SmallVector<Range, 2> Ranges = M.ranges(Id, O);
+    for (const Operand &O : Graph[Id].Op->Operands) {
+      const SmallVector<Range, 2> Ranges = Memory.ranges(Id, O);
       if (none_of(Ranges,
                   [&](const Range &R) { return R.Start.Object == Variable; }))
         continue;
       if (O.Use != Role::Target && O.Use != Role::Released)
         return false;
       IsOverwritten =
-          Ranges.size() == 1 &&
-          (O.Use == Role::Released || (M[Variable].Cells.size() == 1 &&
-                                       !G.has(Id, OperationFlag::Conditional)));
+          Ranges.size() == 1 && (O.Use == Role::Released ||
+                                 (Memory[Variable].Cells.size() == 1 &&
+                                  !Graph.has(Id, OperationFlag::Conditional)));
     }
     if (!IsOverwritten)
-      append_range(Worklist, G[Id].Successors);
+      append_range(Worklist, Graph[Id].Successors);
   }
   return true;
 }

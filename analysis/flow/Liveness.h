@@ -9,7 +9,7 @@ namespace gsohc {
 
 /// Whether, on every path that begins with one of \p Starts, the variable is
 /// overwritten or ends before it is used. False for any other object.
-bool isDead(const Graph &G, const Memory &M, ObjectId Variable,
+bool isDead(const InlinedCFG &Graph, const PointsTo &Memory, ObjectId Variable,
             llvm::ArrayRef<NodeId> Starts);
 
 } // namespace gsohc

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace gsohc {
 
-bool Order::meet(const Order &Other) {
+bool OrderingState::meet(const OrderingState &Other) {
   const auto Summary = [this] {
     return std::tuple(Facts, Streams.size(), Events.size(), DrainedStream, Home,
                       OwedFault, OwedLaunchError);
@@ -38,16 +38,16 @@ bool Order::meet(const Order &Other) {
   return Summary() != Before;
 }
 
-bool Order::isIn(const Handle &Stream) const {
+bool OrderingState::isIn(const Handle &Stream) const {
   return has(Fact::Complete) || is_contained(Streams, Stream.Key) ||
          (Stream.Key == Handle::Legacy && has(Fact::InBlockingStream));
 }
 
-bool Order::precedes(const Handle &Stream) const {
+bool OrderingState::precedes(const Handle &Stream) const {
   return isIn(Stream) || (Stream.IsBlocking && has(Fact::InLegacyStream));
 }
 
-void Order::enter(const Handle &Stream) {
+void OrderingState::enter(const Handle &Stream) {
   // Finished work precedes everything, and stays on its own device.
   if (has(Fact::Complete))
     return;
@@ -59,12 +59,12 @@ void Order::enter(const Handle &Stream) {
     add(Fact::InBlockingStream);
 }
 
-void Order::enterEvent(const Handle &Event) {
+void OrderingState::enterEvent(const Handle &Event) {
   if (Event.Key != NoId && !precedesEvent(Event))
     Events.push_back(Event.Key);
 }
 
-void Order::forgetHandles(function_ref<bool(HandleKey)> IsStale) {
+void OrderingState::forgetHandles(function_ref<bool(HandleKey)> IsStale) {
   erase_if(Streams, IsStale);
   erase_if(Events, IsStale);
   if (DrainedStream != NoId && IsStale(DrainedStream))

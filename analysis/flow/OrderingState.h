@@ -1,4 +1,4 @@
-//===- OrderingState.h - What is known to follow a piece of work -*- C++ -*-===//
+//===- OrderingState.h - What follows a piece of work -----------*- C++ -*-===//
 ///
 /// \file
 /// The state of the pending-work analysis, for one piece of device work at one
@@ -10,8 +10,8 @@
 #ifndef GSOHC_ANALYSIS_FLOW_ORDERINGSTATE_H
 #define GSOHC_ANALYSIS_FLOW_ORDERINGSTATE_H
 
-#include "analysis/flow/StatusChecks.h"
 #include "analysis/flow/HandleAnalysis.h"
+#include "analysis/flow/StatusChecks.h"
 
 namespace gsohc {
 
@@ -43,9 +43,10 @@ enum class Fact : uint16_t {
 /// How far a call is sure to wait for the work.
 enum class Wait { None, UnlessEmpty, Certain };
 
-class Order {
+class OrderingState {
 public:
-  explicit Order(Fact Facts = Fact::None) : Facts(Facts | Fact::Untimed) {}
+  explicit OrderingState(Fact Facts = Fact::None)
+      : Facts(Facts | Fact::Untimed) {}
 
   bool has(Fact Wanted) const { return any(Facts, Wanted); }
   void add(Fact Added) { Facts |= Added; }
@@ -53,7 +54,7 @@ public:
   bool owesCheck() const { return OwedFault || OwedLaunchError; }
 
   /// Keeps what \p Other knows too. Returns whether anything was lost.
-  bool meet(const Order &Other);
+  bool meet(const OrderingState &Other);
 
   /// Whether work that is now queued on \p Stream starts after this work.
   bool precedes(const Handle &Stream) const;
@@ -82,7 +83,7 @@ public:
   /// How the unfixed program has by now reported a fault of the work, and an
   /// error in the thread's last-error slot. Unlike the facts, these hold on
   /// some path.
-  Handling OwedFault, OwedLaunchError;
+  FailureAction OwedFault, OwedLaunchError;
 
 private:
   Fact Facts;

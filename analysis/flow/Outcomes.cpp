@@ -13,9 +13,11 @@ namespace {
 /// Sums up the nodes of one handler, in the order in which they run.
 class Summarizer {
 public:
-  Summarizer(const Graph &G, const Memory &M, const Effects &E,
-             ArrayRef<NodeId> Handler, StatusHolders &Status)
-      : G(G), M(M), E(E), Handler(Handler), Status(Status) {}
+  Summarizer(const InlinedCFG &Graph, const PointsTo &Memory,
+             const EffectAnalysis &Effects, ArrayRef<NodeId> Handler,
+             StatusHolders &Status)
+      : Graph(Graph), Memory(Memory), Effects(Effects), Handler(Handler),
+        Status(Status) {}
 
   void addAction(NodeId At);
   void addWrites(NodeId At, function_ref<bool(ObjectId)> Survives);
@@ -31,12 +33,12 @@ private:
   void mixOperands(NodeId At);
   bool isInDestructor(NodeId At) const;
   bool isOwn(ObjectId Id) const {
-    return Id == Memory::Static || is_contained(Handler, M[Id].Creator);
+    return Id == PointsTo::Static || is_contained(Handler, Memory[Id].Creator);
   }
 
-  const Graph &G;
-  const Memory &M;
-  const Effects &E;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
+  const EffectAnalysis &Effects;
   ArrayRef<NodeId> Handler;
   StatusHolders &Status;
 };
@@ -47,12 +49,13 @@ private:
 std::optional<hash_code> Summarizer::describe(InstanceId In, ValueId Id) const {
   if (Id == NoId)
     return hash_value(Id);
-  const Value &V = G.instance(In).code().Values[Id];
+  const Value &V = Graph.instance(In).code().Values[Id];
   if (V.Kind == ValueKind::LoadNumber)
     if (const Sense Held = Status.sense(In, Id);
         Held == Sense::NonZeroOnFailure || Held == Sense::ZeroOnFailure)
       return hash_combine(V.Kind, Held);
-  if (const std::optional<int64_t> Number = M.evaluate(In, Id).asConstant())
+  if (const std::optional<int64_t> Number =
+          Memory.evaluate(In, Id).asConstant())
     return hash_combine(ValueKind::Constant, *Number);
   if (V.Kind == ValueKind::Configured && V.Immediate != 0)
     return hash_combine(V.Kind, V.Immediate);
@@ -67,39 +70,40 @@ std::optional<hash_code> Summarizer::describe(InstanceId In, ValueId Id) const {
 
 /// A value that is not understood is like no other.
 void Summarizer::mixValue(NodeId At, ValueId Id) {
-  mix(describe(G[At].In, Id).value_or(hash_value(At)));
+  mix(describe(Graph[At].In, Id).value_or(hash_value(At)));
 }
 
 /// Texts and line numbers are part of the report, and do not count.
 void Summarizer::mixOperands(NodeId At) {
-  const Definition &Caller = *G.instanceOf(At).Def;
-  for (const Operand &O : G[At].Op->Operands) {
+  const Definition &Caller = *Graph.instanceOf(At).Def;
+  for (const Operand &O : Graph[At].Op->Operands) {
     const Value &V = Caller.Code.Values[O.Value];
     if (V.Kind == ValueKind::Function)
       mix(Caller.Owner.Symbols[V.Immediate].Name);
-    else if (const std::optional<hash_code> Known = describe(G[At].In, O.Value))
+    else if (const std::optional<hash_code> Known =
+                 describe(Graph[At].In, O.Value))
       mix(*Known);
     else
-      for (const Place &P : M.evaluate(G[At].In, O.Value).Places)
-        if (!isOwn(P.Object) && M[P.Object].In == NoId)
+      for (const Place &P : Memory.evaluate(Graph[At].In, O.Value).Places)
+        if (!isOwn(P.Object) && Memory[P.Object].In == NoId)
           mix(P.Object, P.Offset);
   }
 }
 
 bool Summarizer::isInDestructor(NodeId At) const {
-  for (; is_contained(Handler, G.instanceOf(At).Call);
-       At = G.instanceOf(At).Call)
-    if (G.instanceOf(At).Def->isDestructor() &&
-        G.instanceOf(At).code().isUserCode())
+  for (; is_contained(Handler, Graph.instanceOf(At).Call);
+       At = Graph.instanceOf(At).Call)
+    if (Graph.instanceOf(At).Def->isDestructor() &&
+        Graph.instanceOf(At).code().isUserCode())
       return true;
   return false;
 }
 
 void Summarizer::addAction(NodeId At) {
-  const Node &N = G[At];
+  const Node &N = Graph[At];
   // A loop computes something, rather than reports it.
-  if (G.weight(At) > G.weight(Handler.front()) &&
-      G.instanceOf(At).code().isUserCode())
+  if (Graph.weight(At) > Graph.weight(Handler.front()) &&
+      Graph.instanceOf(At).code().isUserCode())
     mix(N.Op);
   switch (N.Kind) {
   case OperationKind::Exit:
@@ -113,8 +117,8 @@ void Summarizer::addAction(NodeId At) {
     mix(N.Kind, N.Op->Immediate);
     // The exception may carry a code.
     for (const NodeId Id : Handler)
-      if (G[Id].In == N.In && G[Id].Op->Statement == N.Op->Statement)
-        for (const Operand &O : G[Id].Op->Operands)
+      if (Graph[Id].In == N.In && Graph[Id].Op->Statement == N.Op->Statement)
+        for (const Operand &O : Graph[Id].Op->Operands)
           if (const auto Known = describe(N.In, O.Value);
               Known && (O.Use == Role::Argument || O.Use == Role::Stored ||
                         O.Use == Role::Captured))
@@ -136,16 +140,16 @@ void Summarizer::addAction(NodeId At) {
 }
 
 void Summarizer::addWrites(NodeId At, function_ref<bool(ObjectId)> Survives) {
-  for (const Access &Used : E[At].Host)
+  for (const Access &Used : Effects[At].Host)
     if (!Used.Writes)
       Result.Read.add(Used);
-  const Operation &Op = *G[At].Op;
+  const Operation &Op = *Graph[At].Op;
   for (const Operand &O : Op.Operands) {
     if (!is_contained({Role::Target, Role::Writes, Role::Updates, Role::Created,
                        Role::Released},
                       O.Use))
       continue;
-    const SmallVector<Range, 2> Ranges = M.ranges(At, O);
+    const SmallVector<Range, 2> Ranges = Memory.ranges(At, O);
     for (const Range &Written : Ranges) {
       const ObjectId Id = Written.Start.Object;
       if (O.Use == Role::Released && Ranges.size() == 1)
@@ -164,9 +168,9 @@ void Summarizer::addWrites(NodeId At, function_ref<bool(ObjectId)> Survives) {
 Outcome Outcomes::of(ArrayRef<NodeId> Handler, NodeId Target,
                      StatusHolders Status) const {
   auto Survives = [&](ObjectId Id) {
-    return Target == NoId ? M[Id].In == NoId : survives(Id, Target);
+    return Target == NoId ? Memory[Id].In == NoId : survives(Id, Target);
   };
-  Summarizer Sum(G, M, E, Handler, Status);
+  Summarizer Sum(Graph, Memory, Effects, Handler, Status);
   SmallVector<ObjectId> Holders(Status.variables());
   sort(Holders);
   for (const ObjectId Holder : Holders) {
@@ -186,31 +190,35 @@ const Footprint &Outcomes::usedFrom(NodeId Target) const {
   const auto [It, IsNew] = UsedLater.try_emplace(Target);
   if (!IsNew)
     return It->second;
-  const BitVector Later = G.reach(Target, &Node::Successors);
+  const BitVector Later = Graph.reach(Target, &Node::Successors);
   for (const NodeId Id : Later.set_bits())
-    for (const Access &Used : concat<const Access>(E[Id].Host, E[Id].Ordered))
-      if (M[Used.object()].In == NoId && (!Used.Writes || usesStream(G[Id])))
+    for (const Access &Used :
+         concat<const Access>(Effects[Id].Host, Effects[Id].Ordered))
+      if (Memory[Used.object()].In == NoId &&
+          (!Used.Writes || usesStream(Graph[Id])))
         It->second.add({{{Used.object(), 0, 1}}});
   return It->second;
 }
 
 /// Such as the place for a result, which is used without being read.
-static bool isCallersTemporary(const Graph &G, const Object &Variable,
+static bool isCallersTemporary(const InlinedCFG &Graph, const Object &Variable,
                                NodeId At) {
-  return Variable.In != G[At].In &&
-         G.instance(Variable.In).code().Variables[Variable.Variable].empty();
+  return Variable.In != Graph[At].In && Graph.instance(Variable.In)
+                                            .code()
+                                            .Variables[Variable.Variable]
+                                            .empty();
 }
 
 bool Outcomes::survives(ObjectId Id, NodeId Target) const {
-  const Object &Held = M[Id];
+  const Object &Held = Memory[Id];
   if (Held.In == NoId)
     return Held.IsEscaped || !usedFrom(Target).of(Id).empty();
   const auto [It, IsNew] = Survivors.try_emplace({Id, Target});
   if (IsNew)
-    It->second =
-        G.ancestorIn(Target, Held.In) != NoId &&
-        Target != G.instance(Held.In).last() &&
-        (isCallersTemporary(G, Held, Target) || !isDead(G, M, Id, Target));
+    It->second = Graph.ancestorIn(Target, Held.In) != NoId &&
+                 Target != Graph.instance(Held.In).last() &&
+                 (isCallersTemporary(Graph, Held, Target) ||
+                  !isDead(Graph, Memory, Id, Target));
   return It->second;
 }
 

@@ -27,8 +27,9 @@ struct Outcome {
 
 class Outcomes {
 public:
-  Outcomes(const Graph &G, const Memory &M, const Effects &E)
-      : G(G), M(M), E(E) {}
+  Outcomes(const InlinedCFG &Graph, const PointsTo &Memory,
+           const EffectAnalysis &Effects)
+      : Graph(Graph), Memory(Memory), Effects(Effects) {}
 
   /// \p Handler has the nodes that run on failure, in order. They lead to
   /// \p Target, or if that is NoId, end the program.
@@ -41,9 +42,9 @@ public:
 private:
   const Footprint &usedFrom(NodeId Target) const;
 
-  const Graph &G;
-  const Memory &M;
-  const Effects &E;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
+  const EffectAnalysis &Effects;
   mutable llvm::DenseMap<std::pair<ObjectId, NodeId>, bool> Survivors;
   mutable llvm::DenseMap<NodeId, Footprint> UsedLater;
 };

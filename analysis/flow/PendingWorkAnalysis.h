@@ -1,4 +1,4 @@
-//===- PendingWorkAnalysis.h - The work that each blocking call waits for -*- C++ -*-===//
+//===- PendingWorkAnalysis.h - What each call waits for ---------*- C++ -*-===//
 ///
 /// \file
 /// A forward data-flow analysis that follows each piece of device work to the
@@ -11,29 +11,29 @@
 #define GSOHC_ANALYSIS_FLOW_PENDINGWORKANALYSIS_H
 
 #include "analysis/flow/BuildGuard.h"
-#include "analysis/flow/SyncSemantics.h"
 #include "analysis/flow/SparseCFG.h"
+#include "analysis/flow/SyncSemantics.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace gsohc {
 
 /// The work that may reach a point, and what is known about each piece.
-using Arrivals = llvm::SmallMapVector<WorkId, Order, 2>;
+using Arrivals = llvm::SmallMapVector<WorkId, OrderingState, 2>;
 
 /// What becomes of the work when a wait is taken away.
-struct Bypass {
+struct RemovalResult {
   std::optional<Obstacle> Blocked;
   /// A later call that waits for it.
   NodeId Cover = NoId;
   /// Whether it comes round to the wait again with the host never held up.
   bool FreesLoop = false;
-  llvm::SmallVector<std::tuple<NodeId, WorkId, Order>, 0> NewArrivals;
+  llvm::SmallVector<std::tuple<NodeId, WorkId, OrderingState>, 0> NewArrivals;
 };
 
 /// A copy of a wait, placed elsewhere.
 struct Substitute {
   NodeId At = NoId;
-  Handling Check;
+  FailureAction Check;
   /// Whether it includes the wait's check of the last error.
   bool ChecksLastError = false;
   /// Calls that run there as they last did in their place, with the device in
@@ -45,62 +45,67 @@ struct Substitute {
   llvm::ArrayRef<NodeId> AlsoAhead;
 };
 
-class Pending {
+class PendingWorkAnalysis {
 public:
   /// The number of steps after which the analysis of a root gives up.
   static constexpr uint64_t StepLimit = 100'000'000;
 
-  Pending(const Graph &G, const Effects &E, const Errors &Err, const Rules &R);
+  PendingWorkAnalysis(const InlinedCFG &Graph, const EffectAnalysis &Effects,
+                      const StatusChecks &Statuses,
+                      const SyncSemantics &Semantics);
 
   bool isComplete() const { return Steps < StepLimit; }
   /// Known for the calls that a fix may take away, and for the ends of loops.
   const Arrivals &arrivals(NodeId At) const;
   /// The work that \p Blocking may wait for, were it taken away along with
   /// \p LostCheck, a check of the last error.
-  Arrivals released(NodeId Blocking, Handling LostCheck = {}) const;
+  Arrivals released(NodeId Blocking, FailureAction LostCheck = {}) const;
 
   /// Follows what the wait releases until it is awaited again. The caller has
   /// distrusted the wait. \p LastErrors go with it, and so does \p LostCheck,
   /// which is what they do about an error.
   void bypass(NodeId Removed, llvm::ArrayRef<NodeId> LastErrors,
-              Handling LostCheck, const Substitute &Instead, Bypass &Result);
+              FailureAction LostCheck, const Substitute &Instead,
+              RemovalResult &Result);
   /// A clock that would come after more finished work, if a copy of \p Wait
   /// ran at \p LoopEnd; else NoId.
   NodeId findDisturbedClock(NodeId Wait, NodeId LoopEnd);
   /// A call that reports a fault at \p LoopEnd otherwise than \p Check would,
   /// or NoId.
-  NodeId findOtherCheck(Handling Check, NodeId LoopEnd);
+  NodeId findOtherCheck(FailureAction Check, NodeId LoopEnd);
   /// The first node that must not run while \p Work may be unfinished, by
   /// \p IsHazard, and that may; else NoId.
-  NodeId findHazard(WorkId Work,
-                    llvm::function_ref<bool(NodeId, const Order &)> IsHazard);
+  NodeId
+  findHazard(WorkId Work,
+             llvm::function_ref<bool(NodeId, const OrderingState &)> IsHazard);
 
   /// Records that the work now gets further.
-  void commit(const Bypass &Accepted);
+  void commit(const RemovalResult &Accepted);
 
 private:
   /// Which nodes a walk visits: all, or at least those that are watched, that
-  /// may change an Order or read a clock, and the end of the root.
+  /// may change an OrderingState or read a clock, and the end of the root.
   enum class Visits { All, Few };
 
   /// Visits nodes with the state before them, until a fixed point. The visitor
   /// updates the state, and returns whether to go on.
   template <Visits Which, typename Visitor>
-  void walk(llvm::ArrayRef<std::pair<NodeId, Order>> After, Visitor Visit,
-            const BuildGuard &Known = {});
-  Shortcuts::Part partOf(NodeId Id) const;
-  void propagate(WorkId Work, llvm::ArrayRef<std::pair<NodeId, Order>> After);
+  void walk(llvm::ArrayRef<std::pair<NodeId, OrderingState>> After,
+            Visitor Visit, const BuildGuard &Known = {});
+  SparseCFG::Part partOf(NodeId Id) const;
+  void propagate(WorkId Work,
+                 llvm::ArrayRef<std::pair<NodeId, OrderingState>> After);
   /// Whether the code behind a failure of \p Copy may depend on the work.
   bool mayNoticeFailure(WorkId Work, NodeId Copy) const;
   bool isWatched(NodeId At) const;
-  void arrive(NodeId At, WorkId Work, const Order &O);
+  void arrive(NodeId At, WorkId Work, const OrderingState &O);
 
-  const Graph &G;
-  const Errors &Err;
-  const Rules &R;
-  const Shortcuts Skip;
+  const InlinedCFG &Graph;
+  const StatusChecks &Statuses;
+  const SyncSemantics &Semantics;
+  const SparseCFG Skip;
   llvm::DenseMap<NodeId, Arrivals> Arrived;
-  std::vector<std::pair<NodeId, Order>> Unreported;
+  std::vector<std::pair<NodeId, OrderingState>> Unreported;
   uint64_t Steps = 0;
 };
 

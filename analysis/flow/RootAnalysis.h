@@ -14,23 +14,28 @@
 
 namespace gsohc {
 
-struct Context {
-  Context(const Program &Linked, const Definition &Root)
-      : Resolved(resolve(Linked, Root)), G(Resolved->G), M(Resolved->M),
-        E(G, M), T(G, M, E), H(Linked, G, M, E, T), Err(G, M, E),
-        R(Linked, G, M, E, T, H, Err), P(G, E, Err, R), F(G, M, E, T, H, Err) {}
-  Context(const Context &) = delete;
+struct RootAnalysis {
+  RootAnalysis(const Program &Linked, const Definition &Entry)
+      : Resolved(resolve(Linked, Entry)), Graph(Resolved->Graph),
+        Memory(Resolved->Memory), Effects(Graph, Memory),
+        Values(Graph, Memory, Effects),
+        Handles(Linked, Graph, Memory, Effects, Values),
+        Statuses(Graph, Memory, Effects),
+        Semantics(Linked, Graph, Memory, Effects, Values, Handles, Statuses),
+        Pending(Graph, Effects, Statuses, Semantics),
+        InFlight(Graph, Memory, Effects, Values, Handles, Statuses) {}
+  RootAnalysis(const RootAnalysis &) = delete;
 
   std::unique_ptr<const Resolution> Resolved;
-  const Graph &G;
-  const Memory &M;
-  Effects E;
-  Terms T;
-  Handles H;
-  Errors Err;
-  Rules R;
-  Pending P;
-  Flights F;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
+  EffectAnalysis Effects;
+  ValueNumbering Values;
+  HandleAnalysis Handles;
+  StatusChecks Statuses;
+  SyncSemantics Semantics;
+  PendingWorkAnalysis Pending;
+  InFlightAnalysis InFlight;
 };
 
 } // namespace gsohc

@@ -6,10 +6,10 @@ using namespace llvm;
 
 namespace gsohc {
 
-Shortcuts::Shortcuts(const Graph &G, function_ref<Part(NodeId)> PartOf)
-    : Targets(G.size(), NoId) {
+SparseCFG::SparseCFG(const InlinedCFG &Graph, function_ref<Part(NodeId)> PartOf)
+    : Targets(Graph.size(), NoId) {
   std::vector<NodeId> Idle;
-  for (const NodeId Id : reverse(G.order()))
+  for (const NodeId Id : reverse(Graph.order()))
     if (const Part Played = PartOf(Id); Played == Part::Matters)
       Targets[Id] = Id;
     else if (Played == Part::Idle)
@@ -21,7 +21,7 @@ Shortcuts::Shortcuts(const Graph &G, function_ref<Part(NodeId)> PartOf)
       if (Targets[Id] == Id)
         continue;
       NodeId Common = NoId;
-      for (const NodeId Next : G[Id].Successors)
+      for (const NodeId Next : Graph[Id].Successors)
         if (Targets[Next] != NoId && Targets[Next] != Common)
           Common = Common == NoId ? Targets[Next] : Id;
       Changed |= std::exchange(Targets[Id], Common) != Common;

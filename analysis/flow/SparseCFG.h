@@ -13,11 +13,11 @@
 
 namespace gsohc {
 
-class Shortcuts {
+class SparseCFG {
 public:
   enum class Part { Idle, Matters, DeadEnd };
 
-  Shortcuts(const Graph &G, llvm::function_ref<Part(NodeId)> PartOf);
+  SparseCFG(const InlinedCFG &Graph, llvm::function_ref<Part(NodeId)> PartOf);
 
   /// The first node from \p Id on that matters, or at which the paths to such
   /// nodes part. NoId if none can be reached.

@@ -8,44 +8,49 @@ using namespace llvm;
 
 namespace gsohc {
 
-Errors::Errors(const Graph &G, const Memory &M, const Effects &E)
-    : G(G), M(M), E(E), Endings(G, M, E), Handlers(G.size()), Fatal(G.size()) {
-  for (const NodeId Id : G.order()) {
-    const Node &N = G[Id];
+StatusChecks::StatusChecks(const InlinedCFG &Graph, const PointsTo &Memory,
+                           const EffectAnalysis &Effects)
+    : Graph(Graph), Memory(Memory), Effects(Effects),
+      Endings(Graph, Memory, Effects), Handlers(Graph.size()),
+      Fatal(Graph.size()) {
+  for (const NodeId Id : Graph.order()) {
+    const Node &N = Graph[Id];
     if (N.Op->has(OperationFlag::ReturnsStatus))
       Handlings[Id] = follow(Id);
     else if (N.Kind == OperationKind::Library &&
              N.Op->has(OperationFlag::MayThrow))
-      Handlings[Id] = {N.Catcher == NoId ? Handling::Exits : Handling::Throws,
+      Handlings[Id] = {N.Catcher == NoId ? FailureAction::Exits
+                                         : FailureAction::Throws,
                        N.Catcher};
   }
 }
 
-Handling Errors::follow(NodeId Call) {
-  StatusHolders Status(G, M);
-  if (!Status.assign(M.evaluate(Call, Role::Result), Sense::NonZeroOnFailure))
-    return {Handling::Unclear};
+FailureAction StatusChecks::follow(NodeId Call) {
+  StatusHolders Status(Graph, Memory);
+  if (!Status.assign(Memory.evaluate(Call, Role::Result),
+                     Sense::NonZeroOnFailure))
+    return {FailureAction::Unclear};
   uint64_t Variant = 0;
   bool MayRecover = false;
-  auto InEveryBuild = [&](Handling Found) {
+  auto InEveryBuild = [&](FailureAction Found) {
     Found.Variant = Variant;
     if (MayRecover)
       Recoverable.insert(Variant);
     return Found;
   };
   for (NodeId At = Call;
-       !Status.empty() && G[At].Kind != OperationKind::Exit;) {
-    SmallVector<NodeId, 2> Next(G[At].Successors);
+       !Status.empty() && Graph[At].Kind != OperationKind::Exit;) {
+    SmallVector<NodeId, 2> Next(Graph[At].Successors);
     erase_if(Next, [&](NodeId Id) { return Fatal[Id] && !Fatal[At]; });
     // The test may be one that other builds lack.
-    if (const std::optional<int64_t> Setting = G.settingAt(At)) {
+    if (const std::optional<int64_t> Setting = Graph.settingAt(At)) {
       Variant = hash_combine(Variant, *Setting);
       Next.truncate(1);
     }
-    if (Next.size() != 1 || G[Next[0]].Predecessors.size() != 1)
-      return {Handling::Unclear};
+    if (Next.size() != 1 || Graph[Next[0]].Predecessors.size() != 1)
+      return {FailureAction::Unclear};
     At = Next[0];
-    const Node &N = G[At];
+    const Node &N = Graph[At];
     const Operand *Tested = N.Op->find(Role::Tested);
     const Sense Found =
         Tested ? Status.sense(N.In, Tested->Value) : Sense::Unrelated;
@@ -67,27 +72,28 @@ Handling Errors::follow(NodeId Call) {
                          N.Kind == OperationKind::LastError ||
                          N.Kind == OperationKind::Exit;
     if (!IsQuiet || !Status.step(At))
-      return {Handling::Unclear};
+      return {FailureAction::Unclear};
   }
   return InEveryBuild({});
 }
 
-Handling Errors::classify(NodeId Failure, const StatusHolders &Status) {
-  if (G[Failure].Predecessors.size() != 1)
-    return {Handling::Unclear};
+FailureAction StatusChecks::classify(NodeId Failure,
+                                     const StatusHolders &Status) {
+  if (Graph[Failure].Predecessors.size() != 1)
+    return {FailureAction::Unclear};
 
   // In reverse post-order, Failure dominates a node if it dominates all its
   // earlier predecessors. A branch on a constant goes one way only.
   SmallSetVector<NodeId, 16> Dominated, Live;
   SmallSetVector<NodeId, 2> Rejoins, Catchers;
-  std::set<uint32_t> Frontier{G[Failure].Rank};
+  std::set<uint32_t> Frontier{Graph[Failure].Rank};
   bool Exits = false, Jumps = false;
   Live.insert(Failure);
   while (!Frontier.empty()) {
-    const NodeId Id = G.order()[Frontier.extract(Frontier.begin()).value()];
-    const Node &N = G[Id];
+    const NodeId Id = Graph.order()[Frontier.extract(Frontier.begin()).value()];
+    const Node &N = Graph[Id];
     if (Id != Failure && any_of(N.Predecessors, [&](NodeId Before) {
-          return G[Before].Rank < N.Rank && !Dominated.contains(Before);
+          return Graph[Before].Rank < N.Rank && !Dominated.contains(Before);
         })) {
       if (Live.contains(Id))
         Rejoins.insert(Id);
@@ -100,58 +106,61 @@ Handling Errors::classify(NodeId Failure, const StatusHolders &Status) {
     if (IsLive) {
       // A fallback or a retry is more than a handler.
       if (usesStream(N) && N.Kind != OperationKind::Free)
-        return {Handling::Unclear};
+        return {FailureAction::Unclear};
       Exits |= N.Kind == OperationKind::Exit || (IsThrow && N.Catcher == NoId);
-      Jumps |= N.Kind == OperationKind::Jump && N.In == G[Failure].In;
+      Jumps |= N.Kind == OperationKind::Jump && N.In == Graph[Failure].In;
       if (IsThrow && N.Catcher != NoId)
         Catchers.insert(N.Catcher);
-      if (Id == G.root().last())
+      if (Id == Graph.root().last())
         Rejoins.insert(Id);
     }
     std::optional<int64_t> Known;
     if (N.Kind == OperationKind::Branch && N.Successors.size() == 2)
-      Known = M.evaluate(Id, Role::Tested).asConstant();
+      Known = Memory.evaluate(Id, Role::Tested).asConstant();
     for (auto [Index, Next] : enumerate(N.Successors)) {
       if (Next == N.Catcher)
         continue;
       if (IsLive && (!Known || (*Known == 0) == Index))
         Live.insert(Next);
-      if (G[Next].Rank > N.Rank)
-        Frontier.insert(G[Next].Rank);
+      if (Graph[Next].Rank > N.Rank)
+        Frontier.insert(Graph[Next].Rank);
       else if (!Dominated.contains(Next) && Live.contains(Next))
         Rejoins.insert(Next);
     }
   }
   for (const NodeId Id : drop_begin(Dominated))
-    if (!all_of(G[Id].Predecessors,
+    if (!all_of(Graph[Id].Predecessors,
                 [&](NodeId Before) { return Dominated.contains(Before); }))
-      return {Handling::Unclear};
+      return {FailureAction::Unclear};
 
   if (Exits + Rejoins.size() + Catchers.size() != 1)
-    return {Handling::Unclear};
+    return {FailureAction::Unclear};
   for (const NodeId Id : Dominated) {
     Handlers.set(Id);
     Fatal[Id] = Fatal[Id] || Exits;
   }
   Dominated.remove_if([&](NodeId Id) { return !Live.contains(Id); });
-  Handling Found{Handling::Exits};
+  FailureAction Found{FailureAction::Exits};
   if (!Catchers.empty())
-    Found = {Handling::Throws, Catchers.front()};
+    Found = {FailureAction::Throws, Catchers.front()};
   else if (!Exits)
-    Found = {Jumps ? Handling::Leaves : Handling::Logged, Rejoins.front()};
+    Found = {Jumps ? FailureAction::Leaves : FailureAction::Logged,
+             Rejoins.front()};
   return conclude(Found, Dominated.getArrayRef(), Status);
 }
 
-Handling Errors::conclude(Handling Found, ArrayRef<NodeId> Handler,
-                          const StatusHolders &Status) {
-  if (Found.Kind == Handling::Logged) {
+FailureAction StatusChecks::conclude(FailureAction Found,
+                                     ArrayRef<NodeId> Handler,
+                                     const StatusHolders &Status) {
+  if (Found.Kind == FailureAction::Logged) {
     const bool OnlyPrints =
-        E.lastingWrites(Handler).empty() &&
-        any_of(
-            Handler,
-            [&](NodeId Id) { return G[Id].Kind == OperationKind::Output; }) &&
-        Endings.of(Handler, Found.Target, {G, M}).Identity == 0;
-    return {OnlyPrints ? Handling::Logged : Handling::Unclear};
+        Effects.lastingWrites(Handler).empty() &&
+        any_of(Handler,
+               [&](NodeId Id) {
+                 return Graph[Id].Kind == OperationKind::Output;
+               }) &&
+        Endings.of(Handler, Found.Target, {Graph, Memory}).Identity == 0;
+    return {OnlyPrints ? FailureAction::Logged : FailureAction::Unclear};
   }
   const Outcome Own = Endings.of(Handler, Found.Target, Status);
   Found.Ending = Own.Identity;
@@ -161,8 +170,8 @@ Handling Errors::conclude(Handling Found, ArrayRef<NodeId> Handler,
                      .first->second;
   for (const Access &Read : Own.Read)
     if (!is_contained(Own.Discarded, Read.object()) &&
-        (M[Read.object()].In == NoId ||
-         G.ancestorIn(Handler.front(), M[Read.object()].In) != NoId))
+        (Memory[Read.object()].In == NoId ||
+         Graph.ancestorIn(Handler.front(), Memory[Read.object()].In) != NoId))
       All.Read.add(Read);
   erase_if(All.Discarded,
            [&](ObjectId Id) { return !is_contained(Own.Discarded, Id); });
@@ -170,10 +179,10 @@ Handling Errors::conclude(Handling Found, ArrayRef<NodeId> Handler,
 }
 
 /// Whether the object is a variable with a destructor of the user's.
-static bool isGuard(const Graph &G, const Object &Variable) {
+static bool isGuard(const InlinedCFG &Graph, const Object &Variable) {
   if (Variable.In == NoId)
     return false;
-  const Function &Code = G.instance(Variable.In).code();
+  const Function &Code = Graph.instance(Variable.In).code();
   return !Code.Variables[Variable.Variable].empty() &&
          any_of(Code.Statements, [&](const Statement &S) {
            return S.DeclaresGuard &&
@@ -181,17 +190,17 @@ static bool isGuard(const Graph &G, const Object &Variable) {
          });
 }
 
-bool Errors::isGuardedBy(Handling Check, NodeId At) const {
+bool StatusChecks::isGuardedBy(FailureAction Check, NodeId At) const {
   if (!Check.mayStop() || Handlers[At])
     return false;
-  if (G[At].Kind == OperationKind::Output)
+  if (Graph[At].Kind == OperationKind::Output)
     return true;
   const auto Known = Merged.find({Check.Target, Check.Ending});
-  const bool MayRecover =
-      Check.Kind == Handling::Unclear || Recoverable.contains(Check.Variant);
+  const bool MayRecover = Check.Kind == FailureAction::Unclear ||
+                          Recoverable.contains(Check.Variant);
   auto Outlives = [&](const Access &Written) {
-    const Object &Held = M[Written.object()];
-    if (MayRecover && (Held.In == NoId || Held.In < G[At].In))
+    const Object &Held = Memory[Written.object()];
+    if (MayRecover && (Held.In == NoId || Held.In < Graph[At].In))
       return true;
     if (Known != Merged.end()) {
       Footprint Alone;
@@ -200,16 +209,16 @@ bool Errors::isGuardedBy(Handling Check, NodeId At) const {
         return false;
       // A checker's parameters are bound anew for each call.
       if (Known->second.Read.conflictsWith(Alone) &&
-          G[At].Kind != OperationKind::Call &&
-          G[At].Kind != OperationKind::Return)
+          Graph[At].Kind != OperationKind::Call &&
+          Graph[At].Kind != OperationKind::Return)
         return true;
     }
     // Unwinding runs destructors that the graph does not show.
     return Check.Target != NoId &&
            (Endings.survives(Written.object(), Check.Target) ||
-            (Check.Kind == Handling::Throws && isGuard(G, Held)));
+            (Check.Kind == FailureAction::Throws && isGuard(Graph, Held)));
   };
-  return any_of(E[At].Host, [&](const Access &A) {
+  return any_of(Effects[At].Host, [&](const Access &A) {
     return A.Writes && any(A.Kind, HostVisible) && Outlives(A);
   });
 }

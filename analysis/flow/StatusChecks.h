@@ -14,7 +14,7 @@
 
 namespace gsohc {
 
-struct Handling {
+struct FailureAction {
   enum Response : uint8_t {
     Ignored,
     /// Prints, and goes on.
@@ -36,7 +36,7 @@ struct Handling {
   /// builds agree.
   uint64_t Variant = 0;
 
-  bool operator==(const Handling &) const = default;
+  bool operator==(const FailureAction &) const = default;
   explicit operator bool() const { return Kind != Ignored || Variant != 0; }
   /// Whether the code behind the check runs only on success.
   bool stops() const {
@@ -46,24 +46,25 @@ struct Handling {
   bool mayStop() const { return stops() || Kind == Unclear || Variant != 0; }
 
   /// Whether a failure that \p Owed used to report may be reported this way.
-  bool satisfies(Handling Owed) const {
+  bool satisfies(FailureAction Owed) const {
     return !Owed || (Kind != Unclear &&
                      (*this == Owed || (Owed.Kind == Logged &&
                                         Variant == Owed.Variant && stops())));
   }
   /// What is owed if either of the two may be.
-  Handling joined(Handling Other) const {
+  FailureAction joined(FailureAction Other) const {
     if (satisfies(Other))
       return *this;
-    return Other.satisfies(*this) ? Other : Handling{Unclear};
+    return Other.satisfies(*this) ? Other : FailureAction{Unclear};
   }
 };
 
-class Errors {
+class StatusChecks {
 public:
-  Errors(const Graph &G, const Memory &M, const Effects &E);
+  StatusChecks(const InlinedCFG &Graph, const PointsTo &Memory,
+               const EffectAnalysis &Effects);
 
-  Handling handling(NodeId Call) const { return Handlings.lookup(Call); }
+  FailureAction handling(NodeId Call) const { return Handlings.lookup(Call); }
   /// The branch that tests the status of \p Call, or NoId.
   NodeId test(NodeId Call) const { return lookupId(Tests, Call); }
   /// The call whose failure path starts at the node, or NoId.
@@ -76,19 +77,19 @@ public:
 
   /// Whether it would show if the node ran ahead of a check that fails: it
   /// gives output, or changes state that outlives the handler.
-  bool isGuardedBy(Handling Check, NodeId At) const;
+  bool isGuardedBy(FailureAction Check, NodeId At) const;
 
 private:
-  Handling follow(NodeId Call);
-  Handling classify(NodeId Failure, const StatusHolders &Status);
-  Handling conclude(Handling Found, llvm::ArrayRef<NodeId> Handler,
-                    const StatusHolders &Status);
+  FailureAction follow(NodeId Call);
+  FailureAction classify(NodeId Failure, const StatusHolders &Status);
+  FailureAction conclude(FailureAction Found, llvm::ArrayRef<NodeId> Handler,
+                         const StatusHolders &Status);
 
-  const Graph &G;
-  const Memory &M;
-  const Effects &E;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
+  const EffectAnalysis &Effects;
   const Outcomes Endings;
-  llvm::DenseMap<NodeId, Handling> Handlings;
+  llvm::DenseMap<NodeId, FailureAction> Handlings;
   llvm::DenseMap<NodeId, NodeId> Tests, Failures;
   llvm::BitVector Handlers, Fatal;
   /// What holds for all the handlers with one target and one ending.

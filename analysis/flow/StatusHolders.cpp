@@ -9,9 +9,9 @@ namespace gsohc {
 Sense StatusHolders::sense(InstanceId In, ValueId Id) const {
   if (Id == NoId)
     return Sense::Unrelated;
-  const Value &V = G.instance(In).code().Values[Id];
+  const Value &V = Graph.instance(In).code().Values[Id];
   if (V.Kind == ValueKind::LoadNumber) {
-    const Contents Address = M.evaluate(In, V.Left);
+    const Contents Address = Memory.evaluate(In, V.Left);
     for (const Place &P : Address.Places)
       if (Held.contains(P.Object))
         return Address.Places.size() == 1 && P == Place{P.Object}
@@ -32,7 +32,7 @@ Sense StatusHolders::sense(InstanceId In, ValueId Id) const {
 bool StatusHolders::assign(const Contents &Address, Sense Stored) {
   const bool IsWhole = Address.Places.size() == 1 &&
                        Address.Places[0] == Place{Address.Places[0].Object} &&
-                       !M[Address.Places[0].Object].IsEscaped;
+                       !Memory[Address.Places[0].Object].IsEscaped;
   if (!IsWhole)
     return Stored == Sense::Unrelated &&
            none_of(Address.Places,
@@ -46,29 +46,30 @@ bool StatusHolders::assign(const Contents &Address, Sense Stored) {
 
 void StatusHolders::dropTemporaries(InstanceId In) {
   for (auto It = Held.begin(); It != Held.end(); ++It)
-    if (const Object &O = M[It->first];
-        O.In == In && G.instance(In).code().Variables[O.Variable].empty())
+    if (const Object &O = Memory[It->first];
+        O.In == In && Graph.instance(In).code().Variables[O.Variable].empty())
       Held.erase(It);
 }
 
 bool StatusHolders::step(NodeId At) {
-  const Node &N = G[At];
-  const Instance &I = G.instanceOf(At);
+  const Node &N = Graph[At];
+  const Instance &I = Graph.instanceOf(At);
   VariableId Parameter = Function::FirstParameter;
   for (const Operand &O : N.Op->Operands) {
     const Sense Used = sense(N.In, O.Value);
     bool IsFollowed = Used == Sense::Unrelated;
     if (O.Use == Role::Stored)
-      IsFollowed = assign(M.evaluate(At, Role::Target), Used);
+      IsFollowed = assign(Memory.evaluate(At, Role::Target), Used);
     else if (O.Use == Role::Argument && N.Callees.size() == 1 &&
-             Parameter <= G.instance(N.Callees[0]).code().NumParameters)
+             Parameter <= Graph.instance(N.Callees[0]).code().NumParameters)
       IsFollowed = assign(
-          Contents::addressOf(M.variable(N.Callees[0], Parameter++)), Used);
+          Contents::addressOf(Memory.variable(N.Callees[0], Parameter++)),
+          Used);
     else if (O.Use == Role::Released)
-      IsFollowed = assign(M.evaluate(N.In, O.Value), Sense::Unrelated);
+      IsFollowed = assign(Memory.evaluate(N.In, O.Value), Sense::Unrelated);
     else if (O.Use == Role::Source || O.Use == Role::Writes ||
              O.Use == Role::Updates)
-      IsFollowed = none_of(M.ranges(At, O), [&](const Range &R) {
+      IsFollowed = none_of(Memory.ranges(At, O), [&](const Range &R) {
         return Held.contains(R.Start.Object);
       });
     if (!IsFollowed)

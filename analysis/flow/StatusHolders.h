@@ -13,7 +13,8 @@ enum class Sense { Unrelated, NonZeroOnFailure, ZeroOnFailure, Other };
 /// The variables that hold one call's status, at one point of a straight path.
 class StatusHolders {
 public:
-  StatusHolders(const Graph &G, const Memory &M) : G(G), M(M) {}
+  StatusHolders(const InlinedCFG &Graph, const PointsTo &Memory)
+      : Graph(Graph), Memory(Memory) {}
 
   bool empty() const { return Held.empty(); }
   auto variables() const { return llvm::make_first_range(Held); }
@@ -26,8 +27,8 @@ public:
 private:
   void dropTemporaries(InstanceId In);
 
-  const Graph &G;
-  const Memory &M;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
   llvm::SmallDenseMap<ObjectId, Sense, 4> Held;
 };
 

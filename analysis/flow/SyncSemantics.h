@@ -27,10 +27,12 @@ struct Obstacle {
   llvm::StringRef Why;
 };
 
-class Rules {
+class SyncSemantics {
 public:
-  Rules(const Program &Linked, const Graph &G, const Memory &M,
-        const Effects &E, const Terms &T, const Handles &H, const Errors &Err);
+  SyncSemantics(const Program &Linked, const InlinedCFG &Graph,
+                const PointsTo &Memory, const EffectAnalysis &Effects,
+                const ValueNumbering &Values, const HandleAnalysis &Handles,
+                const StatusChecks &Statuses);
 
   /// Stops giving credit to a call that a fix deletes or moves.
   void distrust(NodeId Id, bool IsDistrusted = true) {
@@ -38,58 +40,60 @@ public:
   }
   bool isTrusted(NodeId Id) const;
   /// How a call's failure is handled in every build.
-  Handling trustedHandling(NodeId Id) const;
+  FailureAction trustedHandling(NodeId Id) const;
   /// Whether unseen work may be pending after the node.
   bool startsUnseenWork(NodeId Id) const;
 
   /// What is known about work that has just been queued.
-  Order start(NodeId Work) const;
+  OrderingState start(NodeId Work) const;
   /// How far the node, if it is trusted, waits for work in state \p O.
-  Wait waitAt(const Order &O, NodeId At) const;
+  Wait waitAt(const OrderingState &O, NodeId At) const;
   /// Whether the node is likely to block on the work. This counts for profit.
-  bool stalls(const Order &O, NodeId At) const;
+  bool stalls(const OrderingState &O, NodeId At) const;
   /// Whether the node looks for a fault of the work only after a wait of its
   /// own, if it does at all.
-  bool waitsForItsCheck(const Order &O, NodeId At) const;
+  bool waitsForItsCheck(const OrderingState &O, NodeId At) const;
   /// False if no step over the node changes anything.
   bool affectsOrder(NodeId At) const;
   /// Steps over a node, and returns how far it waited.
-  Wait step(Order &O, NodeId At) const;
+  Wait step(OrderingState &O, NodeId At) const;
   /// Adds what holds if the node does wait for the work. If it does not, the
   /// node can go without the work noticing.
-  void assumeAwaited(Order &O, NodeId At) const;
+  void assumeAwaited(OrderingState &O, NodeId At) const;
 
   bool isAbnormalExit(NodeId Exit) const;
   /// Whether a measurement may begin or end at the node.
   bool isTimer(NodeId At) const {
-    return G[At].Kind == OperationKind::Clock ||
-           (G[At].Kind == OperationKind::RecordEvent && H.isTimed(At));
+    return Graph[At].Kind == OperationKind::Clock ||
+           (Graph[At].Kind == OperationKind::RecordEvent &&
+            Handles.isTimed(At));
   }
   /// Whether the node takes a time that a wait for the work would change.
-  bool measures(const Order &O, NodeId At) const;
+  bool measures(const OrderingState &O, NodeId At) const;
   /// Why neither pending work nor a blocking call may ever cross the node.
   std::optional<Obstacle> barrier(NodeId At) const;
   /// Why the node must not run while \p Work is in state \p O.
-  std::optional<Obstacle> hazard(WorkId Work, const Order &O, NodeId At) const;
+  std::optional<Obstacle> hazard(WorkId Work, const OrderingState &O,
+                                 NodeId At) const;
   /// Why the node must not run ahead of \p Wait, as it would then leave the
   /// time between two events.
-  std::optional<Obstacle> timingHazard(const Order &O, NodeId Wait,
+  std::optional<Obstacle> timingHazard(const OrderingState &O, NodeId Wait,
                                        NodeId At) const;
   /// Whether a handler could tell that the work is unfinished.
   bool isVisibleToHost(WorkId Work) const;
 
 private:
-  void stepOverStreamUse(Order &O, NodeId At) const;
-  llvm::StringRef errorHazard(const Order &O, NodeId At) const;
-  llvm::StringRef workHazard(const Effect &Work, bool IsKernel, const Order &O,
-                             NodeId At) const;
+  void stepOverStreamUse(OrderingState &O, NodeId At) const;
+  llvm::StringRef errorHazard(const OrderingState &O, NodeId At) const;
+  llvm::StringRef workHazard(const Effect &Work, bool IsKernel,
+                             const OrderingState &O, NodeId At) const;
 
   const Program &Linked;
-  const Graph &G;
-  const Memory &M;
-  const Effects &E;
-  const Handles &H;
-  const Errors &Err;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
+  const EffectAnalysis &Effects;
+  const HandleAnalysis &Handles;
+  const StatusChecks &Statuses;
   const Emptiness Sizes;
   llvm::BitVector Distrusted;
   Effect Unseen;

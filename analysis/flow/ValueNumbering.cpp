@@ -9,32 +9,34 @@ namespace gsohc {
 static constexpr unsigned ExpressionDepthLimit = 40;
 static constexpr unsigned ForwardingLimit = 5000;
 
-Terms::Terms(const Graph &G, const Memory &M, const Effects &E)
-    : G(G), M(M), E(E), Inputs(Reserved), Shapes(Reserved) {}
+ValueNumbering::ValueNumbering(const InlinedCFG &Graph, const PointsTo &Memory,
+                               const EffectAnalysis &Effects)
+    : Graph(Graph), Memory(Memory), Effects(Effects), Inputs(Reserved),
+      Shapes(Reserved) {}
 
-bool Terms::isChangedBy(TermId Term, NodeId At) const {
-  return !Inputs[Term].empty() && E[At].conflictsWith(Inputs[Term]);
+bool ValueNumbering::isChangedBy(TermId Term, NodeId At) const {
+  return !Inputs[Term].empty() && Effects[At].conflictsWith(Inputs[Term]);
 }
 
-TermId Terms::base(TermId Term) const {
+TermId ValueNumbering::base(TermId Term) const {
   while (Term != NoId && (Shapes[Term].Kind == ValueKind::Offset ||
                           Shapes[Term].Kind == ValueKind::Index))
     Term = Shapes[Term].Left;
   return Term;
 }
 
-bool Terms::isSingle(ObjectId Id) const {
-  const NodeId Creator = M[Id].Creator;
+bool ValueNumbering::isSingle(ObjectId Id) const {
+  const NodeId Creator = Memory[Id].Creator;
   if (Creator == NoId)
-    return Id > Memory::DeviceGlobals;
+    return Id > PointsTo::DeviceGlobals;
   auto [It, IsNew] = RunsOnce.try_emplace(Creator);
   if (IsNew)
-    It->second = !G.isInCycle(Creator);
+    It->second = !Graph.isInCycle(Creator);
   return It->second;
 }
 
-TermId Terms::address(NodeId At, ValueId Id) const {
-  const Contents Pointer = M.evaluate(G[At].In, Id);
+TermId ValueNumbering::address(NodeId At, ValueId Id) const {
+  const Contents Pointer = Memory.evaluate(Graph[At].In, Id);
   if (Pointer.Places.size() != 1 || Pointer.IsData)
     return of(At, Id);
   const Place &Only = Pointer.Places.front();
@@ -45,20 +47,21 @@ TermId Terms::address(NodeId At, ValueId Id) const {
                      : Start;
 }
 
-bool Terms::addLoads(InstanceId In, ValueId Id, Footprint &Read) const {
+bool ValueNumbering::addLoads(InstanceId In, ValueId Id,
+                              Footprint &Read) const {
   if (Id == NoId)
     return true;
-  const Value &V = G.instance(In).code().Values[Id];
+  const Value &V = Graph.instance(In).code().Values[Id];
   if (V.Kind == ValueKind::Load || V.Kind == ValueKind::LoadNumber)
-    for (const Place &P : M.evaluate(In, V.Left).Places)
-      Read.add(M, Range{P, V.Immediate}, /*Writes=*/false);
+    for (const Place &P : Memory.evaluate(In, V.Left).Places)
+      Read.add(Memory, Range{P, V.Immediate}, /*Writes=*/false);
   if (V.Kind == ValueKind::Configured)
     return V.Immediate != 0 && addLoads(In, V.Left, Read);
   return V.Kind != ValueKind::Number && addLoads(In, V.Left, Read) &&
          addLoads(In, V.Right, Read);
 }
 
-TermId Terms::intern(const Value &Shape, const Footprint &Read) const {
+TermId ValueNumbering::intern(const Value &Shape, const Footprint &Read) const {
   auto [It, IsNew] = Known.try_emplace(
       {Shape.Kind, Shape.Left, Shape.Right, Shape.Immediate}, Inputs.size());
   if (IsNew) {
@@ -72,18 +75,18 @@ TermId Terms::intern(const Value &Shape, const Footprint &Read) const {
   return It->second;
 }
 
-TermId Terms::expression(NodeId At, ValueId Id, unsigned Depth) const {
+TermId ValueNumbering::expression(NodeId At, ValueId Id, unsigned Depth) const {
   if (Depth > ExpressionDepthLimit)
     return NoId;
-  Value Shape = G.instanceOf(At).code().Values[Id];
+  Value Shape = Graph.instanceOf(At).code().Values[Id];
   if (const std::optional<int64_t> Number =
-          M.evaluate(G[At].In, Id).asConstant())
+          Memory.evaluate(Graph[At].In, Id).asConstant())
     return intern({ValueKind::Constant, NoId, NoId, *Number});
   switch (Shape.Kind) {
   case ValueKind::Variable:
   case ValueKind::Global:
     return intern({ValueKind::Variable, NoId, NoId,
-                   M.evaluate(G[At].In, Id).Places.front().Object});
+                   Memory.evaluate(Graph[At].In, Id).Places.front().Object});
   case ValueKind::Load:
   case ValueKind::LoadNumber:
     return load(At, Shape, Depth + 1);
@@ -118,9 +121,10 @@ TermId Terms::expression(NodeId At, ValueId Id, unsigned Depth) const {
   }
 }
 
-TermId Terms::load(NodeId At, const Value &Load, unsigned Depth) const {
+TermId ValueNumbering::load(NodeId At, const Value &Load,
+                            unsigned Depth) const {
   SmallVector<Range, 2> Cells;
-  for (const Place &P : M.evaluate(G[At].In, Load.Left).Places)
+  for (const Place &P : Memory.evaluate(Graph[At].In, Load.Left).Places)
     Cells.push_back({P, Load.Immediate});
   if (Cells.size() == 1)
     if (const TermId Term = forwarded(At, Cells.front(), Depth); Term != NoId)
@@ -129,15 +133,16 @@ TermId Terms::load(NodeId At, const Value &Load, unsigned Depth) const {
   if (Address == NoId)
     return NoId;
   Footprint Read;
-  Read.add(M, Cells, /*Writes=*/false);
+  Read.add(Memory, Cells, /*Writes=*/false);
   return intern({ValueKind::Load, Address, NoId, Load.Immediate}, Read);
 }
 
-std::optional<NodeId> Terms::writerOf(ObjectId Id) const {
+std::optional<NodeId> ValueNumbering::writerOf(ObjectId Id) const {
   if (Writers.empty())
-    for (const NodeId At : G.order())
-      if (!G[At].Op->find(Role::Released))
-        for (const Access &A : concat<const Access>(E[At].Host, E[At].Ordered))
+    for (const NodeId At : Graph.order())
+      if (!Graph[At].Op->find(Role::Released))
+        for (const Access &A :
+             concat<const Access>(Effects[At].Host, Effects[At].Ordered))
           if (A.Writes &&
               Writers.try_emplace(A.object(), At).first->second != At)
             Writers[A.object()] = NoId;
@@ -145,22 +150,24 @@ std::optional<NodeId> Terms::writerOf(ObjectId Id) const {
   return It == Writers.end() ? std::nullopt : std::optional(It->second);
 }
 
-const Operand *Terms::storedBy(NodeId Writer, ObjectId Variable) const {
-  const Operation &Op = *G[Writer].Op;
-  if (G[Writer].Kind != OperationKind::Call)
-    return M.evaluate(Writer, Role::Target).Places.size() == 1
+const Operand *ValueNumbering::storedBy(NodeId Writer,
+                                        ObjectId Variable) const {
+  const Operation &Op = *Graph[Writer].Op;
+  if (Graph[Writer].Kind != OperationKind::Call)
+    return Memory.evaluate(Writer, Role::Target).Places.size() == 1
                ? Op.find(Role::Stored)
                : nullptr;
   VariableId Parameter = Function::FirstParameter;
   for (const Operand &O : Op.Operands)
-    if (O.Use == Role::Argument && Parameter++ == M[Variable].Variable)
+    if (O.Use == Role::Argument && Parameter++ == Memory[Variable].Variable)
       return &O;
   return nullptr;
 }
 
 /// Sees through a variable that is set in one place, such as a parameter.
-TermId Terms::forwarded(NodeId At, const Range &Cell, unsigned Depth) const {
-  const Object &Variable = M[Cell.Start.Object];
+TermId ValueNumbering::forwarded(NodeId At, const Range &Cell,
+                                 unsigned Depth) const {
+  const Object &Variable = Memory[Cell.Start.Object];
   if (Variable.In == NoId || Variable.IsEscaped || Variable.Cells.size() != 1 ||
       Variable.Cells.front().first != Cell || !Cell.Start.isExact())
     return NoId;
@@ -171,17 +178,18 @@ TermId Terms::forwarded(NodeId At, const Range &Cell, unsigned Depth) const {
   return Term != NoId && isStableBetween(Term, Writer, At) ? Term : NoId;
 }
 
-bool Terms::isStableBetween(TermId Term, NodeId From, NodeId To) const {
+bool ValueNumbering::isStableBetween(TermId Term, NodeId From,
+                                     NodeId To) const {
   SmallDenseSet<NodeId, 32> Visited{From};
-  SmallVector<NodeId, 2> Worklist(G[To].Predecessors);
+  SmallVector<NodeId, 2> Worklist(Graph[To].Predecessors);
   while (!Worklist.empty()) {
     const NodeId Id = Worklist.pop_back_val();
     if (!Visited.insert(Id).second)
       continue;
-    if (Visited.size() > ForwardingLimit || Id == G.entry() ||
+    if (Visited.size() > ForwardingLimit || Id == Graph.entry() ||
         isChangedBy(Term, Id))
       return false;
-    append_range(Worklist, G[Id].Predecessors);
+    append_range(Worklist, Graph[Id].Predecessors);
   }
   return true;
 }

@@ -16,12 +16,13 @@ namespace gsohc {
 
 using TermId = uint32_t;
 
-class Terms {
+class ValueNumbering {
 public:
   /// The terms below this one are left to the default streams.
   static constexpr TermId Reserved = 3;
 
-  Terms(const Graph &G, const Memory &M, const Effects &E);
+  ValueNumbering(const InlinedCFG &Graph, const PointsTo &Memory,
+                 const EffectAnalysis &Effects);
 
   /// The term of a value when the node runs; NoId if it has none.
   TermId of(NodeId At, ValueId Id) const {
@@ -57,9 +58,9 @@ private:
   TermId load(NodeId At, const Value &Load, unsigned Depth) const;
   TermId forwarded(NodeId At, const Range &Cell, unsigned Depth) const;
 
-  const Graph &G;
-  const Memory &M;
-  const Effects &E;
+  const InlinedCFG &Graph;
+  const PointsTo &Memory;
+  const EffectAnalysis &Effects;
 
   mutable std::map<std::tuple<ValueKind, TermId, TermId, int64_t>, TermId>
       Known;

@@ -10,8 +10,8 @@
 #ifndef GSOHC_ANALYSIS_INDEX_STORE_H
 #define GSOHC_ANALYSIS_INDEX_STORE_H
 
-#include "analysis/index/Hashing.h"
 #include "analysis/facts/Facts.h"
+#include "analysis/index/Hashing.h"
 #include "analysis/report/Report.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

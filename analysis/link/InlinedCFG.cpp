@@ -10,8 +10,8 @@ namespace gsohc {
 /// How many activations a recursive function is taken to have.
 static constexpr double RecursionWeight = 1000;
 
-Graph::Graph(const Program &Linked, const Definition &Root,
-             const PointerCalls *Assumed)
+InlinedCFG::InlinedCFG(const Program &Linked, const Definition &Root,
+                       const PointerCalls *Assumed)
     : Linked(Linked) {
   NodeId Entry = Instances[addInstance(Root, NoId)].First;
   if (Root.isMain())
@@ -34,7 +34,7 @@ Graph::Graph(const Program &Linked, const Definition &Root,
   rankNodes(Entry);
 }
 
-InstanceId Graph::addInstance(const Definition &Def, NodeId Call) {
+InstanceId InlinedCFG::addInstance(const Definition &Def, NodeId Call) {
   const InstanceId Id = Instances.size();
   Instances.push_back({&Def, static_cast<NodeId>(Nodes.size()), Call});
   Callers.emplace_back();
@@ -43,7 +43,7 @@ InstanceId Graph::addInstance(const Definition &Def, NodeId Call) {
   return LatestInstance[&Def] = Id;
 }
 
-InstanceId Graph::instanceFor(const Definition &Callee, NodeId Call) {
+InstanceId InlinedCFG::instanceFor(const Definition &Callee, NodeId Call) {
   auto Share = [&](InstanceId Id) {
     Instances[Id].IsShared = true;
     Instances[Id].Inherited |= Nodes[Call].Op->Flags & OperationFlag::Parallel;
@@ -63,14 +63,14 @@ InstanceId Graph::instanceFor(const Definition &Callee, NodeId Call) {
   return Share(Latest->second);
 }
 
-bool Graph::callsThroughPointer(NodeId Id) const {
+bool InlinedCFG::callsThroughPointer(NodeId Id) const {
   const Operand *Callee = Nodes[Id].Op->find(Role::Callee);
   return Nodes[Id].Op->Kind == OperationKind::Call && Callee &&
          instanceOf(Id).code().Values[Callee->Value].Kind !=
              ValueKind::Function;
 }
 
-std::optional<int64_t> Graph::settingAt(NodeId Id) const {
+std::optional<int64_t> InlinedCFG::settingAt(NodeId Id) const {
   const Node &N = Nodes[Id];
   if (N.Kind != OperationKind::Branch ||
       !N.Op->has(OperationFlag::Configured) || !N.Op->Operands.empty() ||
@@ -79,14 +79,14 @@ std::optional<int64_t> Graph::settingAt(NodeId Id) const {
   return N.Op->Immediate;
 }
 
-CallChain Graph::chainOf(NodeId Id) const {
+CallChain InlinedCFG::chainOf(NodeId Id) const {
   CallChain Chain;
   for (; Id != NoId; Id = instanceOf(Id).Call)
     Chain.push_back(Nodes[Id].Op);
   return Chain;
 }
 
-void Graph::addCallEdges(NodeId Id, const PointerCalls *Assumed) {
+void InlinedCFG::addCallEdges(NodeId Id, const PointerCalls *Assumed) {
   const Operation &Op = *Nodes[Id].Op;
   ArrayRef<Definition *> Callees = Linked.callees(*instanceOf(Id).Def, Op);
   bool IsUnknown = Callees.empty();
@@ -110,7 +110,7 @@ void Graph::addCallEdges(NodeId Id, const PointerCalls *Assumed) {
     Nodes[Id].Successors.push_back(Id + 1);
 }
 
-void Graph::addEdges(NodeId Id, const PointerCalls *Assumed) {
+void InlinedCFG::addEdges(NodeId Id, const PointerCalls *Assumed) {
   const Operation &Op = *Nodes[Id].Op;
   switch (Op.Kind) {
   case OperationKind::Return:
@@ -128,7 +128,7 @@ void Graph::addEdges(NodeId Id, const PointerCalls *Assumed) {
   }
 }
 
-void Graph::addThrowEdges(NodeId Id) {
+void InlinedCFG::addThrowEdges(NodeId Id) {
   Node &Thrower = Nodes[Id];
   if ((Thrower.Kind != OperationKind::Throw &&
        Thrower.Kind != OperationKind::Unknown &&
@@ -152,7 +152,7 @@ void Graph::addThrowEdges(NodeId Id) {
   }
 }
 
-void Graph::rankNodes(NodeId Entry) {
+void InlinedCFG::rankNodes(NodeId Entry) {
   BitVector Visited(Nodes.size());
   SmallVector<std::pair<NodeId, unsigned>> Path{{Entry, 0}};
   Visited.set(Entry);
@@ -196,7 +196,7 @@ static double guessedTrips(const Function &Code, const Statement &Loop) {
                    Code.Operations[Loop.EndMark].Weight;
 }
 
-void Graph::weigh(
+void InlinedCFG::weigh(
     function_ref<std::optional<int64_t>(InstanceId, ValueId)> Evaluate) {
   for (auto [In, I] : enumerate(Instances)) {
     const double Calls = (I.Call == NoId ? 1 : weight(I.Call)) *
@@ -219,8 +219,9 @@ void Graph::weigh(
   }
 }
 
-BitVector Graph::reach(ArrayRef<NodeId> Seeds,
-                       SmallVector<NodeId, 2> Node::*Edges, NodeId End) const {
+BitVector InlinedCFG::reach(ArrayRef<NodeId> Seeds,
+                            SmallVector<NodeId, 2> Node::*Edges,
+                            NodeId End) const {
   BitVector Reached(Nodes.size());
   SmallVector<NodeId> Worklist(Seeds);
   while (!Worklist.empty()) {
@@ -234,11 +235,11 @@ BitVector Graph::reach(ArrayRef<NodeId> Seeds,
   return Reached;
 }
 
-bool Graph::isInCycle(NodeId Id) const {
+bool InlinedCFG::isInCycle(NodeId Id) const {
   return reach(Nodes[Id].Predecessors, &Node::Predecessors).test(Id);
 }
 
-NodeId Graph::ancestorIn(NodeId Id, InstanceId In) const {
+NodeId InlinedCFG::ancestorIn(NodeId Id, InstanceId In) const {
   // An instance is always added after the one that calls it.
   while (Id != NoId && Nodes[Id].In > In)
     Id = instanceOf(Id).Call;

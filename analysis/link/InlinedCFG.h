@@ -61,15 +61,15 @@ struct PointerTargets {
 };
 using PointerCalls = std::map<CallChain, PointerTargets>;
 
-class Graph {
+class InlinedCFG {
 public:
   /// The size from which calls of one function share an instance.
   static constexpr size_t InliningLimit = 150'000;
 
   /// A call through a pointer that \p Assumed lacks runs nothing. Without
   /// \p Assumed, all of them may do anything.
-  Graph(const Program &Linked, const Definition &Root,
-        const PointerCalls *Assumed = nullptr);
+  InlinedCFG(const Program &Linked, const Definition &Root,
+             const PointerCalls *Assumed = nullptr);
 
   const Node &operator[](NodeId Id) const { return Nodes[Id]; }
   size_t size() const { return Nodes.size(); }

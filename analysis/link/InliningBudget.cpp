@@ -14,8 +14,8 @@ static constexpr uint64_t Budget = 1'000'000, BudgetPerOperation = 4;
 /// A root of this size is analyzed whatever the budget.
 static constexpr uint64_t LeastLimit = 4000;
 
-Sizes::Sizes(const Program &Linked)
-    : Linked(Linked), Limit(Graph::InliningLimit) {
+InliningBudget::InliningBudget(const Program &Linked)
+    : Linked(Linked), Limit(InlinedCFG::InliningLimit) {
   uint64_t Allowed = Budget;
   for (const Definition &D : Linked.definitions())
     if (D.UsesDevice) {
@@ -27,7 +27,7 @@ Sizes::Sizes(const Program &Linked)
     Limit = Limit * 2 / 3;
 }
 
-void Sizes::measure(const Definition &Root) {
+void InliningBudget::measure(const Definition &Root) {
   // Depth first. A recursive call counts for as much as is known by then.
   struct Frame {
     const Definition *Def;
@@ -49,12 +49,13 @@ void Sizes::measure(const Definition &Root) {
     } else if (!Enter(*Top.Callees.back())) {
       uint64_t &Size = Inlined[Top.Def];
       Size = std::min<uint64_t>(Size + Inlined.at(Top.Callees.pop_back_val()),
-                                Graph::InliningLimit);
+                                InlinedCFG::InliningLimit);
     }
   }
 }
 
-std::vector<const Definition *> Sizes::partsOf(const Definition &Root) const {
+std::vector<const Definition *>
+InliningBudget::partsOf(const Definition &Root) const {
   std::vector<const Definition *> Parts;
   if (Root.isMain())
     Parts = Linked.initializers(Root);
@@ -64,7 +65,7 @@ std::vector<const Definition *> Sizes::partsOf(const Definition &Root) const {
   return Parts;
 }
 
-uint64_t Sizes::total() const {
+uint64_t InliningBudget::total() const {
   SetVector<const Definition *> Roots;
   for (const Definition &D : Linked.definitions())
     if (D.IsRoot && D.UsesDevice)

@@ -15,9 +15,9 @@
 
 namespace gsohc {
 
-class Sizes {
+class InliningBudget {
 public:
-  explicit Sizes(const Program &Linked);
+  explicit InliningBudget(const Program &Linked);
 
   bool isTooLarge(const Definition &Root) const {
     return Inlined.lookup(&Root) > Limit;

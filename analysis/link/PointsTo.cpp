@@ -9,35 +9,36 @@ using namespace llvm;
 namespace gsohc {
 
 static Contents foreign() {
-  return {.Places = {{Memory::Unknown, 0, 1}}, .IsData = true};
+  return {.Places = {{PointsTo::Unknown, 0, 1}}, .IsData = true};
 }
 
 static Range whole(ObjectId Id) { return {{Id}}; }
 
-Memory::Memory(const Program &Linked, const Graph &G) : Linked(Linked), G(G) {
+PointsTo::PointsTo(const Program &Linked, const InlinedCFG &Graph)
+    : Linked(Linked), Graph(Graph) {
   addObjects();
   bindRoot();
   do {
     Changed = false;
-    for (const NodeId Id : G.order())
+    for (const NodeId Id : Graph.order())
       apply(Id);
   } while (Changed);
-  if (Linked.isExitObserved() && !G.isOpen())
+  if (Linked.isExitObserved() && !Graph.isOpen())
     UsedAtExit.push_back({{Unknown, 0, 1}});
   addReachable(UsedAtExit);
 }
 
-void Memory::addObjects() {
+void PointsTo::addObjects() {
   Objects.push_back({.Kind = MemoryKind::Any, .IsEscaped = true});
   Objects.push_back({.Kind = MemoryKind::Pageable});
   Objects.push_back({.Kind = MemoryKind::Device});
   store(whole(Static), {.Places = {{Static, 0, 1}}, .IsData = true});
   // Kernels of unseen code may share the device's variables.
-  if (G.isOpen())
+  if (Graph.isOpen())
     escape(Contents::addressOf(DeviceGlobals));
 
   DenseSet<const Definition *> Seen;
-  for (auto [In, I] : enumerate(G.instances())) {
+  for (auto [In, I] : enumerate(Graph.instances())) {
     FirstVariables.push_back(Objects.size());
     for (VariableId Id = 0; Id < I.code().Variables.size(); ++Id)
       Objects.push_back({.In = static_cast<InstanceId>(In), .Variable = Id});
@@ -54,18 +55,18 @@ void Memory::addObjects() {
              .Traits = Linked.traits(Owner, V.Immediate)});
     }
   }
-  for (const NodeId Id : G.order())
-    if (G[Id].Op->find(Role::Created)) {
+  for (const NodeId Id : Graph.order())
+    if (Graph[Id].Op->find(Role::Created)) {
       Allocations[Id] = Objects.size();
       // A handle is no memory that the host could touch.
-      const auto Kind = static_cast<MemoryKind>(G[Id].Op->Immediate);
+      const auto Kind = static_cast<MemoryKind>(Graph[Id].Op->Immediate);
       Objects.push_back(
           {.Kind = Kind == MemoryKind::None ? MemoryKind::Device : Kind,
            .Creator = Id});
     }
 }
 
-void Memory::addGlobal(uint32_t Index) {
+void PointsTo::addGlobal(uint32_t Index) {
   const LinkedGlobal &Linkage = Linked.global(Index);
   const ObjectId Id =
       Linkage.Memory == MemoryKind::Device ? DeviceGlobals : Objects.size();
@@ -80,23 +81,23 @@ void Memory::addGlobal(uint32_t Index) {
     store(whole(DeviceGlobals), Contents::addressOf(Id));
   if (Linkage.IsPlainConstant)
     store(whole(Id), Contents::data());
-  else if (Linkage.IsShared || !Linkage.IsDefined || G.isOpen())
+  else if (Linkage.IsShared || !Linkage.IsDefined || Graph.isOpen())
     escape(Contents::addressOf(Id));
 }
 
-void Memory::bindRoot() {
+void PointsTo::bindRoot() {
   const ObjectId Result = Objects.size();
-  Objects.push_back({.IsEscaped = G.isOpen()});
+  Objects.push_back({.IsEscaped = Graph.isOpen()});
   store(whole(variable(0, Function::ResultVariable)),
         Contents::addressOf(Result));
   const Contents Arguments =
-      G.isOpen() ? foreign() : Objects[Static].Cells.front().second;
-  for (VariableId I = 0; I < G.root().code().NumParameters; ++I)
+      Graph.isOpen() ? foreign() : Objects[Static].Cells.front().second;
+  for (VariableId I = 0; I < Graph.root().code().NumParameters; ++I)
     store(whole(variable(0, Function::FirstParameter + I)), Arguments);
 }
 
-void Memory::apply(NodeId At) {
-  const Node &N = G[At];
+void PointsTo::apply(NodeId At) {
+  const Node &N = Graph[At];
   if (N.Op->Kind == OperationKind::Call)
     return applyCall(At);
   for (const Operand &O : N.Op->Operands) {
@@ -136,8 +137,8 @@ void Memory::apply(NodeId At) {
     applyDeviceWrites(At);
 }
 
-void Memory::applyCall(NodeId At) {
-  const Node &N = G[At];
+void PointsTo::applyCall(NodeId At) {
+  const Node &N = Graph[At];
   VariableId Parameter = Function::FirstParameter;
   for (const Operand &O : N.Op->Operands) {
     if (O.Use != Role::Argument && O.Use != Role::Result)
@@ -156,17 +157,17 @@ void Memory::applyCall(NodeId At) {
     else if (N.Kind == OperationKind::Unknown)
       escape(Passed);
     for (const InstanceId Callee : N.Callees)
-      if (Bound <= G.instance(Callee).code().NumParameters)
+      if (Bound <= Graph.instance(Callee).code().NumParameters)
         store({{variable(Callee, Bound)}, Size}, Passed);
       else
         escape(Passed);
   }
 }
 
-void Memory::applyDeviceWrites(NodeId At) {
+void PointsTo::applyDeviceWrites(NodeId At) {
   const DeviceTrait Traits = traits(At);
   SmallVector<Range, 2> Written = implicitRanges(At), Read;
-  for (const Operand &O : G[At].Op->Operands)
+  for (const Operand &O : Graph[At].Op->Operands)
     if (O.Use == Role::DeviceWrites || O.Use == Role::DeviceBits)
       append_range(Written, deviceRanges(At, O));
     else if (O.Use == Role::DeviceReads)
@@ -182,10 +183,10 @@ void Memory::applyDeviceWrites(NodeId At) {
       if (P.Object > Static)
         Stored.add(P);
   };
-  if (G[At].Kind == OperationKind::Launch)
-    for (const Operand &O : G[At].Op->Operands) {
+  if (Graph[At].Kind == OperationKind::Launch)
+    for (const Operand &O : Graph[At].Op->Operands) {
       if (O.Use == Role::DeviceBits)
-        AddPointers(evaluate(G[At].In, O.Value));
+        AddPointers(evaluate(Graph[At].In, O.Value));
       else if (!O.IsDeep &&
                (O.Use == Role::DeviceReads || O.Use == Role::DeviceWrites))
         for (const Range &From : deviceRanges(At, O))
@@ -197,7 +198,7 @@ void Memory::applyDeviceWrites(NodeId At) {
     store(To, Stored);
 }
 
-void Memory::store(const Range &To, const Contents &Stored) {
+void PointsTo::store(const Range &To, const Contents &Stored) {
   Object &Holder = Objects[To.Start.Object];
   if (Holder.IsEscaped) {
     escape(Stored);
@@ -206,7 +207,7 @@ void Memory::store(const Range &To, const Contents &Stored) {
     if (To.Start.Object == Unknown || Holder.Creator != NoId ||
         !To.Start.isExact() || none_of(Stored.Places, [&](const Place &P) {
           const NodeId Creator = Objects[P.Object].Creator;
-          return Creator != NoId && G[Creator].Op->allocatesForDevice();
+          return Creator != NoId && Graph[Creator].Op->allocatesForDevice();
         }))
       return;
   }
@@ -248,7 +249,7 @@ static Range translate(const Range &Cell, const Range &To, const Range &From) {
   return {Landed.spread(Period), Cell.Size};
 }
 
-void Memory::copy(const Range &To, const Range &From) {
+void PointsTo::copy(const Range &To, const Range &From) {
   if (Objects[From.Start.Object].IsEscaped)
     store(To, foreign());
   // By value: storing may add cells to the same object.
@@ -263,7 +264,7 @@ void Memory::copy(const Range &To, const Range &From) {
   }
 }
 
-void Memory::escape(const Contents &Pointers) {
+void PointsTo::escape(const Contents &Pointers) {
   SmallVector<Place> Worklist(Pointers.Places.begin(), Pointers.Places.end());
   while (!Worklist.empty()) {
     const ObjectId Id = Worklist.pop_back_val().Object;

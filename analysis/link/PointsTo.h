@@ -32,7 +32,7 @@ struct Object {
   llvm::SmallVector<std::pair<Range, Contents>, 0> Cells;
 };
 
-class Memory {
+class PointsTo {
 public:
   static constexpr ObjectId Unknown = 0;
   /// Literals, the program's arguments, and storage of the C library.
@@ -43,7 +43,7 @@ public:
   /// The number of cells from which an object's fields are not told apart.
   static constexpr size_t CellLimit = 256;
 
-  Memory(const Program &Linked, const Graph &G);
+  PointsTo(const Program &Linked, const InlinedCFG &Graph);
 
   const Object &operator[](ObjectId Id) const { return Objects[Id]; }
   size_t size() const { return Objects.size(); }
@@ -82,7 +82,7 @@ private:
   void escape(const Contents &Pointers);
 
   const Program &Linked;
-  const Graph &G;
+  const InlinedCFG &Graph;
   std::vector<Object> Objects;
   std::vector<ObjectId> FirstVariables;
   llvm::DenseMap<NodeId, ObjectId> Allocations;
@@ -93,7 +93,7 @@ private:
 };
 
 /// The kinds of memory that \p Ranges may lie in.
-MemoryKind kindOf(const Memory &M, llvm::ArrayRef<Range> Ranges);
+MemoryKind kindOf(const PointsTo &Memory, llvm::ArrayRef<Range> Ranges);
 
 } // namespace gsohc
 

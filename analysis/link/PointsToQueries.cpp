@@ -29,8 +29,8 @@ static Contents compute(const Value &V, Contents Left, const Contents &Right) {
   return mapPlaces(Left, [](Place P) { return P.spread(1); });
 }
 
-Contents Memory::evaluate(InstanceId In, ValueId Id) const {
-  const Definition &Def = *G.instance(In).Def;
+Contents PointsTo::evaluate(InstanceId In, ValueId Id) const {
+  const Definition &Def = *Graph.instance(In).Def;
   const Value &V = Def.Code.Values[Id];
   switch (V.Kind) {
   case ValueKind::Number:
@@ -94,13 +94,13 @@ Contents Memory::evaluate(InstanceId In, ValueId Id) const {
   llvm_unreachable("unknown kind of value");
 }
 
-Contents Memory::evaluate(NodeId At, Role Use) const {
-  const Operand *O = G[At].Op->find(Use);
-  return O ? evaluate(G[At].In, O->Value) : Contents();
+Contents PointsTo::evaluate(NodeId At, Role Use) const {
+  const Operand *O = Graph[At].Op->find(Use);
+  return O ? evaluate(Graph[At].In, O->Value) : Contents();
 }
 
-Contents Memory::load(const Contents &Address, int64_t Size,
-                      bool AsPointer) const {
+Contents PointsTo::load(const Contents &Address, int64_t Size,
+                        bool AsPointer) const {
   Contents Loaded;
   for (const Place &P : Address.Places) {
     if (Objects[P.Object].IsEscaped)
@@ -122,7 +122,7 @@ Contents Memory::load(const Contents &Address, int64_t Size,
   return Loaded;
 }
 
-void Memory::addReachable(SmallVectorImpl<Range> &Ranges) const {
+void PointsTo::addReachable(SmallVectorImpl<Range> &Ranges) const {
   SmallDenseSet<ObjectId, 8> Reached;
   auto Reach = [&](ObjectId Id) {
     if (Reached.insert(Id).second)
@@ -141,21 +141,21 @@ void Memory::addReachable(SmallVectorImpl<Range> &Ranges) const {
   }
 }
 
-SmallVector<Range, 2> Memory::ranges(NodeId At, const Operand &O) const {
+SmallVector<Range, 2> PointsTo::ranges(NodeId At, const Operand &O) const {
   int64_t Size = Unbounded;
   if (O.Size != NoId)
-    Size = evaluate(G[At].In, O.Size).asConstant().value_or(Unbounded);
+    Size = evaluate(Graph[At].In, O.Size).asConstant().value_or(Unbounded);
   if (Size <= 0 || Size > Unbounded)
     Size = Unbounded;
   SmallVector<Range, 2> Ranges;
   // A call that is told how many bytes to take does not stop where an array
   // member ends.
-  const bool MayOverrun = G[At].Kind == OperationKind::Copy ||
-                          G[At].Kind == OperationKind::Fill ||
+  const bool MayOverrun = Graph[At].Kind == OperationKind::Copy ||
+                          Graph[At].Kind == OperationKind::Fill ||
                           (O.Size != NoId && Size == Unbounded) ||
-                          (G[At].Kind == OperationKind::Output &&
-                           !G[At].Op->has(OperationFlag::Prints));
-  for (Place P : evaluate(G[At].In, O.Value).Places) {
+                          (Graph[At].Kind == OperationKind::Output &&
+                           !Graph[At].Op->has(OperationFlag::Prints));
+  for (Place P : evaluate(Graph[At].In, O.Value).Places) {
     if (MayOverrun)
       P.High = Unbounded;
     Ranges.push_back({P, Size});
@@ -165,7 +165,8 @@ SmallVector<Range, 2> Memory::ranges(NodeId At, const Operand &O) const {
   return Ranges;
 }
 
-SmallVector<Range, 2> Memory::deviceRanges(NodeId At, const Operand &O) const {
+SmallVector<Range, 2> PointsTo::deviceRanges(NodeId At,
+                                             const Operand &O) const {
   if (O.Use == Role::DeviceBits &&
       !any(traits(At), DeviceTrait::ForgesPointers))
     return {};
@@ -180,7 +181,7 @@ SmallVector<Range, 2> Memory::deviceRanges(NodeId At, const Operand &O) const {
   return Ranges;
 }
 
-SmallVector<Range, 2> Memory::implicitRanges(NodeId At) const {
+SmallVector<Range, 2> PointsTo::implicitRanges(NodeId At) const {
   const DeviceTrait Traits = traits(At);
   SmallVector<Range, 2> Ranges;
   if (any(Traits, DeviceTrait::UsesGlobals))
@@ -192,23 +193,23 @@ SmallVector<Range, 2> Memory::implicitRanges(NodeId At) const {
   return Ranges;
 }
 
-DeviceTrait Memory::traits(NodeId At) const {
-  if (G[At].Kind == OperationKind::HostFunction)
+DeviceTrait PointsTo::traits(NodeId At) const {
+  if (Graph[At].Kind == OperationKind::HostFunction)
     return DeviceTrait::All;
-  if (G[At].Kind != OperationKind::Launch)
+  if (Graph[At].Kind != OperationKind::Launch)
     return DeviceTrait::None;
   const Contents Kernels = evaluate(At, Role::Callee);
   DeviceTrait Traits =
-      G[At].Op->find(Role::Callee) ? DeviceTrait::None : DeviceTrait::All;
+      Graph[At].Op->find(Role::Callee) ? DeviceTrait::None : DeviceTrait::All;
   for (const Place &P : Kernels.Places)
     Traits |= Objects[P.Object].Traits.value_or(DeviceTrait::All);
   return Traits;
 }
 
-MemoryKind kindOf(const Memory &M, ArrayRef<Range> Ranges) {
+MemoryKind kindOf(const PointsTo &Memory, ArrayRef<Range> Ranges) {
   MemoryKind Kind = MemoryKind::None;
   for (const Range &R : Ranges)
-    Kind |= M[R.Start.Object].Kind;
+    Kind |= Memory[R.Start.Object].Kind;
   return Kind;
 }
 

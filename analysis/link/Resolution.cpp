@@ -11,22 +11,22 @@ static constexpr unsigned RoundLimit = 5;
 
 Resolution::Resolution(const Program &Linked, const Definition &Root,
                        const PointerCalls *Assumed)
-    : G(Linked, Root, Assumed), M(Linked, G) {
-  G.weigh([&](InstanceId In, ValueId Id) {
-    return M.evaluate(In, Id).asConstant();
+    : Graph(Linked, Root, Assumed), Memory(Linked, Graph) {
+  Graph.weigh([&](InstanceId In, ValueId Id) {
+    return Memory.evaluate(In, Id).asConstant();
   });
 }
 
 /// Adds what \p Pointer may be. Returns whether anything was new.
-static bool addTargets(const Memory &M, const Contents &Pointer,
+static bool addTargets(const PointsTo &Memory, const Contents &Pointer,
                        PointerTargets &Targets) {
   if (Targets.IsUnknown)
     return false;
   const size_t Before = Targets.Known.size();
   Targets.IsUnknown = Pointer.IsData || Pointer.Constant.value_or(0) != 0;
   for (const Place &P : Pointer.Places) {
-    Targets.IsUnknown |= M[P.Object].Definitions.empty();
-    for (Definition *Callee : M[P.Object].Definitions)
+    Targets.IsUnknown |= Memory[P.Object].Definitions.empty();
+    for (Definition *Callee : Memory[P.Object].Definitions)
       if (!is_contained(Targets.Known, Callee))
         Targets.Known.push_back(Callee);
   }
@@ -37,11 +37,12 @@ static bool addTargets(const Memory &M, const Contents &Pointer,
 static bool extend(PointerCalls &Assumed, const Resolution &Found) {
   SmallVector<PointerTargets *> Reached;
   bool HasGrown = false;
-  for (const NodeId Id : Found.G.order())
-    if (Found.G.callsThroughPointer(Id)) {
-      Reached.push_back(&Assumed[Found.G.chainOf(Id)]);
-      HasGrown |= addTargets(Found.M, Found.M.evaluate(Id, Role::Callee),
-                             *Reached.back());
+  for (const NodeId Id : Found.Graph.order())
+    if (Found.Graph.callsThroughPointer(Id)) {
+      Reached.push_back(&Assumed[Found.Graph.chainOf(Id)]);
+      HasGrown |=
+          addTargets(Found.Memory, Found.Memory.evaluate(Id, Role::Callee),
+                     *Reached.back());
     }
   if (HasGrown)
     return true;

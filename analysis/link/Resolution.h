@@ -19,8 +19,8 @@ struct Resolution {
              const PointerCalls *Assumed);
   Resolution(const Resolution &) = delete;
 
-  Graph G;
-  Memory M;
+  InlinedCFG Graph;
+  PointsTo Memory;
 };
 
 /// A graph of \p Root in which each call has all the callees that it may have.

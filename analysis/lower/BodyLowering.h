@@ -14,12 +14,12 @@
 #ifndef GSOHC_ANALYSIS_LOWER_BODYLOWERING_H
 #define GSOHC_ANALYSIS_LOWER_BODYLOWERING_H
 
-#include "analysis/lower/builds/Detours.h"
-#include "analysis/lower/FunctionBuilder.h"
-#include "analysis/lower/builds/InactiveEffects.h"
-#include "analysis/lower/Moves.h"
-#include "analysis/lower/text/StatementTree.h"
 #include "analysis/ast/Types.h"
+#include "analysis/lower/FunctionBuilder.h"
+#include "analysis/lower/Moves.h"
+#include "analysis/lower/builds/Detours.h"
+#include "analysis/lower/builds/InactiveEffects.h"
+#include "analysis/lower/text/StatementTree.h"
 #include "clang/AST/StmtVisitor.h"
 #include "clang/Analysis/CFG.h"
 
@@ -238,13 +238,13 @@ private:
   void lowerOtherClass(const clang::VarDecl &Declared);
 
   // OtherBuilds.cpp
-  void lowerHiddenText(Detours &Ways);
-  void lowerHiddenText(const HiddenText &Hidden, Detours &Ways);
-  bool lowerHiddenCheck(const HiddenText &Hidden, Detours &Ways);
-  std::vector<HiddenText> findHiddenText() const;
+  void lowerInactiveText(Detours &Ways);
+  void lowerInactiveText(const InactiveText &Inactive, Detours &Ways);
+  bool lowerInactiveCheck(const InactiveText &Inactive, Detours &Ways);
+  std::vector<InactiveText> findInactiveText() const;
   llvm::SmallVector<const clang::VarDecl *, 1>
   variablesNamed(llvm::StringRef Name) const;
-  llvm::SmallVector<Operation, 2> operationsFor(HiddenEffects &Found,
+  llvm::SmallVector<Operation, 2> operationsFor(InactiveEffects &Found,
                                                 bool IsInLambda);
   void addExposure(Operands &Used, ValueId Address, clang::QualType T,
                    Exposure How);
@@ -255,12 +255,12 @@ private:
   FunctionBuilder Out;
   /// Null for the initialization of globals.
   const clang::FunctionDecl *Defined = nullptr;
-  std::optional<Outline> Text;
+  std::optional<StatementTree> Text;
   std::unique_ptr<clang::CFG> Graph;
   std::vector<OperationId> BlockLabels;
   llvm::DenseMap<const clang::Stmt *, OperationId> HandlerLabels;
   llvm::DenseMap<const clang::Stmt *, Surroundings> Surveyed;
-  /// For each statement of the outline.
+  /// For each statement of the statement tree.
   std::vector<Site> Sites;
   /// Set by a `return` in the current block; for `main`, to the exit status.
   std::optional<std::pair<const clang::Stmt *, ValueId>> Returning;

@@ -1,7 +1,7 @@
 //===- Calls.cpp - Calls and constructors ---------------------------------===//
 
-#include "analysis/lower/text/ApiSpelling.h"
 #include "analysis/lower/BodyLowering.h"
+#include "analysis/lower/text/ApiSpelling.h"
 #include "clang/Basic/Builtins.h"
 
 using namespace clang;

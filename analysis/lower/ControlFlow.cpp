@@ -1,7 +1,7 @@
 //===- ControlFlow.cpp - Blocks, branches and jumps -----------------------===//
 
-#include "analysis/lower/text/ApiSpelling.h"
 #include "analysis/lower/BodyLowering.h"
+#include "analysis/lower/text/ApiSpelling.h"
 #include "analysis/lower/text/Deferral.h"
 #include "analysis/lower/text/Portability.h"
 #include "clang/AST/Attr.h"
@@ -36,7 +36,7 @@ void BodyLowering::survey(const Stmt *S, Surroundings Around) {
       Around.At.Statement != NoId &&
       Owner.SM.isWrittenInScratchSpace(
           Owner.SM.getSpellingLoc(Named->getLocation())))
-    Text->Statements[Around.At.Statement].HiddenNames.push_back(
+    Text->Statements[Around.At.Statement].InactiveNames.push_back(
         Named->getDecl()->getNameAsString());
   if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
     Lambdas.push_back(Lambda->getSourceRange());
@@ -388,7 +388,7 @@ Function BodyLowering::finish(OperationId Return) {
     Detours Ways(Out, *Text,
                  Out.Code.Operations[BlockLabels[Graph->getExit().getBlockID()]]
                      .Targets.front());
-    lowerHiddenText(Ways);
+    lowerInactiveText(Ways);
     Out.Code.Statements = Text->Statements;
     Ways.build(Sites);
     for (Operation &Op : Out.Code.Operations)

@@ -68,7 +68,7 @@ void BodyLowering::addInitializer(const VarDecl &Global) {
     initialize(Address, Global.getType(), Init);
     endFullExpression();
   }
-  if (Owner.PP.isUsedByHiddenFunction(Global.getName()))
+  if (Owner.PP.isUsedByInactiveFunction(Global.getName()))
     Out.emit(OperationKind::Compute, {{Role::Captured, Address}});
 }
 

@@ -1,8 +1,8 @@
 //===- References.cpp - Everything that names a function ------------------===//
 
 #include "analysis/lower/References.h"
-#include "analysis/ast/Versions.h"
 #include "analysis/ast/Types.h"
+#include "analysis/ast/Versions.h"
 #include "analysis/lower/UnitLowering.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -113,8 +113,8 @@ bool Finder::VisitCallExpr(const CallExpr *E) {
 }
 
 void Finder::addUserFunction(const FunctionDecl &Declared) {
-  if (Owner.PP.isNamedInHiddenText(plainName(Declared)))
-    Found.NamedInHiddenText.push_back(&Declared);
+  if (Owner.PP.isNamedInInactiveText(plainName(Declared)))
+    Found.NamedInInactiveText.push_back(&Declared);
   if (Declared.isTemplated())
     return;
   if (Declared.doesThisDeclarationHaveABody())
@@ -146,7 +146,7 @@ bool Finder::TraverseDecl(const Decl *D) {
   const SaveAndRestore Restore(
       IsDormant,
       !runsOnHost(*Declared) ||
-          (LacksCode && !Owner.PP.isNamedInHiddenText(plainName(*Declared))));
+          (LacksCode && !Owner.PP.isNamedInInactiveText(plainName(*Declared))));
   return AstVisitor::TraverseDecl(D);
 }
 

@@ -30,7 +30,7 @@ struct References {
   std::vector<const clang::FunctionDecl *> Definitions;
   /// The functions that the main file declares and another unit defines.
   std::vector<const clang::FunctionDecl *> Prototypes;
-  std::vector<const clang::FunctionDecl *> NamedInHiddenText;
+  std::vector<const clang::FunctionDecl *> NamedInInactiveText;
   std::vector<const clang::VarDecl *> Globals;
   /// The functions that are to run at exit; null for one that is not known.
   std::vector<const clang::FunctionDecl *> ExitHandlers;

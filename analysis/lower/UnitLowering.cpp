@@ -1,10 +1,10 @@
 //===- UnitLowering.cpp - The tables of a translation unit ----------------===//
 
 #include "analysis/lower/UnitLowering.h"
-#include "analysis/lower/BodyLowering.h"
-#include "analysis/lower/kernels/DeviceScan.h"
-#include "analysis/lower/References.h"
 #include "analysis/ast/Types.h"
+#include "analysis/lower/BodyLowering.h"
+#include "analysis/lower/References.h"
+#include "analysis/lower/kernels/DeviceScan.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"
@@ -39,8 +39,8 @@ Unit UnitLowering::run() {
     if (Defined->isThisDeclarationADefinition())
       global(*Defined);
   }
-  for (const FunctionDecl *Declared : Found.NamedInHiddenText)
-    NamedInHiddenText[plainName(*Declared)].push_back(Declared);
+  for (const FunctionDecl *Declared : Found.NamedInInactiveText)
+    NamedInInactiveText[plainName(*Declared)].push_back(Declared);
   for (const FunctionDecl *Defined : Found.Definitions)
     addDefinition(*Defined);
   lowerBodies();
@@ -68,7 +68,7 @@ void UnitLowering::addFiles() {
     if (const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(Index);
         Entry.isFile())
       Add(SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset())));
-  for (const auto &[Path, Contents] : PP.hiddenFiles())
+  for (const auto &[Path, Contents] : PP.inactiveFiles())
     if (Contents && !ByPath.contains(Path))
       Facts.Files.push_back({Path, xxh3_64bits(Contents->getBuffer())});
 }
@@ -296,7 +296,7 @@ void UnitLowering::lowerBodies() {
 void UnitLowering::addDeclarations(const FunctionDecl &Declared,
                                    Symbol &Extended) const {
   if (!Declared.getIdentifier() || Declared.isVariadic() ||
-      PP.isDefinedInHiddenText(Declared.getName()) || Declared.isExternC() ||
+      PP.isDefinedInInactiveText(Declared.getName()) || Declared.isExternC() ||
       Declared.isTemplateInstantiation() ||
       Declared.isFunctionTemplateSpecialization() ||
       !Declared.getDeclContext()
@@ -340,7 +340,7 @@ void UnitLowering::addCallers(const References &Found) {
     if (!IsDormant && !CallsByName.contains(Name) &&
         (Symbols.contains(Referenced) || !isLibrary(*Referenced)))
       Facts.Symbols[symbol(*Referenced)].HasUnseenCallers = true;
-  for (const FunctionDecl *Declared : Found.NamedInHiddenText)
+  for (const FunctionDecl *Declared : Found.NamedInInactiveText)
     if (!Declared->isTemplated())
       Facts.Symbols[symbol(*Declared)].HasUnseenCallers = true;
   for (const FunctionDecl *Declared : Found.Prototypes)

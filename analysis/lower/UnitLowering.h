@@ -9,8 +9,8 @@
 #ifndef GSOHC_ANALYSIS_LOWER_UNITLOWERING_H
 #define GSOHC_ANALYSIS_LOWER_UNITLOWERING_H
 
-#include "analysis/lower/builds/Configuration.h"
 #include "analysis/lower/Lowering.h"
+#include "analysis/lower/builds/Configuration.h"
 #include "clang/AST/Mangle.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -61,8 +61,8 @@ public:
   const Preprocessing &PP;
   const ApiTable &Apis;
   Configuration Choices;
-  /// The user's functions and templates that hidden text may call, by name.
-  llvm::StringMap<std::vector<const clang::FunctionDecl *>> NamedInHiddenText;
+  /// The user's functions and templates that inactive text may call, by name.
+  llvm::StringMap<std::vector<const clang::FunctionDecl *>> NamedInInactiveText;
 
 private:
   void addFiles();

@@ -36,7 +36,7 @@ static ArrayRef<StringRef> upToFunctionName(ArrayRef<StringRef> Head) {
 }
 
 /// \p Rest starts with `typedef`, `using` or `namespace`.
-void HiddenNames::addAlias(ArrayRef<StringRef> Rest) {
+void InactiveNames::addAlias(ArrayRef<StringRef> Rest) {
   if (Rest.size() > 1 && Rest[1] == "namespace") {
     HasUsingDirective = true;
     return;
@@ -51,7 +51,8 @@ void HiddenNames::addAlias(ArrayRef<StringRef> Rest) {
   }
 }
 
-void HiddenNames::add(ArrayRef<RawToken> Tokens, const HiddenFunction &Origin) {
+void InactiveNames::add(ArrayRef<RawToken> Tokens,
+                        const InactiveFunction &Origin) {
   Words Text;
   for (const RawToken &T : Tokens)
     if (T.Directive.empty())
@@ -84,7 +85,7 @@ void HiddenNames::add(ArrayRef<RawToken> Tokens, const HiddenFunction &Origin) {
         Around.emplace_back(std::exchange(Class, {}), Closer);
       continue;
     }
-    HiddenFunction &Added = Functions[Head.back()].emplace_back(Origin);
+    InactiveFunction &Added = Functions[Head.back()].emplace_back(Origin);
     Added.Body.assign(Text.begin() + Index + 1, Text.begin() + Closer);
     Head = Head.drop_back(Head.size() > 1 && Head.end()[-2] == "~" ? 2 : 1);
     if (Head.size() > 1 && Head.back() == "::")
@@ -98,16 +99,16 @@ void HiddenNames::add(ArrayRef<RawToken> Tokens, const HiddenFunction &Origin) {
   }
 }
 
-void HiddenNames::addReplaced(const HiddenNames &Stubs) {
+void InactiveNames::addReplaced(const InactiveNames &Stubs) {
   for (const StringRef Name : Stubs.Macros.keys())
     Macros.try_emplace(Name, 1, UnseenBody);
   for (const auto &[Name, Definitions] : Stubs.Functions)
     if (const auto [It, IsNew] = Functions.try_emplace(Name, Definitions);
         IsNew)
-      for (HiddenFunction &Replacement : It->second)
+      for (InactiveFunction &Replacement : It->second)
         Replacement.Body = UnseenBody;
-  for (const auto Set :
-       {&HiddenNames::Classes, &HiddenNames::Assigned, &HiddenNames::Aliases})
+  for (const auto Set : {&InactiveNames::Classes, &InactiveNames::Assigned,
+                         &InactiveNames::Aliases})
     for (const StringRef Name : (Stubs.*Set).keys())
       (this->*Set).insert(Name);
 }

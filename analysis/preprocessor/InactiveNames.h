@@ -15,7 +15,7 @@
 
 namespace gsohc {
 
-struct HiddenFunction {
+struct InactiveFunction {
   /// Its class, if the inactive text shows one.
   llvm::StringRef Class;
   /// Where the inactive text begins; invalid if its whole file is inactive.
@@ -28,17 +28,17 @@ struct HiddenFunction {
 /// The body of a macro or a function that cannot be seen.
 inline const Words UnseenBody{"#"};
 
-class HiddenNames {
+class InactiveNames {
 public:
   /// Adds a run of inactive tokens. \p Origin says where they are.
-  void add(llvm::ArrayRef<RawToken> Tokens, const HiddenFunction &Origin);
+  void add(llvm::ArrayRef<RawToken> Tokens, const InactiveFunction &Origin);
   /// Takes what \p Stubs defines to be replaced by a file that cannot be read,
   /// unless it is known what takes its place.
-  void addReplaced(const HiddenNames &Stubs);
+  void addReplaced(const InactiveNames &Stubs);
 
   /// The bodies of each macro.
   llvm::StringMap<llvm::SmallVector<Words, 1>> Macros;
-  llvm::StringMap<llvm::SmallVector<HiddenFunction, 1>> Functions;
+  llvm::StringMap<llvm::SmallVector<InactiveFunction, 1>> Functions;
   /// The classes that have functions.
   llvm::StringSet<> Classes;
   /// The names that get a value.

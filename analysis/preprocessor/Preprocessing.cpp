@@ -68,18 +68,18 @@ std::vector<RawToken> Preprocessing::lex(FileID File, uint32_t Begin,
   return gsohc::lex(SM.getBufferData(File), Begin, End, PP.getLangOpts());
 }
 
-void Preprocessing::addHiddenText(FileID File, HiddenText Added,
-                                  const HiddenNames &Defined) {
+void Preprocessing::addInactiveText(FileID File, InactiveText Added,
+                                    const InactiveNames &Defined) {
   // To define a function is not to call it.
   const Words Used = expand(Added.Text);
   for (const StringRef Word : Used)
     if (!Defined.Functions.contains(Word) ||
         size_t(count(Used, Word)) > Defined.Functions.at(Word).size())
       Named.insert(Word);
-  std::vector<HiddenText> &All = Texts[File];
+  std::vector<InactiveText> &All = Texts[File];
   All.insert(
       partition_point(
-          All, [&](const HiddenText &T) { return T.Offset <= Added.Offset; }),
+          All, [&](const InactiveText &T) { return T.Offset <= Added.Offset; }),
       std::move(Added));
 }
 
@@ -118,7 +118,7 @@ bool Preprocessing::addInclude(StringRef Directive, FileEntryRef Includer) {
       nullptr, nullptr, nullptr, /*SkipCache=*/true);
   if (!File || (Directory && Directory->isSystemHeaderDirectory()))
     return false;
-  const auto [It, IsNew] = HiddenFiles.try_emplace(
+  const auto [It, IsNew] = InactiveFiles.try_emplace(
       SM.getFileManager().getCanonicalName(*File).str());
   if (!IsNew)
     return It->second != nullptr;
@@ -133,12 +133,13 @@ bool Preprocessing::addInclude(StringRef Directive, FileEntryRef Includer) {
 }
 
 bool Preprocessing::addNames(StringRef Text, ArrayRef<RawToken> Tokens,
-                             FileEntryRef File, const HiddenFunction &Origin) {
-  HiddenNames Own;
+                             FileEntryRef File,
+                             const InactiveFunction &Origin) {
+  InactiveNames Own;
   Own.add(Tokens, Origin);
   Others.add(Tokens, Origin);
   for (const auto &Overloads : Own.Functions)
-    for (const HiddenFunction &Defined : Overloads.second) {
+    for (const InactiveFunction &Defined : Overloads.second) {
       const Words Used = expand(Defined.Body);
       set_union(UsedByFunctions, Used);
       set_union(Named, Used);
@@ -150,30 +151,31 @@ bool Preprocessing::addNames(StringRef Text, ArrayRef<RawToken> Tokens,
   return IsComplete;
 }
 
-void Preprocessing::addGroup(FileID File, const Group &Inactive) {
-  std::vector<RawToken> Tokens = lex(File, Inactive.Begin, Inactive.End);
+void Preprocessing::addGroup(FileID File, const Group &Skipped) {
+  std::vector<RawToken> Tokens = lex(File, Skipped.Begin, Skipped.End);
   dropDeadText(Tokens, groups(File));
-  const HiddenFunction Origin{.Where = SM.getComposedLoc(File, Inactive.Begin)};
+  const InactiveFunction Origin{.Where =
+                                    SM.getComposedLoc(File, Skipped.Begin)};
   if (!addNames(SM.getBufferData(File), Tokens, *SM.getFileEntryRefForID(File),
                 Origin))
     for (const Group &Sibling : groups(File))
-      if (Sibling.Chain == Inactive.Chain && &Sibling != &Inactive) {
-        HiddenNames Stubs;
+      if (Sibling.Chain == Skipped.Chain && &Sibling != &Skipped) {
+        InactiveNames Stubs;
         Stubs.add(lex(File, Sibling.Begin, Sibling.End), Origin);
         Others.addReplaced(Stubs);
       }
 
-  HiddenText Hidden{.Offset = Inactive.Begin,
-                    .IsOperand = true,
-                    .IsForDevice = Inactive.Present == Presence::OnDevice,
-                    .Setting = Inactive.Setting};
+  InactiveText Inactive{.Offset = Skipped.Begin,
+                        .IsOperand = true,
+                        .IsForDevice = Skipped.Present == Presence::OnDevice,
+                        .Setting = Skipped.Setting};
   for (const RawToken &T : Tokens)
     if (T.Directive.empty() || T.directiveName() == "include")
-      Hidden.Text.push_back(T.Word);
-  HiddenNames Defined;
+      Inactive.Text.push_back(T.Word);
+  InactiveNames Defined;
   Defined.add(Tokens, Origin);
-  if (!Hidden.Text.empty())
-    addHiddenText(File, std::move(Hidden), Defined);
+  if (!Inactive.Text.empty())
+    addInactiveText(File, std::move(Inactive), Defined);
 }
 
 void Preprocessing::addSkipped(SourceRange Skipped) {
@@ -209,7 +211,7 @@ void Preprocessing::addPragmaOperator(SourceLocation Where) {
        !Operand.starts_with("acc")))
     return;
   const auto [File, Offset] = SM.getDecomposedExpansionLoc(Where);
-  addHiddenText(File, {Offset, {"#"}});
+  addInactiveText(File, {Offset, {"#"}});
 }
 
 static bool evaluates(const MacroInfo &Macro, const IdentifierInfo *Parameter) {
@@ -300,16 +302,16 @@ void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
                                       all_of(Definitions, isPositiveNumber);
 
   // NDEBUG leaves an assertion out.
-  HiddenText Hidden{.Offset = Offset, .Replaces = Spelling == "assert"};
+  InactiveText Inactive{.Offset = Offset, .Replaces = Spelling == "assert"};
   for (const Words &Other : Definitions) {
-    append_range(Hidden.Text, Other);
-    Hidden.Text.push_back(";");
-    Hidden.Replaces |= !IsValue && !doesNothing(Body);
-    Hidden.IsOperand = IsValue;
-    Hidden.Macro = Spelling;
+    append_range(Inactive.Text, Other);
+    Inactive.Text.push_back(";");
+    Inactive.Replaces |= !IsValue && !doesNothing(Body);
+    Inactive.IsOperand = IsValue;
+    Inactive.Macro = Spelling;
   }
-  if (Hidden.IsOperand)
-    append_range(Hidden.Text, Body);
+  if (Inactive.IsOperand)
+    append_range(Inactive.Text, Body);
   for (auto [Index, Parameter] : enumerate(Macro.params())) {
     if (!Arguments || (Definitions.empty() && evaluates(Macro, Parameter)))
       continue;
@@ -317,14 +319,14 @@ void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
     if (Index == 0 && !evaluates(Macro, Parameter) &&
         any_of(Definitions,
                [](const Words &Other) { return is_contained(Other, "$"); }))
-      Hidden.Macro = {};
-    Hidden.Text.push_back(";");
+      Inactive.Macro = {};
+    Inactive.Text.push_back(";");
     for (const Token *T = Arguments->getUnexpArgument(Index);
          T->isNot(tok::eof); ++T)
-      Hidden.Text.push_back(wordOf(*T));
+      Inactive.Text.push_back(wordOf(*T));
   }
-  if (Hidden.Replaces || !Hidden.Text.empty())
-    addHiddenText(File, std::move(Hidden));
+  if (Inactive.Replaces || !Inactive.Text.empty())
+    addInactiveText(File, std::move(Inactive));
 }
 
 template <typename Item>
@@ -338,8 +340,8 @@ static ArrayRef<Item> within(const DenseMap<FileID, std::vector<Item>> &ByFile,
           partition_point(All, [&](const Item &I) { return I.Offset < End; })};
 }
 
-ArrayRef<HiddenText> Preprocessing::hiddenText(FileID File, uint32_t Begin,
-                                               uint32_t End) const {
+ArrayRef<InactiveText> Preprocessing::inactiveText(FileID File, uint32_t Begin,
+                                                   uint32_t End) const {
   return within(Texts, File, Begin, End);
 }
 

@@ -17,7 +17,7 @@
 
 namespace gsohc {
 
-struct HiddenText {
+struct InactiveText {
   uint32_t Offset = 0;
   Words Text;
   /// Whether it takes the place of something that this build compiles.
@@ -56,15 +56,16 @@ public:
                             uint32_t End) const;
 
   /// These three are in the order of the text.
-  llvm::ArrayRef<HiddenText> hiddenText(clang::FileID File, uint32_t Begin = 0,
-                                        uint32_t End = NoId) const;
+  llvm::ArrayRef<InactiveText> inactiveText(clang::FileID File,
+                                            uint32_t Begin = 0,
+                                            uint32_t End = NoId) const;
   llvm::ArrayRef<MacroUse> macroUses(clang::FileID File, uint32_t Begin,
                                      uint32_t End) const;
   llvm::ArrayRef<Group> groups(clang::FileID File) const;
   /// Whether this build compiles the group.
   bool isActive(clang::FileID File, const Group &G) const;
   /// The contents of the user's files that only other builds include, by path.
-  const auto &hiddenFiles() const { return HiddenFiles; }
+  const auto &inactiveFiles() const { return InactiveFiles; }
 
   /// \p Text, followed by all definitions of the user's macros in it.
   Words expand(llvm::ArrayRef<llvm::StringRef> Text) const;
@@ -78,38 +79,38 @@ public:
   llvm::SmallVector<Words, 1>
   otherDefinitions(llvm::StringRef Macro,
                    llvm::ArrayRef<llvm::StringRef> Own) const;
-  const HiddenNames &hiddenNames() const { return Others; }
-  /// Whether hidden text gives a value to this name.
-  bool isSetInHiddenText(llvm::StringRef Name) const {
+  const InactiveNames &inactiveNames() const { return Others; }
+  /// Whether inactive text gives a value to this name.
+  bool isSetInInactiveText(llvm::StringRef Name) const {
     return Others.Assigned.contains(Name) || Others.Macros.contains(Name);
   }
   bool isMacro(llvm::StringRef Word) const;
   bool isIdentifier(llvm::StringRef Word) const;
   /// Whether text that is not compiled has this name in it.
-  bool isNamedInHiddenText(llvm::StringRef Name) const {
+  bool isNamedInInactiveText(llvm::StringRef Name) const {
     return Named.contains(Name);
   }
   /// Whether such text defines a function, or a class with functions, of this
   /// name.
-  bool isDefinedInHiddenText(llvm::StringRef Name) const {
+  bool isDefinedInInactiveText(llvm::StringRef Name) const {
     return Others.Functions.contains(Name) || Others.Classes.contains(Name);
   }
   /// Whether a function that such text defines may use the name.
-  bool isUsedByHiddenFunction(llvm::StringRef Name) const {
+  bool isUsedByInactiveFunction(llvm::StringRef Name) const {
     return UsedByFunctions.contains(Name);
   }
 
 private:
   class Recorder;
 
-  void addHiddenText(clang::FileID File, HiddenText Added,
-                     const HiddenNames &Defined = {});
+  void addInactiveText(clang::FileID File, InactiveText Added,
+                       const InactiveNames &Defined = {});
   void addPragmaOperator(clang::SourceLocation Where);
   void addSkipped(clang::SourceRange Skipped);
-  void addGroup(clang::FileID File, const Group &Inactive);
+  void addGroup(clang::FileID File, const Group &Skipped);
   /// These two return whether every file that is included could be read.
   bool addNames(llvm::StringRef Text, llvm::ArrayRef<RawToken> Tokens,
-                clang::FileEntryRef File, const HiddenFunction &Origin);
+                clang::FileEntryRef File, const InactiveFunction &Origin);
   bool addInclude(llvm::StringRef Directive, clang::FileEntryRef Includer);
   bool isDefault(llvm::StringRef Name, const clang::MacroInfo &Macro) const;
   void addExpansion(const clang::Token &Name, const clang::MacroInfo &Macro,
@@ -117,12 +118,12 @@ private:
 
   clang::Preprocessor &PP;
   const clang::SourceManager &SM;
-  llvm::DenseMap<clang::FileID, std::vector<HiddenText>> Texts;
+  llvm::DenseMap<clang::FileID, std::vector<InactiveText>> Texts;
   llvm::DenseMap<clang::FileID, std::vector<MacroUse>> Uses;
   /// The beginnings of the groups that this build leaves out.
   llvm::DenseSet<std::pair<clang::FileID, uint32_t>> InactiveGroups;
-  std::map<std::string, std::unique_ptr<llvm::MemoryBuffer>> HiddenFiles;
-  HiddenNames Others;
+  std::map<std::string, std::unique_ptr<llvm::MemoryBuffer>> InactiveFiles;
+  InactiveNames Others;
   llvm::StringMap<ConfiguredMacro> Configured;
   llvm::StringSet<> Named, UsedByFunctions;
   llvm::DenseMap<const clang::MacroInfo *, bool> Defaults;

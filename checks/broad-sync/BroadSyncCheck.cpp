@@ -1,7 +1,7 @@
 //===- BroadSyncCheck.cpp - cuda-broad-sync -------------------------------===//
 
-#include "analysis/fix/WaitRemovalTrial.h"
 #include "analysis/fix/CommonCaller.h"
+#include "analysis/fix/WaitRemovalTrial.h"
 #include "checks/Planner.h"
 
 using namespace llvm;
@@ -10,14 +10,15 @@ namespace gsohc {
 
 /// Work that is still running at \p Wait, and that a wait for the stream of
 /// \p Namer would leave alone; else NoId.
-static NodeId findBystander(const Context &Ctx, NodeId Wait, NodeId Namer) {
+static NodeId findBystander(const RootAnalysis &Root, NodeId Wait,
+                            NodeId Namer) {
   NodeId Found = NoId;
-  for (const WorkId Work : make_first_range(Ctx.P.arrivals(Wait)))
-    if (Found == NoId && Work < FinishedWork && Ctx.F.isLive(Work) &&
-        Ctx.G[Work].Op->has(OperationFlag::Async) &&
-        !Ctx.H.mayOrder(Work, Namer))
-      Ctx.F.follow(Work, [&](NodeId Id, const Flight &F) {
-        if (Id == Wait && !Ctx.F.mayPrecede(F, Namer))
+  for (const WorkId Work : make_first_range(Root.Pending.arrivals(Wait)))
+    if (Found == NoId && Work < FinishedWork && Root.InFlight.isLive(Work) &&
+        Root.Graph[Work].Op->has(OperationFlag::Async) &&
+        !Root.Handles.mayOrder(Work, Namer))
+      Root.InFlight.follow(Work, [&](NodeId Id, const InFlightState &F) {
+        if (Id == Wait && !Root.InFlight.mayPrecede(F, Namer))
           Found = Work;
         return Found == NoId;
       });
@@ -25,53 +26,55 @@ static NodeId findBystander(const Context &Ctx, NodeId Wait, NodeId Namer) {
 }
 
 /// Whether the host has something to do before it blocks again.
-static bool hasWorkAfter(const Context &Ctx, NodeId Wait) {
+static bool hasWorkAfter(const RootAnalysis &Root, NodeId Wait) {
   double Work = 0;
-  Ctx.F.explore(Wait, &Node::Successors, [&](NodeId Id) {
-    const Node &N = Ctx.G[Id];
+  Root.InFlight.explore(Wait, &Node::Successors, [&](NodeId Id) {
+    const Node &N = Root.Graph[Id];
     if (N.Op->blocks() || N.Op->has(OperationFlag::MayBlock))
       return false;
     Work += usesStream(N) && N.Kind != OperationKind::RecordEvent
                 ? WorkThreshold
-                : costOf(Ctx.G, Id, Wait);
+                : costOf(Root.Graph, Id, Wait);
     return Work < WorkThreshold;
   });
   return Work >= WorkThreshold;
 }
 
 /// Tries the stream that one of the calls in statement \p Holder names.
-static bool tryStream(Workspace &W, const Body &B, const Stall &Waits,
-                      StatementId Holder, size_t Call) {
-  Finding Planned{B.Source.at(B[Waits.Where.First].Begin)};
+static bool tryStream(FixPlanner &Fixes, const SourceFunction &Body,
+                      const BlockingSpan &Waits, StatementId Holder,
+                      size_t Call) {
+  Finding Planned{Body.Source.at(Body[Waits.Where.First].Begin)};
   SmallVector<const Handle *, 1> Streams;
-  for (auto [A, Made] : zip(B.Activations, Waits.Makeups)) {
-    const std::vector<ApiText> &Calls = A.code().Statements[Holder].ApiCalls;
+  for (auto [Context, Made] : zip(Body.Contexts, Waits.EffectsByContext)) {
+    const std::vector<ApiText> &Calls =
+        Context.code().Statements[Holder].ApiCalls;
     if (Made.Blocking.size() != 1 || Call >= Calls.size())
       return false;
-    const Context &Ctx = *A.Ctx;
+    const RootAnalysis &Root = *Context.Root;
     const NodeId Wait = Made.Blocking.front(),
-                 Namer = A.instance().First + Calls[Call].Call;
-    const ApiText *Text = A.textOf(Wait);
-    if (Ctx.G[Wait].Kind != OperationKind::DeviceSync || !Text ||
-        !usesStream(Ctx.G[Namer]) || !Ctx.F.isLive(Namer) ||
-        Ctx.H.stream(Namer).isDefault())
+                 Namer = Context.instance().First + Calls[Call].Call;
+    const ApiText *Text = Context.textOf(Wait);
+    if (Root.Graph[Wait].Kind != OperationKind::DeviceSync || !Text ||
+        !usesStream(Root.Graph[Namer]) || !Root.InFlight.isLive(Namer) ||
+        Root.Handles.stream(Namer).isDefault())
       return false;
     if (Planned.Notes.empty())
-      if (const NodeId Other = findBystander(Ctx, Wait, Namer);
-          Other != NoId && hasWorkAfter(Ctx, Wait))
+      if (const NodeId Other = findBystander(Root, Wait, Namer);
+          Other != NoId && hasWorkAfter(Root, Wait))
         Planned.Notes.push_back(
-            W.explain(Ctx, {Other, "this could keep running"}));
+            Fixes.explain(Root, {Other, "this could keep running"}));
 
-    const StringRef Name =
-        spellHandle(B, A, Namer, Role::Stream, Wait, A.statementOf(Wait));
-    const std::string Narrow = spellStreamWait(B, *Text, Name);
+    const StringRef Name = spellHandle(Body, Context, Namer, Role::Stream, Wait,
+                                       Context.statementOf(Wait));
+    const std::string Narrow = spellStreamWait(Body, *Text, Name);
     // A variable that holds zero is not the same stream in every build.
     if (Name.empty() || Narrow.empty() ||
-        !Ctx.H.stream(Namer).IsOnCurrentDevice ||
-        Ctx.H.stream(Namer).MayBeDefault)
+        !Root.Handles.stream(Namer).IsOnCurrentDevice ||
+        Root.Handles.stream(Namer).MayBeDefault)
       return false;
-    Streams.push_back(&Ctx.H.stream(Namer));
-    Planned.Edits = {B.Source.erase(Text->Whole, Narrow)};
+    Streams.push_back(&Root.Handles.stream(Namer));
+    Planned.Edits = {Body.Source.erase(Text->Whole, Narrow)};
     Planned.Message =
         ("this waits for the whole device, but only the work on '" + Name +
          "' is needed")
@@ -80,41 +83,43 @@ static bool tryStream(Workspace &W, const Body &B, const Stall &Waits,
   if (Planned.Notes.empty())
     return false;
 
-  Removal Trial(W, B, Waits);
+  WaitRemovalTrial Trial(Fixes, Body, Waits);
   if (std::optional<Note> Blocked = Trial.bypass([&](size_t Index) {
-        const Makeup &Made = Waits.Makeups[Index];
+        const SpanEffects &Made = Waits.EffectsByContext[Index];
         return Substitute{.At = Made.Blocking.front(),
                           .Check = Made.Check,
                           .Narrowed = Streams[Index]};
       })) {
-    W.refuse(B, Waits.Where, "narrowed to one stream", *Blocked);
+    Fixes.refuse(Body, Waits.Where, "narrowed to one stream", *Blocked);
     return false;
   }
-  if (!W.accept(B, std::move(Planned)))
+  if (!Fixes.accept(Body, std::move(Planned)))
     return false;
   Trial.commit();
-  for (auto [A, Made] : zip(B.Activations, Waits.Makeups))
-    W.Claimed.insert({A.Ctx, Made.Blocking.front()});
+  for (auto [Context, Made] : zip(Body.Contexts, Waits.EffectsByContext))
+    Fixes.ReservedNodes.insert({Context.Root, Made.Blocking.front()});
   return true;
 }
 
 /// Narrows a wait for the device to the one stream that is needed.
-static void planNarrowing(Workspace &W, const Body &B) {
-  forEachStall(W, B, &Operation::blocks, [&](const Stall &Waits) {
-    if (!Waits.onlyWaits() || any_of(Waits.Makeups, [&](const Makeup &Made) {
-          return Made.Check.Kind == Handling::Unclear ||
-                 !Made.LastErrors.empty() ||
-                 (Made.Check && W.program().options().KeepCheckedSyncs);
-        }))
-      return false;
-    SmallSetVector<StringRef, 4> Tried;
-    for (const StatementId Id : reverse(seq(Waits.Where.First)))
-      for (auto [Call, Text] : enumerate(B[Id].ApiCalls))
-        if (!Text.Stream.empty() && Tried.insert(Text.Stream) &&
-            tryStream(W, B, Waits, Id, Call))
-          return true;
-    return false;
-  });
+static void planNarrowing(FixPlanner &Fixes, const SourceFunction &Body) {
+  forEachBlockingSpan(
+      Fixes, Body, &Operation::blocks, [&](const BlockingSpan &Waits) {
+        if (!Waits.onlyWaits() ||
+            any_of(Waits.EffectsByContext, [&](const SpanEffects &Made) {
+              return Made.Check.Kind == FailureAction::Unclear ||
+                     !Made.LastErrors.empty() ||
+                     (Made.Check && Fixes.program().options().KeepCheckedSyncs);
+            }))
+          return false;
+        SmallSetVector<StringRef, 4> Tried;
+        for (const StatementId Id : reverse(seq(Waits.Where.First)))
+          for (auto [Call, Text] : enumerate(Body[Id].ApiCalls))
+            if (!Text.Stream.empty() && Tried.insert(Text.Stream) &&
+                tryStream(Fixes, Body, Waits, Id, Call))
+              return true;
+        return false;
+      });
 }
 
 CheckPlan describeBroadSync() {

@@ -1,22 +1,22 @@
 //===- DuplicateTransferCheck.cpp - cuda-duplicate-transfer ---------------===//
 
-#include "analysis/fix/Erasure.h"
-#include "analysis/fix/WaitRemovalTrial.h"
 #include "analysis/fix/CommonCaller.h"
+#include "analysis/fix/Erasure.h"
+#include "analysis/fix/Transfer.h"
+#include "analysis/fix/WaitRemovalTrial.h"
 #include "checks/Planner.h"
 #include "checks/duplicate-transfer/LoopCopies.h"
-#include "analysis/fix/Transfer.h"
 
 using namespace llvm;
 
 namespace gsohc {
 namespace {
 
-using Fate = Workspace::Fate;
+using Fate = FixPlanner::Fate;
 
 /// Why a copy can go.
 struct Excuse {
-  const Context *Ctx;
+  const RootAnalysis *Root;
   NodeId Copy;
   Fate Why;
   /// On every path, one of these makes it needless. They have to stay.
@@ -29,12 +29,12 @@ enum class Verdict { GoOn, Found, Fail };
 
 /// The nodes at which all paths from \p Start end; none if one of them fails.
 static SmallVector<NodeId, 1>
-findOnAllPaths(const Graph &G, NodeId Start,
+findOnAllPaths(const InlinedCFG &Graph, NodeId Start,
                SmallVector<NodeId, 2> Node::*Edges,
                function_ref<Verdict(NodeId)> Judge) {
   SmallVector<NodeId, 1> Found;
   SmallDenseSet<NodeId, 32> Visited{Start};
-  SmallVector<NodeId, 2> Worklist(G[Start].*Edges);
+  SmallVector<NodeId, 2> Worklist(Graph[Start].*Edges);
   while (!Worklist.empty()) {
     const NodeId Id = Worklist.pop_back_val();
     if (!Visited.insert(Id).second)
@@ -46,100 +46,107 @@ findOnAllPaths(const Graph &G, NodeId Start,
       Found.push_back(Id);
       break;
     case Verdict::GoOn:
-      append_range(Worklist, G[Id].*Edges);
+      append_range(Worklist, Graph[Id].*Edges);
     }
   }
   return Found;
 }
 
-static std::optional<Excuse> findExcuse(const Workspace &W, const Context &Ctx,
-                                        NodeId At) {
-  const std::optional<Transfer> Copy = Transfer::of(Ctx, At);
-  if (!Copy || W.Copies.contains({&Ctx, At}))
+static std::optional<Excuse> findExcuse(const FixPlanner &Fixes,
+                                        const RootAnalysis &Root, NodeId At) {
+  const std::optional<Transfer> Copy = Transfer::of(Root, At);
+  if (!Copy || Fixes.Copies.contains({&Root, At}))
     return std::nullopt;
-  auto FateOf = [&](NodeId Id) { return W.Copies.lookup({&Ctx, Id}); };
+  auto FateOf = [&](NodeId Id) { return Fixes.Copies.lookup({&Root, Id}); };
 
   auto Provides = [&](NodeId Id) {
-    const std::optional<Transfer> Earlier = Transfer::of(Ctx, Id);
+    const std::optional<Transfer> Earlier = Transfer::of(Root, Id);
     // A copy that has failed has delivered nothing.
-    if (const NodeId Failed = Ctx.Err.failedCall(Id);
-        Failed != NoId && Ctx.G[Failed].Op->copies())
+    if (const NodeId Failed = Root.Statuses.failedCall(Id);
+        Failed != NoId && Root.Graph[Failed].Op->copies())
       return Verdict::Fail;
     if (Earlier && Copy->isImpliedBy(*Earlier) && Earlier->isUndisturbed() &&
-        Ctx.Err.handling(Id).Kind != Handling::Unclear &&
+        Root.Statuses.handling(Id).Kind != FailureAction::Unclear &&
         FateOf(Id) != Fate::Overwritten)
       return FateOf(Id) == Fate::Repeats ? Verdict::GoOn : Verdict::Found;
-    return Id == Ctx.G.entry() || Copy->isInterruptedBy(Id) ||
+    return Id == Root.Graph.entry() || Copy->isInterruptedBy(Id) ||
                    Copy->writesSource(Id) || Copy->writesTarget(Id)
                ? Verdict::Fail
                : Verdict::GoOn;
   };
   auto Overwrites = [&](NodeId Id) {
-    if (FateOf(Id) == Fate::Needed && Ctx.R.isTrusted(Id) &&
+    if (FateOf(Id) == Fate::Needed && Root.Semantics.isTrusted(Id) &&
         Copy->isOverwrittenBy(Id) &&
-        (Ctx.Err.handling(Id).Kind == Handling::Ignored ||
-         Ctx.Err.handling(Id).Kind == Handling::Exits))
+        (Root.Statuses.handling(Id).Kind == FailureAction::Ignored ||
+         Root.Statuses.handling(Id).Kind == FailureAction::Exits))
       return Verdict::Found;
-    const Node &N = Ctx.G[Id];
-    const bool Leaves =
-        (N.Successors.empty() || N.Catcher != NoId) && !Ctx.Err.isFatal(Id);
+    const Node &N = Root.Graph[Id];
+    const bool Leaves = (N.Successors.empty() || N.Catcher != NoId) &&
+                        !Root.Statuses.isFatal(Id);
     return Leaves || Copy->isInterruptedBy(Id) || Copy->touchesTarget(Id)
                ? Verdict::Fail
                : Verdict::GoOn;
   };
 
-  Excuse Found{&Ctx, At, Fate::Repeats,
-               findOnAllPaths(Ctx.G, At, &Node::Predecessors, Provides)};
+  Excuse Found{&Root, At, Fate::Repeats,
+               findOnAllPaths(Root.Graph, At, &Node::Predecessors, Provides)};
   if (Found.Others.empty())
-    Found = {&Ctx, At, Fate::Overwritten,
-             findOnAllPaths(Ctx.G, At, &Node::Successors, Overwrites)};
+    Found = {&Root, At, Fate::Overwritten,
+             findOnAllPaths(Root.Graph, At, &Node::Successors, Overwrites)};
   // Where no kernel has a use for the bytes, copying them is the purpose.
   if (Found.Others.empty() || !Copy->isUndisturbed() ||
-      none_of(Ctx.F.work(), [&](NodeId Id) { return Copy->servesKernel(Id); }))
+      none_of(Root.InFlight.work(),
+              [&](NodeId Id) { return Copy->servesKernel(Id); }))
     return std::nullopt;
   return Found;
 }
 
 /// The edit that keeps a download's wait, and nothing else of it.
-static std::optional<Edit> replaceByWait(const Workspace &W, const Body &B,
-                                         const Stall &Calls) {
+static std::optional<Edit> replaceByWait(const FixPlanner &Fixes,
+                                         const SourceFunction &Body,
+                                         const BlockingSpan &Calls) {
   std::optional<Edit> Found;
-  for (auto [A, Made] : zip(B.Activations, Calls.Makeups))
+  for (auto [Context, Made] : zip(Body.Contexts, Calls.EffectsByContext))
     for (const NodeId Id : Made.Blocking) {
-      const Effect &Copy = A.Ctx->E[Id];
-      const ApiText *Text = A.textOf(Id);
-      const std::string Wait = Text ? spellStreamWait(B, *Text, "0") : "";
+      const Effect &Copy = Context.Root->Effects[Id];
+      const ApiText *Text = Context.textOf(Id);
+      const std::string Wait = Text ? spellStreamWait(Body, *Text, "0") : "";
       // A sync of the per-thread stream does not wait for the legacy one, as a
       // copy on it does.
-      if (Wait.empty() || leavesUnused(W, B, Calls.Where, Text->Whole) ||
-          A.Ctx->H.stream(Id).Key != Handle::Legacy ||
+      if (Wait.empty() || leavesUnused(Fixes, Body, Calls.Where, Text->Whole) ||
+          Context.Root->Handles.stream(Id).Key != Handle::Legacy ||
           Made.Blocking.size() != 1 || !Copy.IsDownload ||
-          (!Copy.IsNonEmpty && A.Ctx->P.findDisturbedClock(Id, Id) != NoId))
+          (!Copy.IsNonEmpty &&
+           Context.Root->Pending.findDisturbedClock(Id, Id) != NoId))
         return std::nullopt;
-      Found = B.Source.erase(Text->Whole, Wait);
+      Found = Body.Source.erase(Text->Whole, Wait);
     }
   return Found;
 }
 
 /// Gives \p Planned its edit. Returns what prevents one.
-static std::optional<Note> planFix(Workspace &W, const Body &B,
-                                   const Stall &Calls, ArrayRef<Excuse> Excuses,
-                                   Finding &Planned) {
-  if (const StringRef Why = whyNeeded(W, B, Calls); !Why.empty())
+static std::optional<Note> planFix(FixPlanner &Fixes,
+                                   const SourceFunction &Body,
+                                   const BlockingSpan &Calls,
+                                   ArrayRef<Excuse> Excuses, Finding &Planned) {
+  if (const StringRef Why = whyNeeded(Fixes, Body, Calls); !Why.empty())
     return Note{Planned.Where, Why.str()};
   for (const Excuse &E : Excuses)
     for (const NodeId Other : E.Others)
-      if (!E.Ctx->Err.handling(Other).satisfies(E.Ctx->Err.handling(E.Copy)))
-        return W.explain(*E.Ctx, {Other, "this call is not checked alike"});
+      if (!E.Root->Statuses.handling(Other).satisfies(
+              E.Root->Statuses.handling(E.Copy)))
+        return Fixes.explain(*E.Root,
+                             {Other, "this call is not checked alike"});
 
-  Removal Trial(W, B, Calls);
+  WaitRemovalTrial Trial(Fixes, Body, Calls);
   std::optional<Note> Blocked =
       Trial.bypass([](size_t) { return Substitute(); });
   if (!Blocked) {
-    Planned.Edits = eraseStatements(W, B, Calls.Where);
-    W.markErased(B, Calls.Where);
+    Planned.Edits = eraseStatements(Fixes, Body, Calls.Where);
+    Fixes.markErased(Body, Calls.Where);
     Trial.commit();
-  } else if (const std::optional<Edit> Wait = replaceByWait(W, B, Calls)) {
+  } else if (const std::optional<Edit> Wait =
+                 replaceByWait(Fixes, Body, Calls)) {
     Planned.Edits.push_back(*Wait);
     Planned.Notes.push_back(
         {Blocked->Where, "its wait stays: " + Blocked->Message});
@@ -148,11 +155,12 @@ static std::optional<Note> planFix(Workspace &W, const Body &B,
   return Blocked;
 }
 
-static bool tryDeletion(Workspace &W, const Body &B, const Stall &Calls) {
+static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,
+                        const BlockingSpan &Calls) {
   SmallVector<Excuse, 1> Excuses;
-  for (auto [A, Made] : zip(B.Activations, Calls.Makeups))
+  for (auto [Context, Made] : zip(Body.Contexts, Calls.EffectsByContext))
     for (const NodeId Id : Made.Blocking) {
-      std::optional<Excuse> Found = findExcuse(W, *A.Ctx, Id);
+      std::optional<Excuse> Found = findExcuse(Fixes, *Context.Root, Id);
       if (!Found || (!Excuses.empty() && Found->Why != Excuses.front().Why))
         return false;
       Excuses.push_back(std::move(*Found));
@@ -160,45 +168,48 @@ static bool tryDeletion(Workspace &W, const Body &B, const Stall &Calls) {
   // Two runs of the same text must not excuse each other.
   for (const Excuse &E : Excuses)
     if (any_of(Excuses, [&](const Excuse &Other) {
-          return Other.Ctx == E.Ctx && is_contained(E.Others, Other.Copy);
+          return Other.Root == E.Root && is_contained(E.Others, Other.Copy);
         }))
       return false;
 
   const Excuse &First = Excuses.front();
   const bool Repeats = First.Why == Fate::Repeats;
   Finding Planned{
-      B.Source.at(B[Calls.Where.First].Begin),
+      Body.Source.at(Body[Calls.Where.First].Begin),
       Repeats ? "this copy is wasted: its destination already holds these bytes"
               : "this copy is wasted: its destination is overwritten before "
                 "anything reads it"};
-  Planned.Notes.push_back({W.locate(*First.Ctx, First.Others.front()),
+  Planned.Notes.push_back({Fixes.locate(*First.Root, First.Others.front()),
                            Repeats ? "this copy made the two sides equal"
                                    : "this call overwrites it"});
   if (const std::optional<Note> Blocked =
-          planFix(W, B, Calls, Excuses, Planned)) {
+          planFix(Fixes, Body, Calls, Excuses, Planned)) {
     Planned.Notes.push_back(
         {Blocked->Where, "there is no fix: " + Blocked->Message});
-    W.refuse(B, Calls.Where, "deleted", *Blocked);
+    Fixes.refuse(Body, Calls.Where, "deleted", *Blocked);
   }
-  W.warn(B, std::move(Planned));
+  Fixes.warn(Body, std::move(Planned));
   for (const Excuse &E : Excuses) {
-    W.Copies[{E.Ctx, E.Copy}] = E.Why;
-    W.Claimed.insert({E.Ctx, E.Copy});
+    Fixes.Copies[{E.Root, E.Copy}] = E.Why;
+    Fixes.ReservedNodes.insert({E.Root, E.Copy});
     for (const NodeId Other : E.Others)
-      W.Copies[{E.Ctx, Other}] = Fate::Needed;
+      Fixes.Copies[{E.Root, Other}] = Fate::Needed;
   }
   return true;
 }
 
 /// Deletes the copies of bytes that are already there, or are overwritten
 /// unread.
-static void planRepeatedCopies(Workspace &W, const Body &B) {
-  forEachStall(W, B, &Operation::copies,
-               [&](const Stall &Calls) { return tryDeletion(W, B, Calls); });
+static void planRepeatedCopies(FixPlanner &Fixes, const SourceFunction &Body) {
+  forEachBlockingSpan(Fixes, Body, &Operation::copies,
+                      [&](const BlockingSpan &Calls) {
+                        return tryDeletion(Fixes, Body, Calls);
+                      });
 }
 
 CheckPlan describeDuplicateTransfer() {
-  return {.Planners = {{Phase::DeleteCopies, planRepeatedCopies}, {Phase::HoistCopies, planLoopCopies}}};
+  return {.Planners = {{Phase::DeleteCopies, planRepeatedCopies},
+                       {Phase::HoistCopies, planLoopCopies}}};
 }
 
 } // namespace gsohc

@@ -9,7 +9,7 @@ namespace gsohc {
 
 /// Hoists the copies that every iteration repeats, and sinks those of which
 /// only the last one counts.
-void planLoopCopies(Workspace &W, const Body &B);
+void planLoopCopies(FixPlanner &Fixes, const SourceFunction &Body);
 
 } // namespace gsohc
 

@@ -8,14 +8,14 @@ using namespace llvm;
 
 namespace gsohc {
 
-double Convoy::gain() const {
+double CallMotion::gain() const {
   double Most = 0;
-  for (const Journey &J : Journeys)
-    Most = std::max(Most, J.gain());
+  for (const MoveState &Move : MoveStates)
+    Most = std::max(Most, Move.gain());
   return Most;
 }
 
-Snippet Convoy::text() const {
+Snippet CallMotion::text() const {
   Snippet All;
   for (const Span Member : Members) {
     std::map<uint32_t, Edit> Renames;
@@ -34,7 +34,7 @@ Snippet Convoy::text() const {
   return All;
 }
 
-StringRef Convoy::bindLocals() {
+StringRef CallMotion::bindLocals() {
   if (In != Home)
     return {};
   if (Home->Definitions.size() > 1 && Home->Def.Code.IsTemplate)
@@ -78,7 +78,7 @@ static bool mayHide(const Function &Code, StringRef Name) {
          });
 }
 
-StringRef Convoy::whyNotPortable(const Body &To) const {
+StringRef CallMotion::whyNotPortable(const SourceFunction &To) const {
   if (!To.Frozen.empty())
     return To.Frozen;
   const Function &From = Home->Def.Code;
@@ -108,27 +108,27 @@ StringRef Convoy::whyNotPortable(const Body &To) const {
           }))
         return "a name that it uses means something else there";
   // Stream 0 and the failure path have to mean the same too.
-  for (const Journey &J : Journeys)
-    if (!J.isPortableTo(To))
+  for (const MoveState &Move : MoveStates)
+    if (!Move.isPortableTo(To))
       return "its check or its default stream may differ there";
   return {};
 }
 
 /// Whether \p Nodes leave a variable alone, except to bind and release it.
-static bool keepsValue(const Context &Ctx, ArrayRef<NodeId> Nodes,
+static bool keepsValue(const RootAnalysis &Root, ArrayRef<NodeId> Nodes,
                        ObjectId Variable) {
-  return !Ctx.M[Variable].IsEscaped && none_of(Nodes, [&](NodeId Id) {
-    if (Ctx.G[Id].Kind == OperationKind::Call ||
-        Ctx.G[Id].Kind == OperationKind::Return)
+  return !Root.Memory[Variable].IsEscaped && none_of(Nodes, [&](NodeId Id) {
+    if (Root.Graph[Id].Kind == OperationKind::Call ||
+        Root.Graph[Id].Kind == OperationKind::Return)
       return false;
     auto Writes = [](const Access &A) { return A.Writes; };
-    return any_of(Ctx.E[Id].Host.of(Variable), Writes) ||
-           any_of(Ctx.E[Id].Ordered.of(Variable), Writes);
+    return any_of(Root.Effects[Id].Host.of(Variable), Writes) ||
+           any_of(Root.Effects[Id].Ordered.of(Variable), Writes);
   });
 }
 
-static const CallText *findCallText(Activation Caller, NodeId Call) {
-  const StatementId Site = Caller.Ctx->G[Call].Op->Statement;
+static const CallText *findCallText(CallContext Caller, NodeId Call) {
+  const StatementId Site = Caller.Root->Graph[Call].Op->Statement;
   const auto &Calls = Caller.code().Statements[Site].Calls;
   const auto It = find_if(Calls, [&](const CallText &C) {
     return Caller.instance().First + C.Call == Call;
@@ -136,83 +136,84 @@ static const CallText *findCallText(Activation Caller, NodeId Call) {
   return It == Calls.end() ? nullptr : &*It;
 }
 
-StringRef Convoy::leaveThrough(const Body &Caller, StatementId Site,
-                               const Convoy &Callee) {
+StringRef CallMotion::leaveThrough(const SourceFunction &Caller,
+                                   StatementId Site, const CallMotion &Callee) {
   if (Site == NoId || !Caller.isInBlock(Site) ||
       Caller[Site].Kind != StatementKind::Simple)
     return "a call of its function is not a statement in a block";
   In = &Caller;
   After = Site;
-  Journeys.clear();
-  for (Journey J : Callee.Journeys) {
-    const Context &Ctx = *J.At.Ctx;
-    const Activation Left = J.At;
+  MoveStates.clear();
+  for (MoveState Move : Callee.MoveStates) {
+    const RootAnalysis &Root = *Move.At.Root;
+    const CallContext Left = Move.At;
     const NodeId Call = Left.instance().Call;
-    J.At.In = Ctx.G[Call].In;
-    if (!is_contained(Caller.Definitions, J.At.instance().Def) ||
-        Ctx.G[Call].Op->Statement != Site)
+    Move.At.In = Root.Graph[Call].In;
+    if (!is_contained(Caller.Definitions, Move.At.instance().Def) ||
+        Root.Graph[Call].Op->Statement != Site)
       continue;
-    const CallText *Text = findCallText(J.At, Call);
-    if (!Text || Ctx.G[Call].Callees.size() != 1)
+    const CallText *Text = findCallText(Move.At, Call);
+    if (!Text || Root.Graph[Call].Callees.size() != 1)
       return "a call of its function is not written out";
-    const SmallVector<NodeId> Nodes = Caller.nodes(J.At, Site);
+    const SmallVector<NodeId> Nodes = Caller.nodes(Move.At, Site);
     for (auto [Bound, Before] : zip(Bindings, Callee.Bindings)) {
       const size_t Index = Before.Current - Function::FirstParameter;
       if (Index >= Text->Variables.size() || Text->Variables[Index] == NoId ||
-          J.At.code().Variables[Text->Variables[Index]] ==
+          Move.At.code().Variables[Text->Variables[Index]] ==
               Function::Unspellable)
         return "a caller has no name for a value that it uses";
       Bound.Current = Text->Variables[Index];
-      Bound.Name = J.At.code().Variables[Bound.Current];
-      const ObjectId Parameter = Ctx.M.variable(Left.In, Before.Current);
-      const ObjectId Argument = Ctx.M.variable(J.At.In, Bound.Current);
+      Bound.Name = Move.At.code().Variables[Bound.Current];
+      const ObjectId Parameter = Root.Memory.variable(Left.In, Before.Current);
+      const ObjectId Argument = Root.Memory.variable(Move.At.In, Bound.Current);
       // An array's address does not change with its elements.
       const bool IsArray =
-          any_of(Ctx.M[Parameter].Cells, [&](const auto &Cell) {
+          any_of(Root.Memory[Parameter].Cells, [&](const auto &Cell) {
             return Cell.second.Places.size() == 1 &&
                    Cell.second.Places[0].Object == Argument;
           });
-      if (!keepsValue(Ctx, Nodes, Parameter) ||
-          (!IsArray && !keepsValue(Ctx, Nodes, Argument)))
+      if (!keepsValue(Root, Nodes, Parameter) ||
+          (!IsArray && !keepsValue(Root, Nodes, Argument)))
         return "a value that it uses changes during the call";
-      J.rebind(Parameter, IsArray ? Memory::Static : Argument);
+      Move.rebind(Parameter, IsArray ? PointsTo::Static : Argument);
     }
-    Journeys.push_back(std::move(J));
+    MoveStates.push_back(std::move(Move));
   }
-  if (Journeys.size() != Caller.Activations.size())
+  if (MoveStates.size() != Caller.Contexts.size())
     return "its function is not called exactly once there";
   return whyNotPortable(Caller);
 }
 
 std::optional<Note>
-Convoy::leaveForCallers(const Workspace &W,
-                        std::vector<Convoy> &AtCallers) const {
-  auto Because = [](const Body &B, StatementId Id, StringRef Why) {
-    return Note{B.Source.at(B[Id == NoId ? 0 : Id].Begin), Why.str()};
+CallMotion::leaveForCallers(const FixPlanner &Fixes,
+                            std::vector<CallMotion> &AtCallers) const {
+  auto Because = [](const SourceFunction &Body, StatementId Id, StringRef Why) {
+    return Note{Body.Source.at(Body[Id == NoId ? 0 : Id].Begin), Why.str()};
   };
   if (any_of(In->Definitions, [](const Definition *D) { return D->IsRoot; }) ||
       any_of(In->Calls, [](const auto &Site) { return !Site.first; }) ||
-      any_of(Journeys, [](const Journey &J) {
-        return J.At.instance().IsShared || J.At.instance().Call == NoId;
+      any_of(MoveStates, [](const MoveState &Move) {
+        return Move.At.instance().IsShared || Move.At.instance().Call == NoId;
       }))
     return Because(*In, 0, "not all callers of this function are known");
-  Convoy Leaving = *this;
+  CallMotion Leaving = *this;
   if (const StringRef Why = Leaving.bindLocals(); !Why.empty())
     return Because(*Home, Members.front().First, Why);
   for (const auto &[Caller, Site] : In->Calls) {
-    Convoy &Arrived = AtCallers.emplace_back(Leaving);
+    CallMotion &Arrived = AtCallers.emplace_back(Leaving);
     if (const StringRef Why = Arrived.leaveThrough(*Caller, Site, Leaving);
         !Why.empty())
       return Because(*Caller, Site, Why);
-    for (Journey &J : Arrived.Journeys)
-      if (std::optional<Obstacle> Found = J.advance(J.At.end(Site)))
-        return W.explain(*J.At.Ctx, *Found);
+    for (MoveState &Move : Arrived.MoveStates)
+      if (std::optional<Obstacle> Found = Move.advance(Move.At.end(Site)))
+        return Fixes.explain(*Move.At.Root, *Found);
   }
   return std::nullopt;
 }
 
-StringRef Convoy::bindParameters(const Body &Callee, const CallText &Call,
-                                 const Workspace &W) {
+StringRef CallMotion::bindParameters(const SourceFunction &Callee,
+                                     const CallText &Call,
+                                     const FixPlanner &Fixes) {
   SmallVector<std::string> Arguments, Parameters;
   bool NeedsTypes = false;
   for (Binding &Bound : Bindings) {
@@ -224,9 +225,10 @@ StringRef Convoy::bindParameters(const Body &Callee, const CallText &Call,
         Callee.Def.Code.Variables[Parameter] != Function::Unspellable &&
         count(Callee.Def.Code.Variables,
               Callee.Def.Code.Variables[Parameter]) == 1 &&
-        all_of(Journeys, [&](const Journey &J) {
-          return keepsValue(*J.At.Ctx, Callee.nodes(J.At, 0),
-                            J.At.Ctx->M.variable(J.At.In, Parameter));
+        all_of(MoveStates, [&](const MoveState &Move) {
+          return keepsValue(
+              *Move.At.Root, Callee.nodes(Move.At, 0),
+              Move.At.Root->Memory.variable(Move.At.In, Parameter));
         })) {
       Bound.Current = Parameter;
       Bound.Name = Callee.Def.Code.Variables[Parameter];
@@ -263,7 +265,7 @@ StringRef Convoy::bindParameters(const Body &Callee, const CallText &Call,
       Plumbing.push_back(Added);
   };
   for (const auto &[Owner, Declared] :
-       W.program().declarations(Callee.Definitions)) {
+       Fixes.program().declarations(Callee.Definitions)) {
     if (!Declared->IsExtensible)
       return "parameters cannot be added to this function";
     for (const ListEnd &End : Declared->Declarations) {
@@ -277,21 +279,23 @@ StringRef Convoy::bindParameters(const Body &Callee, const CallText &Call,
   return {};
 }
 
-std::optional<Note> Convoy::enterCallee(const Workspace &W, StatementId Through,
-                                        size_t Call) {
+std::optional<Note> CallMotion::enterCallee(const FixPlanner &Fixes,
+                                            StatementId Through, size_t Call) {
   const Location Site = In->Source.at((*In)[Through].Begin);
-  const Body *Callee = nullptr;
+  const SourceFunction *Callee = nullptr;
   const CallText Text = (*In)[Through].Calls[Call];
-  for (Journey &J : Journeys) {
-    const auto &Calls = J.At.code().Statements[Through].Calls;
+  for (MoveState &Move : MoveStates) {
+    const auto &Calls = Move.At.code().Statements[Through].Calls;
     if (Call >= Calls.size())
       return Note{Site, "this calls different functions"};
-    const Node &N = J.At.Ctx->G[J.At.instance().First + Calls[Call].Call];
+    const Node &N =
+        Move.At.Root->Graph[Move.At.instance().First + Calls[Call].Call];
     if (N.Callees.size() != 1 || N.Rank == NoId)
       return Note{Site, "this calls different functions"};
-    J.At.In = N.Callees.front();
-    const Body *Entered = W.bodyOf(*J.At.instance().Def);
-    if (!Entered || (Callee && Callee != Entered) || J.At.instance().IsShared)
+    Move.At.In = N.Callees.front();
+    const SourceFunction *Entered = Fixes.bodyOf(*Move.At.instance().Def);
+    if (!Entered || (Callee && Callee != Entered) ||
+        Move.At.instance().IsShared)
       return Note{Site, "this calls different functions"};
     Callee = Entered;
   }
@@ -299,13 +303,13 @@ std::optional<Note> Convoy::enterCallee(const Workspace &W, StatementId Through,
     return Note{Site, Callee->Frozen.str()};
   StringRef Why = "the function may have other callers";
   if (Callee->Calls.size() == 1 &&
-      Callee->Activations.size() == Journeys.size() &&
+      Callee->Contexts.size() == MoveStates.size() &&
       none_of(Callee->Definitions,
               [](const Definition *D) { return D->IsRoot; }))
     Why = Callee->Def.Code.AcceptsCalls ? bindLocals()
                                         : "the function cannot take the call";
   if (Why.empty())
-    Why = bindParameters(*Callee, Text, W);
+    Why = bindParameters(*Callee, Text, Fixes);
   if (Why.empty())
     Why = whyNotPortable(*Callee);
   In = Callee;

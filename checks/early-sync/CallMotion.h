@@ -23,15 +23,15 @@ struct Binding {
   bool IsBuiltIn;
 };
 
-struct Convoy {
+struct CallMotion {
   /// Where the statements are written.
-  const Body *Home;
+  const SourceFunction *Home;
   llvm::SmallVector<Span, 2> Members;
   /// Where they have got to: just behind a statement.
-  const Body *In;
+  const SourceFunction *In;
   StatementId After;
-  /// One for each activation of In.
-  llvm::SmallVector<Journey, 1> Journeys;
+  /// One for each call context of In.
+  llvm::SmallVector<MoveState, 1> MoveStates;
   llvm::SmallVector<Binding, 2> Bindings;
   /// The changes to parameter lists and calls that bring the bindings here.
   llvm::SmallVector<Edit, 0> Plumbing;
@@ -40,22 +40,22 @@ struct Convoy {
   /// The statements as they read in the present function.
   Snippet text() const;
 
-  /// Takes the convoy from the end of its function to just behind each call of
+  /// Takes the calls from the end of its function to just behind each call of
   /// it. Returns what prevents that.
-  std::optional<Note> leaveForCallers(const Workspace &W,
-                                      std::vector<Convoy> &AtCallers) const;
+  std::optional<Note> leaveForCallers(const FixPlanner &Fixes,
+                                      std::vector<CallMotion> &AtCallers) const;
   /// Takes it into the function that \p Call, a call in statement \p Through,
   /// runs. It is then ahead of the first statement, which After does not say.
-  std::optional<Note> enterCallee(const Workspace &W, StatementId Through,
+  std::optional<Note> enterCallee(const FixPlanner &Fixes, StatementId Through,
                                   size_t Call);
 
 private:
   llvm::StringRef bindLocals();
-  llvm::StringRef whyNotPortable(const Body &To) const;
-  llvm::StringRef leaveThrough(const Body &Caller, StatementId Site,
-                               const Convoy &Callee);
-  llvm::StringRef bindParameters(const Body &Callee, const CallText &Call,
-                                 const Workspace &W);
+  llvm::StringRef whyNotPortable(const SourceFunction &To) const;
+  llvm::StringRef leaveThrough(const SourceFunction &Caller, StatementId Site,
+                               const CallMotion &Callee);
+  llvm::StringRef bindParameters(const SourceFunction &Callee,
+                                 const CallText &Call, const FixPlanner &Fixes);
 };
 
 } // namespace gsohc

@@ -1,18 +1,18 @@
 //===- EarlySyncCheck.cpp - cuda-early-sync -------------------------------===//
 
-#include "checks/early-sync/CallMotion.h"
 #include "analysis/fix/Erasure.h"
-#include "checks/early-sync/Hoist.h"
 #include "checks/Planner.h"
+#include "checks/early-sync/CallMotion.h"
+#include "checks/early-sync/Hoist.h"
 
 using namespace llvm;
 
 namespace gsohc {
 namespace {
 
-/// Where a convoy ends up: in one place, or in one for each caller.
-struct Route {
-  std::vector<Convoy> Stops;
+/// Where the calls end up: in one place, or in one for each caller.
+struct MovePlan {
+  std::vector<CallMotion> Stops;
   /// What keeps it from going further.
   std::optional<Note> Blocked;
   /// What keeps it out of a function in which it would gain more.
@@ -20,7 +20,7 @@ struct Route {
 
   double gain() const {
     double Most = 0;
-    for (const Convoy &Stop : Stops)
+    for (const CallMotion &Stop : Stops)
       Most = std::max(Most, Stop.gain());
     return Most;
   }
@@ -28,100 +28,107 @@ struct Route {
 
 enum class Heading { Anywhere, Outwards, Inwards };
 
-class Router {
+class TargetSearch {
 public:
-  explicit Router(const Workspace &W) : W(W) {}
+  explicit TargetSearch(const FixPlanner &Fixes) : Fixes(Fixes) {}
 
-  /// The best route for a convoy that is about to cross \p Next.
-  Route explore(Convoy C, StatementId Next, Heading Where, unsigned Depth = 0);
+  /// The best plan for calls that are about to cross \p Next.
+  MovePlan explore(CallMotion C, StatementId Next, Heading Where,
+                   unsigned Depth = 0);
 
 private:
-  std::optional<Note> cross(Convoy &C, StatementId Next) const;
-  bool absorb(Convoy &C, StatementId Next) const;
-  void exploreCallees(const Convoy &C, StatementId Next, unsigned Depth,
-                      Route &Best);
-  void exploreCallers(const Convoy &C, unsigned Depth, Route &Best);
+  std::optional<Note> cross(CallMotion &C, StatementId Next) const;
+  bool absorb(CallMotion &C, StatementId Next) const;
+  void exploreCallees(const CallMotion &C, StatementId Next, unsigned Depth,
+                      MovePlan &Best);
+  void exploreCallers(const CallMotion &C, unsigned Depth, MovePlan &Best);
 
-  const Workspace &W;
+  const FixPlanner &Fixes;
 };
 
 } // namespace
 
 static constexpr unsigned DepthLimit = 8;
-/// The work for which a convoy that moves anyway goes one statement further.
+/// The work for which calls that move anyway go one statement further.
 static constexpr double StepThreshold = WorkThreshold / 16;
 
-static bool isMovable(const Workspace &W, const Body &B, const Stall &Calls) {
-  return B.isInBlock(Calls.Where.First) && B.filler(Calls.Where).empty() &&
-         !W.isEdited(B, Calls.Where) &&
-         all_of(zip(B.Activations, Calls.Makeups), [&](const auto &Pair) {
-           const auto &[A, Made] = Pair;
-           return Made.Check.Kind != Handling::Unclear &&
-                  !(Made.Check && W.program().options().KeepCheckedSyncs &&
-                    Made.OnlyWaits) &&
-                  none_of(Made.Nodes, [&](NodeId Id) {
-                    return W.Claimed.contains({A.Ctx, Id}) ||
-                           !A.Ctx->R.isTrusted(Id);
-                  });
-         });
+static bool isMovable(const FixPlanner &Fixes, const SourceFunction &Body,
+                      const BlockingSpan &Calls) {
+  return Body.isInBlock(Calls.Where.First) &&
+         Body.filler(Calls.Where).empty() &&
+         !Fixes.isEdited(Body, Calls.Where) &&
+         all_of(zip(Body.Contexts, Calls.EffectsByContext),
+                [&](const auto &Pair) {
+                  const auto &[Context, Made] = Pair;
+                  return Made.Check.Kind != FailureAction::Unclear &&
+                         !(Made.Check &&
+                           Fixes.program().options().KeepCheckedSyncs &&
+                           Made.OnlyWaits) &&
+                         none_of(Made.Nodes, [&](NodeId Id) {
+                           return Fixes.ReservedNodes.contains(
+                                      {Context.Root, Id}) ||
+                                  !Context.Root->Semantics.isTrusted(Id);
+                         });
+                });
 }
 
-std::optional<Note> Router::cross(Convoy &C, StatementId Next) const {
-  const Body &B = *C.In;
-  const Location Here = B.Source.at(B[Next].Begin);
+std::optional<Note> TargetSearch::cross(CallMotion &C, StatementId Next) const {
+  const SourceFunction &Body = *C.In;
+  const Location Here = Body.Source.at(Body[Next].Begin);
   for (const Span Member : C.Members) {
     if (C.In == C.Home
-            ? B.usesNamesOf(Next, Member) || B.usesNamesOf(Member, Next)
+            ? Body.usesNamesOf(Next, Member) || Body.usesNamesOf(Member, Next)
             : any_of(C.Bindings, [&](const Binding &Bound) {
-                return is_contained(B[Next].Declares, Bound.Name);
+                return is_contained(Body[Next].Declares, Bound.Name);
               }))
       return Note{Here, "this shares a name with the call"};
   }
-  SmallVector<Journey, 1> Advanced = C.Journeys;
-  for (Journey &J : Advanced)
-    if (std::optional<Obstacle> Found = J.advance(J.At.end(Next)))
-      return W.explain(*J.At.Ctx, *Found);
-  C.Journeys = std::move(Advanced);
+  SmallVector<MoveState, 1> Advanced = C.MoveStates;
+  for (MoveState &Move : Advanced)
+    if (std::optional<Obstacle> Found = Move.advance(Move.At.end(Next)))
+      return Fixes.explain(*Move.At.Root, *Found);
+  C.MoveStates = std::move(Advanced);
   C.After = Next;
   return std::nullopt;
 }
 
 /// A blocking call that stayed behind would cancel the gain.
-bool Router::absorb(Convoy &C, StatementId Next) const {
-  const Body &B = *C.Home;
-  const std::optional<Stall> Calls = findStallFrom(B, Next);
-  if (!Calls || !isMovable(W, B, *Calls) ||
-      B[Next].Region != B[C.Members.front().First].Region ||
-      all_of(Calls->Makeups, [](const Makeup &M) {
+bool TargetSearch::absorb(CallMotion &C, StatementId Next) const {
+  const SourceFunction &Body = *C.Home;
+  const std::optional<BlockingSpan> Calls = findBlockingSpanFrom(Body, Next);
+  if (!Calls || !isMovable(Fixes, Body, *Calls) ||
+      Body[Next].Region != Body[C.Members.front().First].Region ||
+      all_of(Calls->EffectsByContext, [](const SpanEffects &M) {
         return M.Blocking.empty() && M.LastErrors.empty();
       }))
     return false;
-  SmallVector<Journey, 1> Loaded = C.Journeys;
-  for (auto [J, Made] : zip(Loaded, Calls->Makeups)) {
-    const NodeId End = J.At.end(Calls->Where.Last);
-    if (J.advance(End, &Made))
+  SmallVector<MoveState, 1> Loaded = C.MoveStates;
+  for (auto [Move, Made] : zip(Loaded, Calls->EffectsByContext)) {
+    const NodeId End = Move.At.end(Calls->Where.Last);
+    if (Move.advance(End, &Made))
       return false;
-    J.load(Made, End);
+    Move.load(Made, End);
   }
-  C.Journeys = std::move(Loaded);
+  C.MoveStates = std::move(Loaded);
   C.Members.push_back(Calls->Where);
   C.After = Calls->Where.Last;
   return true;
 }
 
-void Router::exploreCallees(const Convoy &C, StatementId Next, unsigned Depth,
-                            Route &Best) {
+void TargetSearch::exploreCallees(const CallMotion &C, StatementId Next,
+                                  unsigned Depth, MovePlan &Best) {
   const Statement &Through = (*C.In)[Next];
   for (size_t Call = 0; Call < Through.Calls.size(); ++Call) {
-    Convoy Entering = C;
-    const std::optional<Note> Refused = Entering.enterCallee(W, Next, Call);
+    CallMotion Entering = C;
+    const std::optional<Note> Refused = Entering.enterCallee(Fixes, Next, Call);
     if (Entering.In == C.In || Entering.In->size() == 1)
       continue;
     if (Refused) {
       Entering.Bindings.clear();
       Entering.Plumbing.clear();
     }
-    Route Inner = explore(std::move(Entering), 1, Heading::Inwards, Depth + 1);
+    MovePlan Inner =
+        explore(std::move(Entering), 1, Heading::Inwards, Depth + 1);
     if (Inner.gain() < Best.gain() + WorkThreshold)
       continue;
     if (Refused)
@@ -131,16 +138,17 @@ void Router::exploreCallees(const Convoy &C, StatementId Next, unsigned Depth,
   }
 }
 
-void Router::exploreCallers(const Convoy &C, unsigned Depth, Route &Best) {
-  std::vector<Convoy> AtCallers;
-  if (std::optional<Note> Refused = C.leaveForCallers(W, AtCallers)) {
+void TargetSearch::exploreCallers(const CallMotion &C, unsigned Depth,
+                                  MovePlan &Best) {
+  std::vector<CallMotion> AtCallers;
+  if (std::optional<Note> Refused = C.leaveForCallers(Fixes, AtCallers)) {
     Best.Blocked = Refused;
     return;
   }
-  Route Outer;
-  for (const Convoy &Arrived : AtCallers) {
-    Route Onward = explore(Arrived, Arrived.In->next(Arrived.After),
-                           Heading::Outwards, Depth + 1);
+  MovePlan Outer;
+  for (const CallMotion &Arrived : AtCallers) {
+    MovePlan Onward = explore(Arrived, Arrived.In->next(Arrived.After),
+                              Heading::Outwards, Depth + 1);
     if (!Outer.Blocked || Onward.gain() > Outer.gain())
       Outer.Blocked = Onward.Blocked;
     if (Onward.Stops.empty() && (*Arrived.In)[Arrived.After].IsConditional)
@@ -154,66 +162,69 @@ void Router::exploreCallers(const Convoy &C, unsigned Depth, Route &Best) {
     Best.Blocked = Outer.Blocked;
 }
 
-Route Router::explore(Convoy C, StatementId Next, Heading Where,
-                      unsigned Depth) {
-  const Body &B = *C.In;
-  Route Best;
-  for (double Gain = C.gain(); Next != NoId; Next = B.next(C.After)) {
+MovePlan TargetSearch::explore(CallMotion C, StatementId Next, Heading Where,
+                               unsigned Depth) {
+  const SourceFunction &Body = *C.In;
+  MovePlan Best;
+  for (double Gain = C.gain(); Next != NoId; Next = Body.next(C.After)) {
     if (Where == Heading::Anywhere && absorb(C, Next))
       continue;
     Best.Blocked = cross(C, Next);
     if (Best.Blocked) {
       if (Where != Heading::Outwards && Depth < DepthLimit &&
-          B[Next].Kind == StatementKind::Simple)
+          Body[Next].Kind == StatementKind::Simple)
         exploreCallees(C, Next, Depth, Best);
       return Best;
     }
     const bool IsPlace =
         Where == Heading::Anywhere
-            ? B[Next].Region == B[C.Members.front().First].Region
-            : !B[Next].IsConditional;
+            ? Body[Next].Region == Body[C.Members.front().First].Region
+            : !Body[Next].IsConditional;
     if (IsPlace && C.gain() >= WorkThreshold &&
         C.gain() >= Gain + StepThreshold) {
       Best.Stops = {C};
       Gain = C.gain();
     }
   }
-  Best.Blocked = {B.Source.at(B[B[C.After].Parent].End - 1),
+  Best.Blocked = {Body.Source.at(Body[Body[C.After].Parent].End - 1),
                   "its block ends here"};
-  if (Where != Heading::Inwards && B[C.After].Parent == 0 &&
-      Depth < DepthLimit && !B.Def.isMain())
+  if (Where != Heading::Inwards && Body[C.After].Parent == 0 &&
+      Depth < DepthLimit && !Body.Def.isMain())
     exploreCallers(C, Depth, Best);
   return Best;
 }
 
 /// The deletions, in the block of \p Calls, without which its move gains
 /// nothing.
-static std::vector<Edit> findCompanions(const Workspace &W, const Body &B,
-                                        Span Calls, StatementId Until) {
+static std::vector<Edit> findCompanions(const FixPlanner &Fixes,
+                                        const SourceFunction &Body, Span Calls,
+                                        StatementId Until) {
   std::vector<Edit> Companions;
-  const StatementId Block = B[Calls.First].Parent;
-  for (auto It = W.Deleted.lower_bound({&B, Block});
-       It != W.Deleted.end() && It->first.first == &B &&
+  const StatementId Block = Body[Calls.First].Parent;
+  for (auto It = Fixes.Deleted.lower_bound({&Body, Block});
+       It != Fixes.Deleted.end() && It->first.first == &Body &&
        It->first.second <= Until;
        ++It) {
     const auto &[Deleted, Erasure] = It->second;
     auto QueuesWork = [&](StatementId Id) {
-      const Activation A = B.Activations.front();
-      return !B.allNodes(A, Id,
-                         [&](NodeId At) { return !usesStream(A.Ctx->G[At]); });
+      const CallContext Context = Body.Contexts.front();
+      return !Body.allNodes(Context, Id, [&](NodeId At) {
+        return !usesStream(Context.Root->Graph[At]);
+      });
     };
-    if (B[Deleted.First].Parent == Block &&
+    if (Body[Deleted.First].Parent == Block &&
         (Deleted.First > Calls.First ||
-         none_of(drop_end(B.statements({Deleted.First, Calls.First})),
+         none_of(drop_end(Body.statements({Deleted.First, Calls.First})),
                  QueuesWork)))
       append_range(Companions, Erasure);
   }
   return Companions;
 }
 
-static void addMoveEdits(Workspace &W, const Route &Chosen, Finding &Planned) {
-  const Convoy &First = Chosen.Stops.front();
-  const Body &Home = *First.Home;
+static void addMoveEdits(FixPlanner &Fixes, const MovePlan &Chosen,
+                         Finding &Planned) {
+  const CallMotion &First = Chosen.Stops.front();
+  const SourceFunction &Home = *First.Home;
   // On the way into a callee, the variables become arguments.
   const bool LeavesVariables =
       First.In != &Home &&
@@ -221,44 +232,45 @@ static void addMoveEdits(Workspace &W, const Route &Chosen, Finding &Planned) {
   for (const Span Member : First.Members) {
     Planned.Edits.push_back(
         LeavesVariables
-            ? cutStatements(W, Home, Member)
+            ? cutStatements(Fixes, Home, Member)
             : Home.Source.cut(Home.Source.withComments(Home.range(Member))));
     if (LeavesVariables)
-      W.markErased(Home, Member);
+      Fixes.markErased(Home, Member);
   }
-  const Journey *Best = nullptr;
-  for (const Convoy &Stop : Chosen.Stops) {
+  const MoveState *Best = nullptr;
+  for (const CallMotion &Stop : Chosen.Stops) {
     Planned.Edits.push_back(
         Stop.In->Source.insertAfter(Stop.In->range(Stop.After), Stop.text()));
     append_range(Planned.Edits, Stop.Plumbing);
-    for (const Journey &J : Stop.Journeys)
-      if (!Best || J.gain() > Best->gain())
-        Best = &J;
+    for (const MoveState &Move : Stop.MoveStates)
+      if (!Best || Move.gain() > Best->gain())
+        Best = &Move;
   }
   Planned.Notes.insert(Planned.Notes.begin(),
-                       {W.locate(*Best->At.Ctx, Best->heaviest()),
+                       {Fixes.locate(*Best->At.Root, Best->heaviest()),
                         "this work could overlap the device"});
 }
 
-static bool tryHoist(Workspace &W, const Body &B, const Stall &Calls,
-                     ArrayRef<Journey> Loaded, Finding Planned) {
-  const bool OverlapsTimers = W.isOn("OverlapTimers");
+static bool tryHoist(FixPlanner &Fixes, const SourceFunction &Body,
+                     const BlockingSpan &Calls, ArrayRef<MoveState> Loaded,
+                     Finding Planned) {
+  const bool OverlapsTimers = Fixes.isOn("OverlapTimers");
   Hoist Found;
   if (!OverlapsTimers)
-    Found = planHoist(W, B, Calls, Loaded, Timers::Stop);
+    Found = planHoist(Fixes, Body, Calls, Loaded, Timers::Stop);
   if (Found.Edits.empty())
-    Found = planHoist(W, B, Calls, Loaded, Timers::Pass);
+    Found = planHoist(Fixes, Body, Calls, Loaded, Timers::Pass);
   if (Found.Blocked)
-    W.refuse(B, Calls.Where, "overtaken by later work", *Found.Blocked);
+    Fixes.refuse(Body, Calls.Where, "overtaken by later work", *Found.Blocked);
   if (Found.Edits.empty())
     return false;
   if (Found.Timer != NoId) {
-    const Location Timer = B.Source.at(B[Found.Timer].Begin);
+    const Location Timer = Body.Source.at(Body[Found.Timer].Begin);
     if (!OverlapsTimers) {
-      W.refuse(B, Calls.Where, "overlapped",
-               {Timer, "only this timer is in the way; the option "
-                       "cuda-early-sync.OverlapTimers passes it, and keeps "
-                       "its measurement"});
+      Fixes.refuse(Body, Calls.Where, "overlapped",
+                   {Timer, "only this timer is in the way; the option "
+                           "cuda-early-sync.OverlapTimers passes it, and keeps "
+                           "its measurement"});
       return false;
     }
     Planned.Notes = {{Timer, "this timer still measures the same work"}};
@@ -266,34 +278,38 @@ static bool tryHoist(Workspace &W, const Body &B, const Stall &Calls,
 
   Planned.Message = "the host blocks here, ahead of work that does not need "
                     "the device; do that work first";
-  Planned.Notes.insert(
-      Planned.Notes.begin(),
-      {B.Source.at(B[Found.Work].Begin), "this work could overlap the device"});
+  Planned.Notes.insert(Planned.Notes.begin(),
+                       {Body.Source.at(Body[Found.Work].Begin),
+                        "this work could overlap the device"});
   Planned.Edits = std::move(Found.Edits);
-  Planned.Companions = findCompanions(W, B, Calls.Where, Calls.Where.First);
-  if (!W.accept(B, std::move(Planned)))
+  Planned.Companions =
+      findCompanions(Fixes, Body, Calls.Where, Calls.Where.First);
+  if (!Fixes.accept(Body, std::move(Planned)))
     return false;
-  W.Claimed.insert(Found.Claimed.begin(), Found.Claimed.end());
-  for (const Journey &J : Loaded)
-    J.claim(W);
+  Fixes.ReservedNodes.insert(Found.ReservedNodes.begin(),
+                             Found.ReservedNodes.end());
+  for (const MoveState &Move : Loaded)
+    Move.claim(Fixes);
   return true;
 }
 
 /// Returns the last statement that the fix takes care of, or NoId.
-static StatementId tryMove(Workspace &W, const Body &B, const Stall &Calls) {
-  Convoy Start{&B, {Calls.Where}, &B, Calls.Where.Last};
-  for (auto [A, Made] : zip(B.Activations, Calls.Makeups))
-    Start.Journeys.emplace_back(W, A).load(Made, A.end(Calls.Where.Last));
-  const Location Here = B.Source.at(B[Calls.Where.First].Begin);
-  if (none_of(Start.Journeys,
-              [](const Journey &J) { return J.holdsUpWork(); })) {
-    W.refuse(B, Calls.Where, "moved",
-             {Here, "no kernel is known to be running"});
+static StatementId tryMove(FixPlanner &Fixes, const SourceFunction &Body,
+                           const BlockingSpan &Calls) {
+  CallMotion Start{&Body, {Calls.Where}, &Body, Calls.Where.Last};
+  for (auto [Context, Made] : zip(Body.Contexts, Calls.EffectsByContext))
+    Start.MoveStates.emplace_back(Fixes, Context)
+        .load(Made, Context.end(Calls.Where.Last));
+  const Location Here = Body.Source.at(Body[Calls.Where.First].Begin);
+  if (none_of(Start.MoveStates,
+              [](const MoveState &Move) { return Move.holdsUpWork(); })) {
+    Fixes.refuse(Body, Calls.Where, "moved",
+                 {Here, "no kernel is known to be running"});
     return NoId;
   }
 
-  const Route Chosen =
-      Router(W).explore(Start, B.next(Calls.Where.Last), Heading::Anywhere);
+  const MovePlan Chosen = TargetSearch(Fixes).explore(
+      Start, Body.next(Calls.Where.Last), Heading::Anywhere);
   Finding Planned{Here};
   if (Chosen.Blocked)
     Planned.Notes.push_back(
@@ -305,45 +321,47 @@ static StatementId tryMove(Workspace &W, const Body &B, const Stall &Calls) {
                                  Chosen.Missed->Message});
 
   if (!Chosen.Stops.empty()) {
-    const Convoy &First = Chosen.Stops.front();
+    const CallMotion &First = Chosen.Stops.front();
     Planned.Message = "the host blocks here, ahead of work that does not need "
                       "the device; block after that work instead";
-    addMoveEdits(W, Chosen, Planned);
-    Planned.Companions = findCompanions(
-        W, B, Calls.Where, First.In == &B ? First.After : B.size());
-    if (!W.accept(B, std::move(Planned)))
+    addMoveEdits(Fixes, Chosen, Planned);
+    Planned.Companions =
+        findCompanions(Fixes, Body, Calls.Where,
+                       First.In == &Body ? First.After : Body.size());
+    if (!Fixes.accept(Body, std::move(Planned)))
       return NoId;
-    for (const Convoy &Stop : Chosen.Stops)
-      for (const Journey &J : Stop.Journeys)
-        J.claim(W);
+    for (const CallMotion &Stop : Chosen.Stops)
+      for (const MoveState &Move : Stop.MoveStates)
+        Move.claim(Fixes);
     return First.Members.back().Last;
   }
 
-  if (tryHoist(W, B, Calls, Start.Journeys, std::move(Planned)))
+  if (tryHoist(Fixes, Body, Calls, Start.MoveStates, std::move(Planned)))
     return Calls.Where.Last;
-  W.refuse(B, Calls.Where, "moved past enough host work",
-           Chosen.Missed.value_or(
-               Chosen.Blocked.value_or(Note{Here, "none follows"})));
+  Fixes.refuse(Body, Calls.Where, "moved past enough host work",
+               Chosen.Missed.value_or(
+                   Chosen.Blocked.value_or(Note{Here, "none follows"})));
   return NoId;
 }
 
 /// Moves blocking calls behind host work, or else the work ahead of them.
-static void planMoves(Workspace &W, const Body &B) {
-  if (W.isWrapper(B))
+static void planMoves(FixPlanner &Fixes, const SourceFunction &Body) {
+  if (Fixes.isWrapper(Body))
     return;
-  for (StatementId Id = 1; Id < B.size(); ++Id) {
-    if (!B.UsesDevice[Id] || !B.isInBlock(Id))
+  for (StatementId Id = 1; Id < Body.size(); ++Id) {
+    if (!Body.UsesDevice[Id] || !Body.isInBlock(Id))
       continue;
-    const std::optional<Stall> Calls = findStallFrom(B, Id);
-    if (!Calls || !Calls->blocks() || !isMovable(W, B, *Calls))
+    const std::optional<BlockingSpan> Calls = findBlockingSpanFrom(Body, Id);
+    if (!Calls || !Calls->blocks() || !isMovable(Fixes, Body, *Calls))
       continue;
-    if (const StatementId Last = tryMove(W, B, *Calls); Last != NoId)
-      Id = B[Last].AfterLast - 1;
+    if (const StatementId Last = tryMove(Fixes, Body, *Calls); Last != NoId)
+      Id = Body[Last].AfterLast - 1;
   }
 }
 
 CheckPlan describeEarlySync() {
-  return {.Planners = {{Phase::MoveWaits, planMoves}}, .Switches = {"OverlapTimers"}};
+  return {.Planners = {{Phase::MoveWaits, planMoves}},
+          .Switches = {"OverlapTimers"}};
 }
 
 } // namespace gsohc

@@ -11,7 +11,7 @@ namespace {
 /// A statement behind the blocking call.
 struct Follower {
   StatementId Id;
-  /// One for each activation.
+  /// One for each call context.
   SmallVector<Footprint, 1> Touched;
   double Gain = 0;
   /// Whether it could run ahead of the call and of the statements that stay.
@@ -26,9 +26,10 @@ struct Follower {
 
 class Hoister {
 public:
-  Hoister(const Workspace &W, const Body &B, const Stall &Calls,
-          ArrayRef<Journey> Loaded)
-      : W(W), B(B), Calls(Calls), Journeys(Loaded), Clocks(W, B, Calls) {}
+  Hoister(const FixPlanner &Fixes, const SourceFunction &Body,
+          const BlockingSpan &Calls, ArrayRef<MoveState> Loaded)
+      : Fixes(Fixes), Body(Body), Calls(Calls), MoveStates(Loaded),
+        Clocks(Fixes, Body, Calls) {}
 
   std::optional<Hoist> plan(Timers AtClocks);
 
@@ -40,9 +41,9 @@ private:
     return Followers.empty() ? Calls.Where.Last : Followers.back().Id;
   }
   std::optional<Note> whyTextStays(StatementId Id) const;
-  /// Takes one activation past \p Next, and returns what bars that. \p Stays
+  /// Takes one call context past \p Next, and returns what bars that. \p Stays
   /// receives a reason why the statement itself cannot go.
-  std::optional<Note> follow(Journey &J, Follower &Next,
+  std::optional<Note> follow(MoveState &Move, Follower &Next,
                              std::optional<Note> &Stays);
   /// Each of these fails if nothing can be hoisted past the statements.
   bool pass(StatementId Id, std::optional<Advance> Retimed = {});
@@ -50,33 +51,33 @@ private:
   bool passTimedWork(StatementId Start);
   Hoist write() const;
 
-  const Workspace &W;
-  const Body &B;
-  const Stall &Calls;
-  SmallVector<Journey, 1> Journeys;
-  Retimer Clocks;
+  const FixPlanner &Fixes;
+  const SourceFunction &Body;
+  const BlockingSpan &Calls;
+  SmallVector<MoveState, 1> MoveStates;
+  TimerRewriter Clocks;
   std::vector<Follower> Followers;
-  std::vector<std::pair<const Context *, NodeId>> Claimed;
+  std::vector<std::pair<const RootAnalysis *, NodeId>> ReservedNodes;
 };
 
 } // namespace
 
 static constexpr size_t FollowerLimit = 64;
 
-static bool dependsOn(const Body &B, const Follower &Later,
+static bool dependsOn(const SourceFunction &Body, const Follower &Later,
                       const Follower &Earlier) {
-  return B.usesNamesOf(Later.Id, Earlier.Id) ||
-         B.usesNamesOf(Earlier.Id, Later.Id) ||
+  return Body.usesNamesOf(Later.Id, Earlier.Id) ||
+         Body.usesNamesOf(Earlier.Id, Later.Id) ||
          any_of(zip(Later.Touched, Earlier.Touched), [](const auto &Pair) {
            return std::get<0>(Pair).conflictsWith(std::get<1>(Pair));
          });
 }
 
 /// Why nothing may be hoisted across a node.
-static std::optional<Obstacle> hoistBarrier(const Workspace &W,
-                                            const Context &Ctx, NodeId Id) {
-  const Node &N = Ctx.G[Id];
-  if (Ctx.Err.isFatal(Id))
+static std::optional<Obstacle>
+hoistBarrier(const FixPlanner &Fixes, const RootAnalysis &Root, NodeId Id) {
+  const Node &N = Root.Graph[Id];
+  if (Root.Statuses.isFatal(Id))
     return std::nullopt;
   // Such a statement may be there to guard the work.
   if (N.Kind == OperationKind::Exit || N.Kind == OperationKind::ResetDevice ||
@@ -86,9 +87,9 @@ static std::optional<Obstacle> hoistBarrier(const Workspace &W,
   // What follows overlaps that work already, or is timed with it.
   if (usesStream(N) && !N.Op->blocks() && N.Kind != OperationKind::Fill)
     return Obstacle{Id, "the device is used again here"};
-  if (W.Claimed.contains({&Ctx, Id}))
+  if (Fixes.ReservedNodes.contains({&Root, Id}))
     return Obstacle{Id, "another fix moves code across this"};
-  return Ctx.R.barrier(Id);
+  return Root.Semantics.barrier(Id);
 }
 
 /// Whether a node computes on the host, unnoticed by anybody else.
@@ -99,55 +100,56 @@ static bool isQuiet(const Node &N) {
 }
 
 std::optional<Note> Hoister::whyTextStays(StatementId Id) const {
-  const Location Here = B.Source.at(B[Id].Begin);
-  if (B.adjacent(last()) != Id || B[Id].IsFixed || !B.filler(Id).empty() ||
-      B[Id].Region != B[Calls.Where.First].Region)
+  const Location Here = Body.Source.at(Body[Id].Begin);
+  if (Body.adjacent(last()) != Id || Body[Id].IsFixed ||
+      !Body.filler(Id).empty() ||
+      Body[Id].Region != Body[Calls.Where.First].Region)
     return Note{Here, "a directive or a label ties this to its place"};
-  if (B[Id].DeclaresGuard)
+  if (Body[Id].DeclaresGuard)
     return Note{Here, "this declares an object with a destructor"};
-  if (W.isEdited(B, Id))
+  if (Fixes.isEdited(Body, Id))
     return Note{Here, "another fix changes this"};
-  if (B.usesNamesOf(Id, Calls.Where) || B.usesNamesOf(Calls.Where, Id))
+  if (Body.usesNamesOf(Id, Calls.Where) || Body.usesNamesOf(Calls.Where, Id))
     return Note{Here, "this shares a name with the call"};
   return std::nullopt;
 }
 
-std::optional<Note> Hoister::follow(Journey &J, Follower &Next,
+std::optional<Note> Hoister::follow(MoveState &Move, Follower &Next,
                                     std::optional<Note> &Stays) {
-  const Context &Ctx = *J.At.Ctx;
+  const RootAnalysis &Root = *Move.At.Root;
   auto IsRetimed = [&](NodeId At) {
-    return Next.Retimed && !W.Claimed.contains({&Ctx, At}) &&
-           (Ctx.G[At].Kind == OperationKind::Clock ||
-            Ctx.G[At].Kind == OperationKind::Output);
+    return Next.Retimed && !Fixes.ReservedNodes.contains({&Root, At}) &&
+           (Root.Graph[At].Kind == OperationKind::Clock ||
+            Root.Graph[At].Kind == OperationKind::Output);
   };
   auto Barrier = [&](NodeId At) {
-    return IsRetimed(At) ? std::nullopt : hoistBarrier(W, Ctx, At);
+    return IsRetimed(At) ? std::nullopt : hoistBarrier(Fixes, Root, At);
   };
-  const NodeId From = J.At.end(last());
+  const NodeId From = Move.At.end(last());
   SmallVector<NodeId> Stretch;
   std::optional<Obstacle> Barred;
   if (From != NoId)
-    Barred = findStretch(Ctx, From, J.At.end(Next.Id), Barrier, Stretch);
+    Barred = findStretch(Root, From, Move.At.end(Next.Id), Barrier, Stretch);
   if (Barred)
-    Stretch = B.nodes(J.At, Next.Id);
+    Stretch = Body.nodes(Move.At, Next.Id);
 
   double Work = 0;
   for (const NodeId At : Stretch)
-    Work += Ctx.Err.isHandler(At) ? 0 : costOf(Ctx.G, At, From);
-  Next.Gain = std::max(Next.Gain, J.isBusy() ? Work : 0);
+    Work += Root.Statuses.isHandler(At) ? 0 : costOf(Root.Graph, At, From);
+  Next.Gain = std::max(Next.Gain, Move.isBusy() ? Work : 0);
   if (Barred)
-    return W.explain(Ctx, *Barred);
+    return Fixes.explain(Root, *Barred);
 
-  Next.Touched.push_back(Ctx.E.footprint(Stretch));
+  Next.Touched.push_back(Root.Effects.footprint(Stretch));
   for (const NodeId At : Stretch) {
-    Claimed.emplace_back(&Ctx, At);
+    ReservedNodes.emplace_back(&Root, At);
     if (!Stays && !IsRetimed(At) && !Next.leavesEffects()) {
-      if (!isQuiet(Ctx.G[At]))
-        Stays = W.explain(Ctx, {At, "this does more than compute"});
-      else if (const std::optional<Obstacle> Found = J.hazard(At))
-        Stays = W.explain(Ctx, *Found);
+      if (!isQuiet(Root.Graph[At]))
+        Stays = Fixes.explain(Root, {At, "this does more than compute"});
+      else if (const std::optional<Obstacle> Found = Move.hazard(At))
+        Stays = Fixes.explain(Root, *Found);
     }
-    J.owe(Ctx.Err.handling(At));
+    Move.owe(Root.Statuses.handling(At));
   }
   return std::nullopt;
 }
@@ -155,13 +157,14 @@ std::optional<Note> Hoister::follow(Journey &J, Follower &Next,
 bool Hoister::pass(StatementId Id, std::optional<Advance> Retimed) {
   Follower Next{.Id = Id, .Retimed = std::move(Retimed)};
   std::optional<Note> Stays = whyTextStays(Id), Barred;
-  for (Journey &J : Journeys)
+  for (MoveState &Move : MoveStates)
     if (!Barred)
-      Barred = follow(J, Next, Stays);
+      Barred = follow(Move, Next, Stays);
   for (const Follower &Earlier : Followers)
     if (!Barred && !Stays && !Next.leavesEffects() && !Earlier.IsFree &&
-        dependsOn(B, Next, Earlier))
-      Stays = {B.Source.at(B[Earlier.Id].Begin), "the work depends on this"};
+        dependsOn(Body, Next, Earlier))
+      Stays = {Body.Source.at(Body[Earlier.Id].Begin),
+               "the work depends on this"};
 
   const bool IsHeavy = Next.Gain >= WorkThreshold;
   if (IsHeavy && !Blocked)
@@ -175,11 +178,12 @@ bool Hoister::pass(StatementId Id, std::optional<Advance> Retimed) {
 }
 
 bool Hoister::passStop() {
-  if (const std::optional<Stall> Check = findLastErrorCheck(B, Calls.Where))
-    for (const StatementId Id : B.statements(Check->Where))
+  if (const std::optional<BlockingSpan> Check =
+          findLastErrorCheck(Body, Calls.Where))
+    for (const StatementId Id : Body.statements(Check->Where))
       if (!pass(Id))
         return false;
-  const StatementId Stop = B.next(last());
+  const StatementId Stop = Body.next(last());
   std::optional<Advance> Deferred =
       Stop == NoId ? std::nullopt : Clocks.deferStop(Stop);
   if (!Deferred)
@@ -195,8 +199,8 @@ bool Hoister::passTimedWork(StatementId Start) {
   if (!Timed || !pass(Start, Timed->Start) || !Followers.back().IsWanted)
     return false;
   double Gain = 0;
-  for (StatementId Id = B.next(Start); Id != Timed->Where.Last;
-       Id = B.next(Id)) {
+  for (StatementId Id = Body.next(Start); Id != Timed->Where.Last;
+       Id = Body.next(Id)) {
     if (!pass(Id) || !Followers.back().IsFree)
       return false;
     Followers.back().IsWanted = true;
@@ -211,7 +215,7 @@ Hoist Hoister::write() const {
   SmallVector<const Follower *> Hoisted;
   for (const Follower &F : reverse(Followers))
     if (F.IsWanted || (F.IsFree && any_of(Hoisted, [&](const Follower *Later) {
-                         return dependsOn(B, *Later, F);
+                         return dependsOn(Body, *Later, F);
                        })))
       Hoisted.push_back(&F);
 
@@ -219,22 +223,23 @@ Hoist Hoister::write() const {
     return L->Gain < R->Gain;
   };
   Hoist Planned{.Work = (*max_element(Hoisted, IsLighter))->Id,
-                .Claimed = Claimed};
+                .ReservedNodes = ReservedNodes};
   Snippet Moved;
   while (!Hoisted.empty()) {
     const Follower &First = *Hoisted.pop_back_val();
     // Neighbors go as one, with the space between them.
     Span Run(First.Id);
     while (!First.Retimed && !Hoisted.empty() && !Hoisted.back()->Retimed &&
-           Hoisted.back()->Id == B.next(Run.Last))
+           Hoisted.back()->Id == Body.next(Run.Last))
       Run.Last = Hoisted.pop_back_val()->Id;
-    const Advance How = First.Retimed ? *First.Retimed : Advance::of(B, Run);
+    const Advance How = First.Retimed ? *First.Retimed : Advance::of(Body, Run);
     Moved.append(How.Ahead);
     Planned.Edits.push_back(How.Behind);
     if (First.Retimed)
       Planned.Timer = std::min(Planned.Timer, First.Id);
   }
-  Planned.Edits.push_back(B.Source.insertBefore(B.range(Calls.Where), Moved));
+  Planned.Edits.push_back(
+      Body.Source.insertBefore(Body.range(Calls.Where), Moved));
   return Planned;
 }
 
@@ -243,8 +248,8 @@ std::optional<Hoist> Hoister::plan(Timers AtClocks) {
     return std::nullopt;
   std::optional<Hoist> Best;
   for (StatementId Id;
-       (Id = B.next(last())) != NoId && Followers.size() < FollowerLimit;) {
-    const bool IsTimed = AtClocks == Timers::Pass && Reading::of(B, Id);
+       (Id = Body.next(last())) != NoId && Followers.size() < FollowerLimit;) {
+    const bool IsTimed = AtClocks == Timers::Pass && ClockRead::of(Body, Id);
     if (!(IsTimed ? passTimedWork(Id) : pass(Id)))
       break;
     if (Followers.back().IsWanted)
@@ -253,9 +258,10 @@ std::optional<Hoist> Hoister::plan(Timers AtClocks) {
   return Best;
 }
 
-Hoist planHoist(const Workspace &W, const Body &B, const Stall &Calls,
-                ArrayRef<Journey> Loaded, Timers AtClocks) {
-  Hoister Planner(W, B, Calls, Loaded);
+Hoist planHoist(const FixPlanner &Fixes, const SourceFunction &Body,
+                const BlockingSpan &Calls, ArrayRef<MoveState> Loaded,
+                Timers AtClocks) {
+  Hoister Planner(Fixes, Body, Calls, Loaded);
   std::optional<Hoist> Found = Planner.plan(AtClocks);
   return Found ? std::move(*Found) : Hoist{.Blocked = Planner.Blocked};
 }

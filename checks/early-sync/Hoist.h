@@ -21,15 +21,16 @@ struct Hoist {
   /// The first clock reading that it passes, if any.
   StatementId Timer = NoId;
   /// The nodes that move, or are passed.
-  std::vector<std::pair<const Context *, NodeId>> Claimed;
+  std::vector<std::pair<const RootAnalysis *, NodeId>> ReservedNodes;
 };
 
 enum class Timers { Stop, Pass };
 
 /// Finds later statements that can run ahead of \p Calls. \p Loaded has those
 /// on board, and has not set out.
-Hoist planHoist(const Workspace &W, const Body &B, const Stall &Calls,
-                llvm::ArrayRef<Journey> Loaded, Timers AtClocks);
+Hoist planHoist(const FixPlanner &Fixes, const SourceFunction &Body,
+                const BlockingSpan &Calls, llvm::ArrayRef<MoveState> Loaded,
+                Timers AtClocks);
 
 } // namespace gsohc
 

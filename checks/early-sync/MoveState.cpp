@@ -8,26 +8,27 @@ using namespace llvm;
 namespace gsohc {
 
 std::optional<Obstacle>
-findStretch(const Context &Ctx, NodeId From, NodeId To,
+findStretch(const RootAnalysis &Root, NodeId From, NodeId To,
             function_ref<std::optional<Obstacle>(NodeId)> Check,
             SmallVectorImpl<NodeId> &Stretch) {
-  const Graph &G = Ctx.G;
+  const InlinedCFG &Graph = Root.Graph;
   const StringLiteral Diverges = "control flow parts or joins here";
   if (To == NoId)
-    return Obstacle{G[From].Successors.empty() ? From : G[From].Successors[0],
+    return Obstacle{Graph[From].Successors.empty() ? From
+                                                   : Graph[From].Successors[0],
                     Diverges};
   if (To == From)
     return std::nullopt;
   SmallDenseSet<NodeId, 32> Reached;
   std::set<uint32_t> Worklist;
   auto ReachSuccessors = [&](NodeId Id) {
-    for (const NodeId Next : G[Id].Successors)
+    for (const NodeId Next : Graph[Id].Successors)
       if (Reached.insert(Next).second)
-        Worklist.insert(G[Next].Rank);
+        Worklist.insert(Graph[Next].Rank);
   };
   ReachSuccessors(From);
   while (!Worklist.empty()) {
-    const NodeId Id = G.order()[Worklist.extract(Worklist.begin()).value()];
+    const NodeId Id = Graph.order()[Worklist.extract(Worklist.begin()).value()];
     if (Id == From)
       return Obstacle{Stretch.empty() ? From : Stretch.back(), Diverges};
     if (std::optional<Obstacle> Found = Check(Id))
@@ -39,7 +40,7 @@ findStretch(const Context &Ctx, NodeId From, NodeId To,
   if (!Reached.contains(To))
     return Obstacle{To, Diverges};
   for (const NodeId Id : Stretch)
-    for (const NodeId Before : G[Id].Predecessors)
+    for (const NodeId Before : Graph[Id].Predecessors)
       if (Before != From && (Before == To || !Reached.contains(Before)))
         return Obstacle{Id, Diverges};
   return std::nullopt;
@@ -54,64 +55,66 @@ static bool keepsDeviceBusy(const Node &Work) {
            Work.Op->has(OperationFlag::MayThrow));
 }
 
-void Journey::load(const Makeup &Made, NodeId End) {
-  const Context &Ctx = *At.Ctx;
+void MoveState::load(const SpanEffects &Made, NodeId End) {
+  const RootAnalysis &Root = *At.Root;
   Position = End;
   if (Base == NoId)
     Base = End;
   append_range(Carried, concat<const NodeId>(Made.Blocking, Made.LastErrors));
-  Touched.add(Ctx.E.footprint(Made.Nodes));
+  Touched.add(Root.Effects.footprint(Made.Nodes));
   Check = Check.joined(Made.Check);
   Jumps |= Made.Jumps;
   for (const NodeId Id : Made.Blocking) {
-    const OperationKind Kind = Ctx.G[Id].Kind;
+    const OperationKind Kind = Root.Graph[Id].Kind;
     Frees |= Kind == OperationKind::Free;
     OnlyFrees &= Kind == OperationKind::Free;
-    LeavesWork |= Ctx.E[Id].IsWork;
-    Waits |= Kind != OperationKind::Free && !Ctx.E[Id].IsWork;
-    for (const auto &[Pending, O] : Ctx.P.arrivals(Id))
-      HoldsUpWork |= Pending < FinishedWork && !O.has(Fact::Stalled) &&
-                     Ctx.R.stalls(O, Id) && keepsDeviceBusy(Ctx.G[Pending]);
-    append_range(Released, Ctx.P.released(Id));
+    LeavesWork |= Root.Effects[Id].IsWork;
+    Waits |= Kind != OperationKind::Free && !Root.Effects[Id].IsWork;
+    for (const auto &[Work, O] : Root.Pending.arrivals(Id))
+      HoldsUpWork |= Work < FinishedWork && !O.has(Fact::Stalled) &&
+                     Root.Semantics.stalls(O, Id) &&
+                     keepsDeviceBusy(Root.Graph[Work]);
+    append_range(Released, Root.Pending.released(Id));
   }
   Guards.push_back(Made.Check);
   owe(Made.LastErrorCheck);
 }
 
-void Journey::owe(Handling Later) {
+void MoveState::owe(FailureAction Later) {
   if (Later && !is_contained(Guards, Later))
     Guards.push_back(Later);
   for (const NodeId Id : Carried)
-    if (Later && At.Ctx->G[Id].Kind != OperationKind::LastError)
-      append_range(Released, At.Ctx->P.released(Id, Later));
+    if (Later && At.Root->Graph[Id].Kind != OperationKind::LastError)
+      append_range(Released, At.Root->Pending.released(Id, Later));
 }
 
-bool Journey::isPortableTo(const Body &To) const {
-  const Context &Ctx = *At.Ctx;
-  return !Jumps && Check.Target == NoId && Check.Kind != Handling::Unclear &&
-         !Check.Variant && all_of(Carried, [&](NodeId Id) {
+bool MoveState::isPortableTo(const SourceFunction &To) const {
+  const RootAnalysis &Root = *At.Root;
+  return !Jumps && Check.Target == NoId &&
+         Check.Kind != FailureAction::Unclear && !Check.Variant &&
+         all_of(Carried, [&](NodeId Id) {
            return all_of(To.Definitions, [&](const Definition *Def) {
              return Def->Owner.HasPerThreadStream ==
-                    Ctx.G.instanceOf(Id).Def->Owner.HasPerThreadStream;
+                    Root.Graph.instanceOf(Id).Def->Owner.HasPerThreadStream;
            });
          });
 }
 
-void Journey::rebind(ObjectId Original, ObjectId Substitute) {
+void MoveState::rebind(ObjectId Original, ObjectId Substitute) {
   Footprint Rebound;
   for (const Access &A : Touched)
     if (A.object() != Original)
       Rebound.add(A);
-  Rebound.add(At.Ctx->M, Range{{Substitute}}, /*Writes=*/false);
+  Rebound.add(At.Root->Memory, Range{{Substitute}}, /*Writes=*/false);
   Touched = std::move(Rebound);
 }
 
-std::optional<Obstacle> Journey::deviceHazard(NodeId Id) const {
-  const Context &Ctx = *At.Ctx;
-  const Node &N = Ctx.G[Id];
-  if (Ctx.Err.isFatal(Id))
+std::optional<Obstacle> MoveState::deviceHazard(NodeId Id) const {
+  const RootAnalysis &Root = *At.Root;
+  const Node &N = Root.Graph[Id];
+  if (Root.Statuses.isFatal(Id))
     return std::nullopt;
-  if (Waits && !Check.satisfies(Ctx.Err.handling(Id)))
+  if (Waits && !Check.satisfies(Root.Statuses.handling(Id)))
     return Obstacle{Id, "this call reports the faults that the wait uncovers"};
   switch (N.Kind) {
   case OperationKind::Allocate:
@@ -125,8 +128,9 @@ std::optional<Obstacle> Journey::deviceHazard(NodeId Id) const {
     break;
   case OperationKind::Copy:
     // A program may count on a download to finish an earlier upload.
-    if (N.Op->blocks() && (!LeavesWork || !Ctx.E[Id].Ordered.conflictsWith(
-                                              Ctx.E[Id].Ordered, HostVisible)))
+    if (N.Op->blocks() &&
+        (!LeavesWork || !Root.Effects[Id].Ordered.conflictsWith(
+                            Root.Effects[Id].Ordered, HostVisible)))
       return std::nullopt;
     break;
   case OperationKind::Runtime:
@@ -144,34 +148,37 @@ std::optional<Obstacle> Journey::deviceHazard(NodeId Id) const {
   return Obstacle{Id, "the device is used again here"};
 }
 
-std::optional<Obstacle> Journey::hazard(NodeId Id) const {
-  const Context &Ctx = *At.Ctx;
-  if (W->DeletedNodes.contains({&Ctx, Id}))
+std::optional<Obstacle> MoveState::hazard(NodeId Id) const {
+  const RootAnalysis &Root = *At.Root;
+  if (Fixes->DeletedNodes.contains({&Root, Id}))
     return std::nullopt;
-  if (std::optional<Obstacle> Found = Ctx.R.barrier(Id))
+  if (std::optional<Obstacle> Found = Root.Semantics.barrier(Id))
     return Found;
-  if (Ctx.G[Id].Kind == OperationKind::Exit && !Ctx.R.isAbnormalExit(Id) &&
-      !Ctx.Err.isFatal(Id))
+  if (Root.Graph[Id].Kind == OperationKind::Exit &&
+      !Root.Semantics.isAbnormalExit(Id) && !Root.Statuses.isFatal(Id))
     return Obstacle{Id, "the program may end here"};
-  if (W->Claimed.contains({&Ctx, Id}))
+  if (Fixes->ReservedNodes.contains({&Root, Id}))
     return Obstacle{Id, "another fix moves code across this"};
-  if (Ctx.E[Id].conflictsWith(Touched))
+  if (Root.Effects[Id].conflictsWith(Touched))
     return Obstacle{Id, "this depends on the call"};
   // The calls may also fail for reasons of their own.
-  if (any_of(Guards, [&](Handling H) { return Ctx.Err.isGuardedBy(H, Id); }))
+  if (any_of(Guards,
+             [&](FailureAction H) { return Root.Statuses.isGuardedBy(H, Id); }))
     return Obstacle{Id,
                     "this would take effect ahead of the check that guards it"};
-  for (const auto &[Pending, O] : Released) {
-    if (std::optional<Obstacle> Found = Ctx.R.hazard(Pending, O, Id))
+  for (const auto &[Work, O] : Released) {
+    if (std::optional<Obstacle> Found = Root.Semantics.hazard(Work, O, Id))
       return Found;
-    if (std::optional<Obstacle> Found = Ctx.R.timingHazard(O, Base, Id))
+    if (std::optional<Obstacle> Found =
+            Root.Semantics.timingHazard(O, Base, Id))
       return Found;
   }
   return deviceHazard(Id);
 }
 
-std::optional<Obstacle> Journey::advance(NodeId To, const Makeup *Except) {
-  const Context &Ctx = *At.Ctx;
+std::optional<Obstacle> MoveState::advance(NodeId To,
+                                           const SpanEffects *Except) {
+  const RootAnalysis &Root = *At.Root;
   if (Position == NoId)
     return std::nullopt;
   auto IsExcepted = [&](NodeId Id) {
@@ -179,20 +186,20 @@ std::optional<Obstacle> Journey::advance(NodeId To, const Makeup *Except) {
   };
   SmallVector<NodeId> Stretch;
   if (std::optional<Obstacle> Found = findStretch(
-          Ctx, Position, To,
+          Root, Position, To,
           [&](NodeId Id) { return IsExcepted(Id) ? std::nullopt : hazard(Id); },
           Stretch))
     return Found;
   Position = To;
   append_range(Crossed, Stretch);
   for (const NodeId Id : Stretch) {
-    if (IsExcepted(Id) || Ctx.Err.isHandler(Id))
+    if (IsExcepted(Id) || Root.Statuses.isHandler(Id))
       continue;
-    IsStalled |=
-        Ctx.G[Id].Op->blocks() && !W->DeletedNodes.contains({&Ctx, Id});
+    IsStalled |= Root.Graph[Id].Op->blocks() &&
+                 !Fixes->DeletedNodes.contains({&Root, Id});
     if (IsStalled)
       break;
-    const double Cost = costOf(Ctx.G, Id, Base);
+    const double Cost = costOf(Root.Graph, Id, Base);
     Work += Cost;
     if (Cost > HeaviestCost)
       std::tie(Heaviest, HeaviestCost) = std::pair(Id, Cost);
@@ -200,9 +207,9 @@ std::optional<Obstacle> Journey::advance(NodeId To, const Makeup *Except) {
   return std::nullopt;
 }
 
-void Journey::claim(Workspace &Plans) const {
+void MoveState::claim(FixPlanner &Plans) const {
   for (const NodeId Id : concat<const NodeId>(Carried, Crossed))
-    Plans.Claimed.insert({At.Ctx, Id});
+    Plans.ReservedNodes.insert({At.Root, Id});
 }
 
 } // namespace gsohc

@@ -26,7 +26,7 @@ struct Advance {
   bool LeavesEffects = false;
 
   /// The statements as they are.
-  static Advance of(const Body &B, Span S);
+  static Advance of(const SourceFunction &Body, Span S);
 };
 
 /// Two readings of one block that measure what is between them, and no more.
@@ -36,10 +36,11 @@ struct TimedWork {
 };
 
 /// Rewrites the readings that one fix takes ahead of \p Waits.
-class Retimer {
+class TimerRewriter {
 public:
-  Retimer(const Workspace &W, const Body &B, const Stall &Waits)
-      : W(W), B(B), Waits(Waits) {}
+  TimerRewriter(const FixPlanner &Fixes, const SourceFunction &Body,
+                const BlockingSpan &Waits)
+      : Fixes(Fixes), Body(Body), Waits(Waits) {}
 
   /// Lets the stream take the reading \p Stop, which follows the waits. Fails
   /// unless that just ends a measurement of the work that they wait for.
@@ -50,11 +51,11 @@ public:
 private:
   /// A name that neither the body nor a fix of it uses.
   std::string freshName(llvm::StringRef Stem);
-  Advance advance(const Reading &Taken, llvm::StringRef Stem);
+  Advance advance(const ClockRead &Taken, llvm::StringRef Stem);
 
-  const Workspace &W;
-  const Body &B;
-  const Stall &Waits;
+  const FixPlanner &Fixes;
+  const SourceFunction &Body;
+  const BlockingSpan &Waits;
   llvm::StringSet<> Introduced;
 };
 

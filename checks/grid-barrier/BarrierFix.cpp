@@ -15,14 +15,15 @@ static bool isUniform(const UserCode &Code, const Region &Statement) {
   return none_of(regionsAround(&Statement), [&](const Region *R) {
     return R->mayDiverge() ||
            (R->Shape == Region::Function &&
-            (!Code.hiddenText(R->Code->getSourceRange()).empty() ||
+            (!Code.inactiveText(R->Code->getSourceRange()).empty() ||
              containsAny<GotoStmt>(R->Code)));
   });
 }
 
 /// Whether whoever calls the statement's function must do so with all threads,
 /// and so brings them all to the statement.
-static bool isInCollective(const Trace &Traced, const Region &Statement) {
+static bool isInCollective(const KernelEvents &Traced,
+                           const Region &Statement) {
   auto FunctionOf = [](const Region *R) -> const Region * {
     for (; R->Shape != Region::Function; R = R->Parent)
       if (R->isGuard())
@@ -43,15 +44,15 @@ static bool hasUnseenUses(const UserCode &Code, const FunctionDecl &Function,
   if (Function.hasAttr<CUDAGlobalAttr>())
     return IsShared && Function.isTemplateInstantiation();
   return IsShared || HasOpaqueCalls ||
-         Code.PP.isNamedInHiddenText(plainName(Function)) ||
-         Code.PP.isDefinedInHiddenText(plainName(Function)) ||
+         Code.PP.isNamedInInactiveText(plainName(Function)) ||
+         Code.PP.isDefinedInInactiveText(plainName(Function)) ||
          (Code.AST.getLangOpts().GPURelocatableDeviceCode &&
           Function.isExternallyVisible());
 }
 
 /// Whether a thread may spin outside of the grid barriers. If it waits for one
 /// of its own block, a block barrier between the two would hang.
-static bool hasOtherSpins(const UserCode &Code, const Trace &Traced) {
+static bool hasOtherSpins(const UserCode &Code, const KernelEvents &Traced) {
   const Barriers Found(Traced, Code.AST);
   return any_of(make_pointee_range(Traced.Regions), [&](const Region &R) {
     return R.Shape == Region::Loop &&
@@ -65,13 +66,13 @@ static bool hasOtherSpins(const UserCode &Code, const Trace &Traced) {
 }
 
 static bool isReachedByAllThreads(const UserCode &Code, const Stmt &Statement,
-                                  ArrayRef<Trace> All) {
-  const bool HasOpaqueCalls = any_of(All, [](const Trace &Traced) {
+                                  ArrayRef<KernelEvents> All) {
+  const bool HasOpaqueCalls = any_of(All, [](const KernelEvents &Traced) {
     return !Traced.IsComplete || any_of(Traced.Events, [](const Event &E) {
       return E.Kind == Event::Opaque;
     });
   });
-  for (const Trace &Traced : All)
+  for (const KernelEvents &Traced : All)
     for (const Region &Use : make_pointee_range(Traced.Regions)) {
       if (Use.Shape != Region::Statement || !Use.Code ||
           Use.Code->getBeginLoc() != Statement.getBeginLoc())
@@ -79,7 +80,7 @@ static bool isReachedByAllThreads(const UserCode &Code, const Stmt &Statement,
       if (hasOtherSpins(Code, Traced))
         return false;
       if (isInCollective(Traced, Use) &&
-          Code.hiddenText(Use.Owner->getSourceRange()).empty())
+          Code.inactiveText(Use.Owner->getSourceRange()).empty())
         continue;
       if (!Traced.Root->hasAttr<CUDAGlobalAttr>() || !isUniform(Code, Use) ||
           any_of(regionsAround(&Use), [&](const Region *R) {
@@ -95,13 +96,14 @@ static bool admitsNeighbour(const UserCode &Code, const Region &Statement,
                             bool IsAfter) {
   const Stmt *S = Statement.Code;
   return !runsOnHost(*Statement.Owner) &&
-         Code.hiddenText(S->getSourceRange()).empty() &&
+         Code.inactiveText(S->getSourceRange()).empty() &&
          (IsAfter ? !containsAny<ReturnStmt, GotoStmt>(S)
                   : !isa<SwitchCase, LabelStmt, AttributedStmt>(S));
 }
 
 std::optional<Insertion> closeGap(const UserCode &Code, const Barriers &Owner,
-                                  const Gap &Missing, ArrayRef<Trace> All) {
+                                  const Gap &Missing,
+                                  ArrayRef<KernelEvents> All) {
   const ArrayRef<Event> Events = Owner.trace().Events;
   const Event &Pivot = *Missing.Pivot;
   const bool IsAfter = Missing.Place == Gap::AfterWait;

@@ -25,7 +25,7 @@ struct Insertion {
 /// in each of \p All the traces of the translation unit.
 std::optional<Insertion> closeGap(const UserCode &Code, const Barriers &Owner,
                                   const Gap &Missing,
-                                  llvm::ArrayRef<Trace> All);
+                                  llvm::ArrayRef<KernelEvents> All);
 
 std::vector<Edit> toEdits(const UserCode &Code,
                           llvm::ArrayRef<Insertion> Insertions);

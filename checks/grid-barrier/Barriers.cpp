@@ -74,7 +74,7 @@ static bool isForOneTicket(const Barrier &B) {
   });
 }
 
-Barriers::Barriers(const Trace &Traced, const ASTContext &AST)
+Barriers::Barriers(const KernelEvents &Traced, const ASTContext &AST)
     : Traced(Traced), AST(AST) {
   const Event *Start = Traced.Events.data();
   for (const Event &Poll : Traced.Events)

@@ -39,9 +39,9 @@ struct Gap {
 
 class Barriers {
 public:
-  Barriers(const Trace &Traced, const clang::ASTContext &AST);
+  Barriers(const KernelEvents &Traced, const clang::ASTContext &AST);
 
-  const Trace &trace() const { return Traced; }
+  const KernelEvents &trace() const { return Traced; }
   llvm::ArrayRef<Barrier> all() const { return Found; }
   /// Whether it accesses memory that the barriers are there to hand over.
   bool isData(const Event &E) const;
@@ -75,7 +75,7 @@ private:
   Events after(const Barrier &B) const;
   bool isReused(const Barrier &B) const;
 
-  const Trace &Traced;
+  const KernelEvents &Traced;
   const clang::ASTContext &AST;
   std::vector<Barrier> Found;
 };

@@ -1,7 +1,7 @@
 //===- GridBarrierCheck.cpp - cuda-grid-barrier ---------------------------===//
 
-#include "checks/grid-barrier/GridBarriers.h"
 #include "checks/SessionCheck.h"
+#include "checks/grid-barrier/GridBarriers.h"
 
 using namespace clang;
 using namespace llvm;

@@ -1,9 +1,9 @@
 //===- GridBarriers.cpp - The findings about barriers between blocks ------===//
 
 #include "checks/grid-barrier/GridBarriers.h"
-#include "checks/grid-barrier/BarrierFix.h"
 #include "analysis/ast/Syntax.h"
 #include "analysis/ast/Types.h"
+#include "checks/grid-barrier/BarrierFix.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -42,7 +42,7 @@ private:
   Finding findingAt(SourceLocation Where, const Twine &Message) const;
 
   const UserCode &Code;
-  std::vector<Trace> Traces;
+  std::vector<KernelEvents> Traces;
   MapVector<SourceLocation, Repair> Repairs;
   /// For each kernel, an event at which it waits for the whole grid.
   DenseMap<const FunctionDecl *, const Event *> Meetings;
@@ -166,7 +166,7 @@ void Reporter::examineLaunch(const CallExpr &Call) {
 
 std::vector<Finding> Reporter::run() {
   std::vector<Finding> Others;
-  for (const Trace &Traced : Traces) {
+  for (const KernelEvents &Traced : Traces) {
     const FunctionDecl *Kernel = Traced.Root->getCanonicalDecl();
     const Barriers Found(Traced, Code.AST);
     for (const Barrier &B : Found.all()) {

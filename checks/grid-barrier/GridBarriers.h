@@ -1,4 +1,4 @@
-//===- GridBarriers.h - The findings about barriers between blocks -*- C++ -*-===//
+//===- GridBarriers.h - Faulty barriers between blocks ----------*- C++ -*-===//
 
 #ifndef GSOHC_CHECKS_GRID_BARRIER_GRIDBARRIERS_H
 #define GSOHC_CHECKS_GRID_BARRIER_GRIDBARRIERS_H

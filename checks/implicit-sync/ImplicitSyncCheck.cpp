@@ -1,10 +1,10 @@
 //===- ImplicitSyncCheck.cpp - cuda-implicit-sync -------------------------===//
 
-#include "analysis/fix/LoopNest.h"
+#include "analysis/fix/BenchmarkLoops.h"
 #include "analysis/fix/CommonCaller.h"
+#include "analysis/fix/LoopNest.h"
 #include "checks/Planner.h"
 #include "checks/implicit-sync/ScratchBuffers.h"
-#include "analysis/fix/BenchmarkLoops.h"
 
 using namespace llvm;
 
@@ -17,23 +17,23 @@ static constexpr StringLiteral Reconfigures =
     "that are running";
 
 /// The allocation, made in each iteration, that a node frees; else NoId.
-static NodeId findOwnAllocation(const Body &B, Activation A, StatementId Loop,
-                                NodeId Id) {
-  const Context &Ctx = *A.Ctx;
-  if (Ctx.G[Id].Op->freesAndWaits())
-    for (const Place &P : Ctx.M.evaluate(Id, Role::Released).Places)
-      if (const NodeId Creator = Ctx.M[P.Object].Creator;
-          Creator != NoId && Ctx.G[Creator].Op->allocatesForDevice() &&
-          runsInEachIteration(B, A, Loop, Creator))
+static NodeId findOwnAllocation(const SourceFunction &Body, CallContext Context,
+                                StatementId Loop, NodeId Id) {
+  const RootAnalysis &Root = *Context.Root;
+  if (Root.Graph[Id].Op->freesAndWaits())
+    for (const Place &P : Root.Memory.evaluate(Id, Role::Released).Places)
+      if (const NodeId Creator = Root.Memory[P.Object].Creator;
+          Creator != NoId && Root.Graph[Creator].Op->allocatesForDevice() &&
+          runsInEachIteration(Body, Context, Loop, Creator))
         return Creator;
   return NoId;
 }
 
 /// What a node costs a loop that has it in every iteration; empty if nothing.
-static StringRef describeInLoop(const Body &B, Activation A, StatementId Loop,
-                                NodeId Id) {
-  const Context &Ctx = *A.Ctx;
-  const Operation &Op = *Ctx.G[Id].Op;
+static StringRef describeInLoop(const SourceFunction &Body, CallContext Context,
+                                StatementId Loop, NodeId Id) {
+  const RootAnalysis &Root = *Context.Root;
+  const Operation &Op = *Root.Graph[Id].Op;
   if (Op.has(OperationFlag::Reconfigures))
     return "this sets the cache configuration in every iteration; it does not "
            "block the host, but a change may make the next kernel wait for the "
@@ -43,7 +43,7 @@ static StringRef describeInLoop(const Body &B, Activation A, StatementId Loop,
       static_cast<MemoryKind>(Op.Immediate) == MemoryKind::Device)
     return "this allocates device memory in every iteration, and freeing it "
            "waits for the device; reuse one buffer";
-  if (findOwnAllocation(B, A, Loop, Id) == NoId)
+  if (findOwnAllocation(Body, Context, Loop, Id) == NoId)
     return {};
   return Op.Kind == OperationKind::Free
              ? "a device buffer is allocated and freed in every iteration, "
@@ -55,77 +55,82 @@ static StringRef describeInLoop(const Body &B, Activation A, StatementId Loop,
 
 /// Whether an iteration has so much else to do that one stall does not matter:
 /// it prints, has a loop of kernels, or drains the device to take a time.
-static bool isDwarfed(const Body &B, Activation A, StatementId Loop,
-                      NodeId Stall) {
-  const Context &Ctx = *A.Ctx;
-  const bool IsIdle = none_of(Ctx.P.arrivals(Stall), [&](const auto &Arrival) {
-    return Arrival.first < FinishedWork &&
-           runsDeviceCode(Ctx.G[Arrival.first]) &&
-           B.contains(Loop, A.statementOf(Arrival.first)) &&
-           !Arrival.second.has(Fact::Stalled);
-  });
-  return !B.allNodes(A, Loop, [&](NodeId Id) {
-    if (Ctx.G[Id].Kind == OperationKind::Output)
-      return !runsInEachIteration(B, A, Loop, Id);
-    if (Ctx.R.isTimer(Id))
+static bool isDwarfed(const SourceFunction &Body, CallContext Context,
+                      StatementId Loop, NodeId Stall) {
+  const RootAnalysis &Root = *Context.Root;
+  const bool IsIdle =
+      none_of(Root.Pending.arrivals(Stall), [&](const auto &Arrival) {
+        return Arrival.first < FinishedWork &&
+               runsDeviceCode(Root.Graph[Arrival.first]) &&
+               Body.contains(Loop, Context.statementOf(Arrival.first)) &&
+               !Arrival.second.has(Fact::Stalled);
+      });
+  return !Body.allNodes(Context, Loop, [&](NodeId Id) {
+    if (Root.Graph[Id].Kind == OperationKind::Output)
+      return !runsInEachIteration(Body, Context, Loop, Id);
+    if (Root.Semantics.isTimer(Id))
       return !IsIdle;
-    return !runsDeviceCode(Ctx.G[Id]) ||
-           Ctx.G.weight(Id) < DwarfingLaunches * Ctx.G.weight(Stall);
+    return !runsDeviceCode(Root.Graph[Id]) ||
+           Root.Graph.weight(Id) < DwarfingLaunches * Root.Graph.weight(Stall);
   });
 }
 
 /// Reports the frees, allocations and reconfigurations that stall a hot loop.
-static void planLoopStalls(Workspace &W, const Body &B) {
-  for (const StatementId Loop : B.UsesDevice.set_bits())
-    for (const Activation A : B.Activations) {
-      if (B[Loop].Kind != StatementKind::Loop || !isHot(B, A, Loop) ||
-          repeatsToMeasure(B, A, Loop) || timesItsAllocations(B, A, Loop))
+static void planLoopStalls(FixPlanner &Fixes, const SourceFunction &Body) {
+  for (const StatementId Loop : Body.UsesDevice.set_bits())
+    for (const CallContext Context : Body.Contexts) {
+      if (Body[Loop].Kind != StatementKind::Loop ||
+          !isHot(Body, Context, Loop) ||
+          repeatsToMeasure(Body, Context, Loop) ||
+          timesItsAllocations(Body, Context, Loop))
         continue;
       // One warning is enough for a loop, and none if it has a fix.
-      B.allNodes(A, Loop, [&](NodeId Id) {
-        const Context &Ctx = *A.Ctx;
-        if (W.Claimed.contains({&Ctx, Id}) &&
-            Ctx.G[Id].Op->allocatesForDevice())
+      Body.allNodes(Context, Loop, [&](NodeId Id) {
+        const RootAnalysis &Root = *Context.Root;
+        if (Fixes.ReservedNodes.contains({&Root, Id}) &&
+            Root.Graph[Id].Op->allocatesForDevice())
           return false;
-        const StringRef Message = describeInLoop(B, A, Loop, Id);
-        const bool IsFree = Ctx.G[Id].Op->freesAndWaits();
+        const StringRef Message = describeInLoop(Body, Context, Loop, Id);
+        const bool IsFree = Root.Graph[Id].Op->freesAndWaits();
         if (Message.empty() ||
-            (!IsFree && !runsInEachIteration(B, A, Loop, Id)) ||
-            isDwarfed(B, A, Loop, Id))
+            (!IsFree && !runsInEachIteration(Body, Context, Loop, Id)) ||
+            isDwarfed(Body, Context, Loop, Id))
           return true;
         // A destructor's call has no text, but the object's declaration has.
-        const NodeId Shown =
-            IsFree && B[A.statementOf(Id)].Kind != StatementKind::Simple
-                ? findOwnAllocation(B, A, Loop, Id)
-                : Id;
+        const NodeId Shown = IsFree && Body[Context.statementOf(Id)].Kind !=
+                                           StatementKind::Simple
+                                 ? findOwnAllocation(Body, Context, Loop, Id)
+                                 : Id;
         Finding Planned{
-            B.Source.at(Ctx.G[Ctx.G.ancestorIn(Shown, A.In)].Op->Offset),
+            Body.Source.at(Root.Graph[Root.Graph.ancestorIn(Shown, Context.In)]
+                               .Op->Offset),
             Message.str(),
-            {{B.Source.at(B[Loop].Begin), "this loop stalls"}}};
-        if (Ctx.G[Id].In != A.In)
+            {{Body.Source.at(Body[Loop].Begin), "this loop stalls"}}};
+        if (Root.Graph[Id].In != Context.In)
           Planned.Notes.push_back(
-              W.explain(Ctx, {Id, "the call is made here"}));
-        W.warn(B, std::move(Planned));
+              Fixes.explain(Root, {Id, "the call is made here"}));
+        Fixes.warn(Body, std::move(Planned));
         return false;
       });
     }
 }
 
 /// What a node does to unrelated work on \p Stream; empty if nothing.
-static StringRef describeBetweenStreams(const Context &Ctx,
+static StringRef describeBetweenStreams(const RootAnalysis &Root,
                                         const Handle &Stream, NodeId Id) {
-  const Operation &Op = *Ctx.G[Id].Op;
+  const Operation &Op = *Root.Graph[Id].Op;
   if (Op.has(OperationFlag::Reconfigures))
     return Reconfigures;
-  if (Op.freesAndWaits() && !Ctx.M.evaluate(Id, Role::Released).asConstant() &&
-      !Ctx.E[Id].Ordered.touches(MemoryKind::Pool))
+  if (Op.freesAndWaits() &&
+      !Root.Memory.evaluate(Id, Role::Released).asConstant() &&
+      !Root.Effects[Id].Ordered.touches(MemoryKind::Pool))
     return Op.Kind == OperationKind::Free
                ? "this free waits for every stream; use 'cudaMallocAsync' and "
                  "'cudaFreeAsync', or free later"
                : "this free waits for every stream; free later";
   if (Op.has(OperationFlag::Async) || !Stream.IsBlocking ||
       (!Op.copies() && Op.Kind != OperationKind::Fill) ||
-      Ctx.H.stream(Id).Key != Handle::Legacy)
+      Root.Handles.stream(Id).Key != Handle::Legacy)
     return {};
   return Op.copies() ? "this copy is on the default stream, so it waits for "
                        "all blocking streams and holds them up; use the "
@@ -137,23 +142,24 @@ static StringRef describeBetweenStreams(const Context &Ctx,
 
 /// Work that is queued after \p Stall, before any wait, and that \p Running
 /// could otherwise overlap; else NoId.
-static NodeId findDelayedWork(const Context &Ctx, NodeId Running,
+static NodeId findDelayedWork(const RootAnalysis &Root, NodeId Running,
                               NodeId Stall) {
-  const HandleKey Stream = Ctx.H.stream(Running).Key;
+  const HandleKey Stream = Root.Handles.stream(Running).Key;
   NodeId Found = NoId;
-  Ctx.F.explore(Stall, &Node::Successors, [&](NodeId Id) {
-    const Node &N = Ctx.G[Id];
-    if (Found != NoId || isSync(N.Kind) || Ctx.R.isTimer(Id) ||
-        Ctx.R.startsUnseenWork(Id) ||
-        (!usesStream(N) &&
-         Ctx.E[Id].Host.conflictsWith(Ctx.E[Running].Lasting, HostVisible)))
+  Root.InFlight.explore(Stall, &Node::Successors, [&](NodeId Id) {
+    const Node &N = Root.Graph[Id];
+    if (Found != NoId || isSync(N.Kind) || Root.Semantics.isTimer(Id) ||
+        Root.Semantics.startsUnseenWork(Id) ||
+        (!usesStream(N) && Root.Effects[Id].Host.conflictsWith(
+                               Root.Effects[Running].Lasting, HostVisible)))
       return false;
-    if (!runsDeviceCode(N) || Ctx.H.stream(Id).MayBeDefault)
+    if (!runsDeviceCode(N) || Root.Handles.stream(Id).MayBeDefault)
       return true;
     // Streams from an array differ from one use to the next.
-    if (Ctx.H.isVariable(Stream) ||
-        (Ctx.H.stream(Id).Key != Stream &&
-         !Ctx.E[Id].Ordered.conflictsWith(Ctx.E[Running].Ordered)))
+    if (Root.Handles.isVariable(Stream) ||
+        (Root.Handles.stream(Id).Key != Stream &&
+         !Root.Effects[Id].Ordered.conflictsWith(
+             Root.Effects[Running].Ordered)))
       Found = Id;
     return true;
   });
@@ -161,30 +167,34 @@ static NodeId findDelayedWork(const Context &Ctx, NodeId Running,
 }
 
 /// Reports the calls that hold up streams that they have nothing to do with.
-static void planStreamStalls(Workspace &W, Context &Ctx) {
-  for (const NodeId Work : Ctx.F.work()) {
-    const Handle &Stream = Ctx.H.stream(Work);
-    if (!runsDeviceCode(Ctx.G[Work]) || Stream.MayBeDefault)
+static void planStreamStalls(FixPlanner &Fixes, RootAnalysis &Root) {
+  for (const NodeId Work : Root.InFlight.work()) {
+    const Handle &Stream = Root.Handles.stream(Work);
+    if (!runsDeviceCode(Root.Graph[Work]) || Stream.MayBeDefault)
       continue;
-    Ctx.F.follow(Work, [&](NodeId Id, const Flight &) {
-      const StringRef Message = describeBetweenStreams(Ctx, Stream, Id);
-      if (Message.empty() || W.Claimed.contains({&Ctx, Id}))
+    Root.InFlight.follow(Work, [&](NodeId Id, const InFlightState &) {
+      const StringRef Message = describeBetweenStreams(Root, Stream, Id);
+      if (Message.empty() || Fixes.ReservedNodes.contains({&Root, Id}))
         return true;
-      const NodeId Delayed = findDelayedWork(Ctx, Work, Id);
-      if (const std::optional<Scene> Here = Scene::of(W, Ctx, Work, Id);
+      const NodeId Delayed = findDelayedWork(Root, Work, Id);
+      if (const std::optional<CommonCaller> Here =
+              CommonCaller::of(Fixes, Root, Work, Id);
           Here && Delayed != NoId)
-        W.warn(Here->B,
-               {Here->locate(Id),
-                Message.str(),
-                {W.explain(Ctx, {Work, "this may still be running"}),
-                 W.explain(Ctx, {Delayed, "this could have overlapped it"})}});
+        Fixes.warn(Here->Body,
+                   {Here->locate(Id),
+                    Message.str(),
+                    {Fixes.explain(Root, {Work, "this may still be running"}),
+                     Fixes.explain(
+                         Root, {Delayed, "this could have overlapped it"})}});
       return true;
     });
   }
 }
 
 CheckPlan describeImplicitSync() {
-  return {.Planners = {{Phase::HoistAllocations, planScratchBuffers}, {Phase::Advise, planLoopStalls}, {Phase::Advise, planStreamStalls}}};
+  return {.Planners = {{Phase::HoistAllocations, planScratchBuffers},
+                       {Phase::Advise, planLoopStalls},
+                       {Phase::Advise, planStreamStalls}}};
 }
 
 } // namespace gsohc

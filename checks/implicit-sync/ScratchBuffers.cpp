@@ -1,8 +1,8 @@
 //===- ScratchBuffers.cpp - Allocating once for a loop --------------------===//
 
 #include "checks/implicit-sync/ScratchBuffers.h"
-#include "analysis/fix/LoopNest.h"
 #include "analysis/fix/ClockReads.h"
+#include "analysis/fix/LoopNest.h"
 #include "analysis/fix/WaitRemovalTrial.h"
 
 using namespace llvm;
@@ -12,7 +12,7 @@ namespace {
 
 /// An allocation, and the later statement of its block that frees it.
 struct Scratch {
-  Stall Allocation, Release;
+  BlockingSpan Allocation, Release;
   /// The statement of the loop that declares the pointer, or NoId.
   StatementId Declaration = NoId;
   /// Those that declare what its size is computed from.
@@ -24,8 +24,9 @@ struct Scratch {
 
 class ScratchPlanner {
 public:
-  ScratchPlanner(Workspace &W, const Body &B, StatementId Loop)
-      : W(W), B(B), Loop(Loop) {}
+  ScratchPlanner(FixPlanner &Fixes, const SourceFunction &Body,
+                 StatementId Loop)
+      : Fixes(Fixes), Body(Body), Loop(Loop) {}
 
   void plan();
 
@@ -34,55 +35,57 @@ private:
   bool isJumpedInto(Span S) const;
   StringRef whyDeclarationIsBound(StatementId Id,
                                   ArrayRef<StatementId> Along) const;
-  bool isTimedApart(Activation A, NodeId Clock, const Scratch &Buffer) const;
+  bool isTimedApart(CallContext Context, NodeId Clock,
+                    const Scratch &Buffer) const;
   std::optional<Obstacle> whyBound(const Scratch &Buffer, size_t Index) const;
   std::optional<Note> whyBound(Scratch &Buffer) const;
   std::optional<Note> tryRemoval();
 
-  Workspace &W;
-  const Body &B;
+  FixPlanner &Fixes;
+  const SourceFunction &Body;
   const StatementId Loop;
   std::vector<Scratch> Buffers;
 };
 
 } // namespace
 
-static bool frees(const Context &Ctx, const Makeup &Release,
-                  const Makeup &Allocation) {
+static bool frees(const RootAnalysis &Root, const SpanEffects &Release,
+                  const SpanEffects &Allocation) {
   if (Release.Blocking.size() != 1 || Allocation.Blocking.size() != 1)
     return false;
-  const Contents Freed = Ctx.M.evaluate(Release.Blocking[0], Role::Released);
+  const Contents Freed =
+      Root.Memory.evaluate(Release.Blocking[0], Role::Released);
   return Freed.Places.size() == 1 && !Freed.IsData &&
-         Ctx.M[Freed.Places[0].Object].Creator == Allocation.Blocking[0];
+         Root.Memory[Freed.Places[0].Object].Creator == Allocation.Blocking[0];
 }
 
 std::optional<Scratch> ScratchPlanner::findScratch(StatementId Id) const {
-  const std::optional<Stall> Allocation =
-      findStallFrom(B, Id, &Operation::allocatesForDevice);
+  const std::optional<BlockingSpan> Allocation =
+      findBlockingSpanFrom(Body, Id, &Operation::allocatesForDevice);
   if (!Allocation || !Allocation->blocks())
     return std::nullopt;
-  for (StatementId Later = B.next(Allocation->Where.Last); Later != NoId;
-       Later = B.next(Later)) {
-    const std::optional<Stall> Release =
-        findStallFrom(B, Later, &Operation::freesAndWaits);
-    if (!Release || !all_of(seq(B.Activations.size()), [&](size_t I) {
-          return frees(*B.Activations[I].Ctx, Release->Makeups[I],
-                       Allocation->Makeups[I]);
+  for (StatementId Later = Body.next(Allocation->Where.Last); Later != NoId;
+       Later = Body.next(Later)) {
+    const std::optional<BlockingSpan> Release =
+        findBlockingSpanFrom(Body, Later, &Operation::freesAndWaits);
+    if (!Release || !all_of(seq(Body.Contexts.size()), [&](size_t I) {
+          return frees(*Body.Contexts[I].Root, Release->EffectsByContext[I],
+                       Allocation->EffectsByContext[I]);
         }))
       continue;
     Scratch Found{*Allocation, *Release};
-    for (StatementId Earlier = B[Id].Parent + 1; Earlier <= Id;
-         Earlier = B[Earlier].AfterLast)
-      if (B[Earlier].Kind == StatementKind::Simple &&
-          B.usesNamesOf(Release->Where, Earlier))
+    for (StatementId Earlier = Body[Id].Parent + 1; Earlier <= Id;
+         Earlier = Body[Earlier].AfterLast)
+      if (Body[Earlier].Kind == StatementKind::Simple &&
+          Body.usesNamesOf(Release->Where, Earlier))
         Found.Declaration = Earlier;
-    for (const StatementId Earlier : reverse(seq(B[Id].Parent + 1, Id)))
-      if (B[Earlier].Parent == B[Id].Parent &&
-          B[Earlier].Kind == StatementKind::Simple &&
+    for (const StatementId Earlier : reverse(seq(Body[Id].Parent + 1, Id)))
+      if (Body[Earlier].Parent == Body[Id].Parent &&
+          Body[Earlier].Kind == StatementKind::Simple &&
           Earlier != Found.Declaration &&
-          (B.usesNamesOf(Allocation->Where, Earlier) ||
+          (Body.usesNamesOf(Allocation->Where, Earlier) ||
            any_of(Found.Sizes, [&](StatementId User) {
-             return B.usesNamesOf(User, Earlier);
+             return Body.usesNamesOf(User, Earlier);
            })))
         Found.Sizes.push_back(Earlier);
     return Found;
@@ -91,13 +94,13 @@ std::optional<Scratch> ScratchPlanner::findScratch(StatementId Id) const {
 }
 
 /// Whether the function mentions a name outside \p S, whose text is \p Within.
-static bool isNamedOutside(const Body &B, Span S, TextRange Within,
+static bool isNamedOutside(const SourceFunction &Body, Span S, TextRange Within,
                            StringRef Name) {
-  return B.Source.mentions({B[0].Begin, Within.Begin}, Name) ||
-         B.Source.mentions({Within.End, B[0].End}, Name) ||
-         any_of(seq(B.size()), [&](StatementId Other) {
-           return !B.contains(S, Other) &&
-                  is_contained(B[Other].HiddenNames, Name);
+  return Body.Source.mentions({Body[0].Begin, Within.Begin}, Name) ||
+         Body.Source.mentions({Within.End, Body[0].End}, Name) ||
+         any_of(seq(Body.size()), [&](StatementId Other) {
+           return !Body.contains(S, Other) &&
+                  is_contained(Body[Other].InactiveNames, Name);
          });
 }
 
@@ -105,47 +108,48 @@ static bool isNamedOutside(const Body &B, Span S, TextRange Within,
 /// text decides, as a jump that never runs must still compile.
 bool ScratchPlanner::isJumpedInto(Span S) const {
   // Inactive text may follow the last statement of a block.
-  const TextRange Within{B[S.First].Begin,
-                         B.isInBlock(S.Last) && B.next(S.Last) == NoId
-                             ? B[B[S.Last].Parent].End
-                             : B[S.Last].End};
-  SmallVector<StringRef, 0> Labels = B.Source.labels(Within);
-  for (const StatementId Id : seq(S.First, B[S.Last].AfterLast)) {
+  const TextRange Within{Body[S.First].Begin,
+                         Body.isInBlock(S.Last) && Body.next(S.Last) == NoId
+                             ? Body[Body[S.Last].Parent].End
+                             : Body[S.Last].End};
+  SmallVector<StringRef, 0> Labels = Body.Source.labels(Within);
+  for (const StatementId Id : seq(S.First, Body[S.Last].AfterLast)) {
     // A label in a macro, or on an unbraced body, makes its statement fixed.
-    const bool IsLabel = B[Id].Kind == StatementKind::Label;
-    if (!IsLabel && (B[Id].Kind != StatementKind::Simple || !B[Id].IsFixed))
+    const bool IsLabel = Body[Id].Kind == StatementKind::Label;
+    if (!IsLabel &&
+        (Body[Id].Kind != StatementKind::Simple || !Body[Id].IsFixed))
       continue;
     StatementId Switch = Id;
-    while (Switch != NoId && B[Switch].Kind != StatementKind::Switch)
-      Switch = B[Switch].Parent;
-    if ((Switch != NoId && !B.contains(S, Switch)) ||
-        (IsLabel && !B.Source.slice(B.range(Id)).ends_with(":")))
+    while (Switch != NoId && Body[Switch].Kind != StatementKind::Switch)
+      Switch = Body[Switch].Parent;
+    if ((Switch != NoId && !Body.contains(S, Switch)) ||
+        (IsLabel && !Body.Source.slice(Body.range(Id)).ends_with(":")))
       return true;
-    append_range(Labels, B[Id].HiddenNames);
+    append_range(Labels, Body[Id].InactiveNames);
   }
   return any_of(Labels, [&](StringRef Label) {
     // A computed jump need not name the label where it stands.
-    return B.Source.slice(Within).contains(("&&" + Label).str()) ||
-           isNamedOutside(B, S, Within, Label);
+    return Body.Source.slice(Within).contains(("&&" + Label).str()) ||
+           isNamedOutside(Body, S, Within, Label);
   });
 }
 
 StringRef
 ScratchPlanner::whyDeclarationIsBound(StatementId Id,
                                       ArrayRef<StatementId> Along) const {
-  const TextRange Scope{B[Id].Begin, B[B[Id].Parent].End};
-  for (const StringRef Name : B[Id].Declares)
-    if (Name.empty() || count(B.Def.Code.Variables, Name) != 1 ||
-        isNamedOutside(B, B[Id].Parent, Scope, Name))
+  const TextRange Scope{Body[Id].Begin, Body[Body[Id].Parent].End};
+  for (const StringRef Name : Body[Id].Declares)
+    if (Name.empty() || count(Body.Def.Code.Variables, Name) != 1 ||
+        isNamedOutside(Body, Body[Id].Parent, Scope, Name))
       return "a name that it needs has another meaning outside this loop";
   Span NewScope(Loop);
-  while (B.next(NewScope.Last) != NoId)
-    NewScope.Last = B.next(NewScope.Last);
+  while (Body.next(NewScope.Last) != NoId)
+    NewScope.Last = Body.next(NewScope.Last);
   if (isJumpedInto(NewScope))
     return "a jump would cross a declaration that it needs";
-  if (B[Id].IsFixed || B[Id].DeclaresGuard || !B.filler(Id).empty())
+  if (Body[Id].IsFixed || Body[Id].DeclaresGuard || !Body.filler(Id).empty())
     return "a declaration that it needs has to stay";
-  return LoopNest(B, Id, Loop).whyTextIsBound(Along);
+  return LoopNest(Body, Id, Loop).whyTextIsBound(Along);
 }
 
 /// Whether a value can be computed even if the loop does not run: it adds and
@@ -169,8 +173,8 @@ static bool isHarmless(const Function &Code, ValueId Id) {
 }
 
 /// Whether an address is that of a variable which the statement declares.
-static bool declares(Activation A, StatementId Id, ValueId Address) {
-  const Function &Code = A.code();
+static bool declares(CallContext Context, StatementId Id, ValueId Address) {
+  const Function &Code = Context.code();
   return Code.Values[Address].Kind == ValueKind::Variable &&
          is_contained(Code.Statements[Id].Declares,
                       Code.Variables[Code.Values[Address].Immediate]);
@@ -191,26 +195,29 @@ static bool mayFree(const Node &N) {
 
 /// Whether a clock is one end of a measurement that lies wholly between the
 /// allocation and the free.
-bool ScratchPlanner::isTimedApart(Activation A, NodeId Clock,
+bool ScratchPlanner::isTimedApart(CallContext Context, NodeId Clock,
                                   const Scratch &Buffer) const {
-  const Graph &G = A.Ctx->G;
-  for (NodeId Up = Clock; Up != NoId && G.ancestorIn(Up, A.In) != NoId;
-       Up = G.instanceOf(Up).Call) {
-    const Body *Around = W.bodyOf(*G.instanceOf(Up).Def);
-    const StatementId Id = G[Up].Op->Statement;
-    const std::optional<Reading> Own =
-        Around && Id < Around->size() ? Reading::of(*Around, Id) : std::nullopt;
+  const InlinedCFG &Graph = Context.Root->Graph;
+  for (NodeId Up = Clock;
+       Up != NoId && Graph.ancestorIn(Up, Context.In) != NoId;
+       Up = Graph.instanceOf(Up).Call) {
+    const SourceFunction *Around = Fixes.bodyOf(*Graph.instanceOf(Up).Def);
+    const StatementId Id = Graph[Up].Op->Statement;
+    const std::optional<ClockRead> Own = Around && Id < Around->size()
+                                             ? ClockRead::of(*Around, Id)
+                                             : std::nullopt;
     if (!Own)
       continue;
     for (StatementId Other = (*Around)[Id].Parent + 1; Other != NoId;
          Other = Around->next(Other)) {
-      const std::optional<Reading> Partner =
-          Other == Id ? std::nullopt : Reading::of(*Around, Other);
-      if (!Partner || (Around == &B && !(B.contains(Buffer.lifetime(), Id) &&
-                                         B.contains(Buffer.lifetime(), Other))))
+      const std::optional<ClockRead> Partner =
+          Other == Id ? std::nullopt : ClockRead::of(*Around, Other);
+      if (!Partner ||
+          (Around == &Body && !(Body.contains(Buffer.lifetime(), Id) &&
+                                Body.contains(Buffer.lifetime(), Other))))
         continue;
-      const Reading &Start = Id < Other ? *Own : *Partner,
-                    &Stop = Id < Other ? *Partner : *Own;
+      const ClockRead &Start = Id < Other ? *Own : *Partner,
+                      &Stop = Id < Other ? *Partner : *Own;
       if (onlyStarts(*Around, Start, Stop) && onlyStops(*Around, Stop, Start))
         return true;
     }
@@ -220,33 +227,35 @@ bool ScratchPlanner::isTimedApart(Activation A, NodeId Clock,
 
 std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
                                                  size_t Index) const {
-  const Activation A = B.Activations[Index];
-  const Context &Ctx = *A.Ctx;
-  const Makeup &Made = Buffer.Allocation.Makeups[Index];
+  const CallContext Context = Body.Contexts[Index];
+  const RootAnalysis &Root = *Context.Root;
+  const SpanEffects &Made = Buffer.Allocation.EffectsByContext[Index];
   const NodeId Call = Made.Blocking.front();
-  const LoopNest Nest(B, Buffer.lifetime(), Loop);
-  if (Made.Check.Kind == Handling::Unclear || Made.Jumps ||
-      Buffer.Release.Makeups[Index].Jumps || A.end(Loop) == NoId)
+  const LoopNest Nest(Body, Buffer.lifetime(), Loop);
+  if (Made.Check.Kind == FailureAction::Unclear || Made.Jumps ||
+      Buffer.Release.EffectsByContext[Index].Jumps || Context.end(Loop) == NoId)
     return Obstacle{Call, "its check depends on the loop"};
 
   // The statement sets the pointer, and nothing else in the loop may.
   const Footprint Pointer =
-      liveWrites(Ctx, Made.Nodes, A.end(Buffer.Allocation.Where.Last));
-  Footprint Inputs = inputsOf(Ctx, Made.Nodes, Pointer);
+      liveWrites(Root, Made.Nodes, Context.end(Buffer.Allocation.Where.Last));
+  Footprint Inputs = inputsOf(Root, Made.Nodes, Pointer);
   if (Inputs.conflictsWith(Pointer))
     return Obstacle{Call, "it depends on the previous allocation"};
-  Inputs.add(inputsOf(Ctx, Buffer.Release.Makeups[Index].plumbing()));
+  Inputs.add(inputsOf(Root, Buffer.Release.EffectsByContext[Index].plumbing()));
   Footprint Declared = Pointer;
   for (const StatementId Size : Buffer.Sizes) {
-    Declared.add(A.Ctx->E.footprint(B.nodes(A, Size)));
-    for (const NodeId Id : B.nodes(A, Size))
-      if (const Operation &Op = *Ctx.G[Id].Op;
+    Declared.add(Context.Root->Effects.footprint(Body.nodes(Context, Size)));
+    for (const NodeId Id : Body.nodes(Context, Size))
+      if (const Operation &Op = *Root.Graph[Id].Op;
           Op.Kind != OperationKind::Compute ||
-          Ctx.G.has(Id, OperationFlag::Conditional | OperationFlag::Parallel) ||
+          Root.Graph.has(Id, OperationFlag::Conditional |
+                                 OperationFlag::Parallel) ||
           !all_of(Op.Operands, [&](const Operand &O) {
-            return isHarmless(A.code(), O.Value) &&
+            return isHarmless(Context.code(), O.Value) &&
                    (O.Use == Role::Reads || O.Use == Role::Stored ||
-                    (O.Use == Role::Target && declares(A, Size, O.Value)));
+                    (O.Use == Role::Target &&
+                     declares(Context, Size, O.Value)));
           }))
         return Obstacle{Id, "its size takes more than plain arithmetic"};
   }
@@ -255,32 +264,35 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
     Inputs.add(Written);
   }
 
-  for (const NodeId Id : B.nodes(A, Loop)) {
-    const Node &N = Ctx.G[Id];
-    const StatementId In = A.statementOf(Id);
-    if (Ctx.Err.isFatal(Id) || B.contains(Buffer.Allocation.Where, In) ||
+  for (const NodeId Id : Body.nodes(Context, Loop)) {
+    const Node &N = Root.Graph[Id];
+    const StatementId In = Context.statementOf(Id);
+    if (Root.Statuses.isFatal(Id) ||
+        Body.contains(Buffer.Allocation.Where, In) ||
         is_contained(Buffer.Sizes, In))
       continue;
     const bool StaysInLoop =
         N.Kind == OperationKind::Jump && N.Op->Immediate != NoId;
-    const bool IsWithin = B.contains(Buffer.lifetime(), In);
+    const bool IsWithin = Body.contains(Buffer.lifetime(), In);
     const bool IsOwnTimer = N.Kind == OperationKind::Clock && IsWithin &&
-                            isTimedApart(A, Id, Buffer);
-    if ((Ctx.R.barrier(Id) && !IsOwnTimer) ||
+                            isTimedApart(Context, Id, Buffer);
+    if ((Root.Semantics.barrier(Id) && !IsOwnTimer) ||
         N.Kind == OperationKind::ResetDevice ||
-        (mayDivert(A, Id) &&
-         !(StaysInLoop && (Nest.runs(Side::Behind, A, Id) ||
-                           B.contains(Buffer.lifetime(), N.Op->Immediate)))))
-      return Ctx.R.barrier(Id).value_or(
+        (mayDivert(Context, Id) &&
+         !(StaysInLoop && (Nest.runs(Side::Behind, Context, Id) ||
+                           Body.contains(Buffer.lifetime(), N.Op->Immediate)))))
+      return Root.Semantics.barrier(Id).value_or(
           Obstacle{Id, "control may leave from here"});
     if (In == Buffer.Declaration) {
       // It may set pointers to null, but only those that leave with it.
-      if (N.Kind != OperationKind::Compute || !inputsOf(Ctx, Id).empty() ||
+      if (N.Kind != OperationKind::Compute || !inputsOf(Root, Id).empty() ||
           (N.Op->find(Role::Stored) &&
-           Ctx.M.evaluate(Id, Role::Stored).asConstant() != 0) ||
-          any_of(Ctx.E[Id].Host, [&](const Access &Set) {
+           Root.Memory.evaluate(Id, Role::Stored).asConstant() != 0) ||
+          any_of(Root.Effects[Id].Host, [&](const Access &Set) {
             return none_of(Buffers, [&](const Scratch &Other) {
-              return !Ctx.E.footprint(Other.Allocation.Makeups[Index].Nodes)
+              return !Root.Effects
+                          .footprint(
+                              Other.Allocation.EffectsByContext[Index].Nodes)
                           .of(Set.object())
                           .empty();
             });
@@ -290,13 +302,13 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
     }
     const bool EndsScope =
         (Buffer.Declaration != NoId || !Buffer.Sizes.empty()) &&
-        N.Kind == OperationKind::Compute && N.In == A.In &&
+        N.Kind == OperationKind::Compute && N.In == Context.In &&
         N.Op->find(Role::Released) && !IsWithin;
-    if (!EndsScope && (Ctx.E[Id].conflictsWith(Inputs) ||
-                       (!IsWithin && Ctx.E[Id].conflictsWith(Pointer))))
+    if (!EndsScope && (Root.Effects[Id].conflictsWith(Inputs) ||
+                       (!IsWithin && Root.Effects[Id].conflictsWith(Pointer))))
       return Obstacle{Id, "its pointer or its size may change here"};
-    if ((mayAllocate(N) && Nest.runs(Side::Behind, A, Id)) ||
-        (mayFree(N) && Nest.runs(Side::Ahead, A, Id)))
+    if ((mayAllocate(N) && Nest.runs(Side::Behind, Context, Id)) ||
+        (mayFree(N) && Nest.runs(Side::Ahead, Context, Id)))
       return Obstacle{Id, "this may need the memory while the buffer is free"};
   }
   return std::nullopt;
@@ -304,78 +316,83 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
 
 std::optional<Note> ScratchPlanner::whyBound(Scratch &Buffer) const {
   const std::optional<std::string> Guard =
-      LoopNest(B, Buffer.lifetime(), Loop).findGuard(Side::Behind);
+      LoopNest(Body, Buffer.lifetime(), Loop).findGuard(Side::Behind);
   const bool Declares = Buffer.Declaration == Buffer.Allocation.Where.First;
-  const bool HasPlace = Guard && Departures(B, Loop, Side::Ahead).hasRoom() &&
+  const bool HasPlace = Guard &&
+                        LoopExtraction(Body, Loop, Side::Ahead).hasRoom() &&
                         (!Declares || Guard->empty()) &&
-                        !W.isEdited(B, Buffer.Allocation.Where) &&
-                        !W.isEdited(B, Buffer.Release.Where);
+                        !Fixes.isEdited(Body, Buffer.Allocation.Where) &&
+                        !Fixes.isEdited(Body, Buffer.Release.Where);
   SmallVector<StatementId, 1> Along = Buffer.Sizes;
   if (Buffer.Declaration != NoId)
     Along.push_back(Buffer.Declaration);
   for (const StringRef Why :
        {StringRef(HasPlace ? ""
                            : "there is no telling whether this loop runs it"),
-        StringRef(Declares || !B.declaresForLater(Buffer.Allocation.Where)
+        StringRef(Declares || !Body.declaresForLater(Buffer.Allocation.Where)
                       ? ""
                       : "it declares a name that is used later"),
         StringRef(isJumpedInto(Loop) ? "a jump leads into this loop" : ""),
-        whyNeeded(W, B, Buffer.Release),
-        LoopNest(B, Buffer.Allocation.Where, Loop).whyTextIsBound(Along),
-        LoopNest(B, Buffer.Release.Where, Loop).whyTextIsBound(Along)})
+        whyNeeded(Fixes, Body, Buffer.Release),
+        LoopNest(Body, Buffer.Allocation.Where, Loop).whyTextIsBound(Along),
+        LoopNest(Body, Buffer.Release.Where, Loop).whyTextIsBound(Along)})
     if (!Why.empty())
-      return Note{B.Source.at(B[Loop].Begin), Why.str()};
+      return Note{Body.Source.at(Body[Loop].Begin), Why.str()};
   for (const StatementId Id : Along)
     if (const StringRef Why =
-            W.isEdited(B, Id) ? "another fix edits a declaration that it needs"
-                              : whyDeclarationIsBound(Id, Along);
+            Fixes.isEdited(Body, Id)
+                ? "another fix edits a declaration that it needs"
+                : whyDeclarationIsBound(Id, Along);
         !Why.empty())
-      return Note{B.Source.at(B[Loop].Begin), Why.str()};
+      return Note{Body.Source.at(Body[Loop].Begin), Why.str()};
   Buffer.Guard = *Guard;
-  for (auto [Index, A] : enumerate(B.Activations)) {
-    if (!writesAreDead(*A.Ctx, Buffer.Release.Makeups[Index].plumbing(),
+  for (auto [Index, A] : enumerate(Body.Contexts)) {
+    if (!writesAreDead(*A.Root,
+                       Buffer.Release.EffectsByContext[Index].plumbing(),
                        A.end(Loop)))
-      return Note{B.Source.at(B[Loop].Begin), "its check depends on this loop"};
+      return Note{Body.Source.at(Body[Loop].Begin),
+                  "its check depends on this loop"};
     if (const std::optional<Obstacle> Found = whyBound(Buffer, Index))
-      return W.explain(*A.Ctx, *Found);
+      return Fixes.explain(*A.Root, *Found);
   }
   return std::nullopt;
 }
 
 /// The frees wait in practice, and the checks report faults.
 std::optional<Note> ScratchPlanner::tryRemoval() {
-  std::vector<SmallVector<NodeId>> Deferred(B.Activations.size());
-  std::deque<Removal> Trials;
+  std::vector<SmallVector<NodeId>> Deferred(Body.Contexts.size());
+  std::deque<WaitRemovalTrial> Trials;
   for (const Scratch &Buffer : Buffers)
-    for (const Stall *Calls : {&Buffer.Allocation, &Buffer.Release}) {
-      Trials.emplace_back(W, B, *Calls);
-      for (auto [Nodes, Made] : zip(Deferred, Calls->Makeups))
+    for (const BlockingSpan *Calls : {&Buffer.Allocation, &Buffer.Release}) {
+      Trials.emplace_back(Fixes, Body, *Calls);
+      for (auto [Nodes, Made] : zip(Deferred, Calls->EffectsByContext))
         append_range(Nodes, Made.Blocking);
     }
   for (auto [Number, Trial] : enumerate(Trials))
     if (std::optional<Note> Blocked = Trial.bypass([&](size_t Index) {
           return Substitute{
-              .At = B.Activations[Index].end(Loop),
-              .Check = Buffers[Number / 2].Release.Makeups[Index].Check,
+              .At = Body.Contexts[Index].end(Loop),
+              .Check =
+                  Buffers[Number / 2].Release.EffectsByContext[Index].Check,
               .Deferred = Deferred[Index]};
         }))
       return Blocked;
-  for (Removal &Trial : Trials)
+  for (WaitRemovalTrial &Trial : Trials)
     Trial.commit();
-  for (auto [A, Nodes] : zip(B.Activations, Deferred))
+  for (auto [Context, Nodes] : zip(Body.Contexts, Deferred))
     for (const NodeId Id : Nodes)
-      W.Claimed.insert({A.Ctx, Id});
+      Fixes.ReservedNodes.insert({Context.Root, Id});
   return std::nullopt;
 }
 
 void ScratchPlanner::plan() {
-  for (const StatementId Id : seq(Loop + 1, B[Loop].AfterLast))
-    if (B.UsesDevice[Id] && B[Id].Kind == StatementKind::Simple &&
-        B.isInBlock(Id))
+  for (const StatementId Id : seq(Loop + 1, Body[Loop].AfterLast))
+    if (Body.UsesDevice[Id] && Body[Id].Kind == StatementKind::Simple &&
+        Body.isInBlock(Id))
       if (std::optional<Scratch> Found = findScratch(Id))
         Buffers.push_back(std::move(*Found));
   auto Refuse = [&](const Scratch &Buffer, const Note &Reason) {
-    W.refuse(B, Buffer.Release.Where, "moved out of its loop", Reason);
+    Fixes.refuse(Body, Buffer.Release.Where, "moved out of its loop", Reason);
   };
   // One that stays may keep a declaration that others need.
   for (auto It = Buffers.begin(); It != Buffers.end();)
@@ -394,10 +411,12 @@ void ScratchPlanner::plan() {
     return;
   }
 
-  Finding Planned{B.Source.at(B[Buffers.front().Release.Where.First].Begin),
-                  "this free waits for the device in every iteration; allocate "
-                  "the buffer once, outside the loop"};
-  Departures Ahead(B, Loop, Side::Ahead), Behind(B, Loop, Side::Behind);
+  Finding Planned{
+      Body.Source.at(Body[Buffers.front().Release.Where.First].Begin),
+      "this free waits for the device in every iteration; allocate "
+      "the buffer once, outside the loop"};
+  LoopExtraction Ahead(Body, Loop, Side::Ahead),
+      Behind(Body, Loop, Side::Behind);
   for (const Scratch &Buffer : Buffers) {
     Ahead.add(Buffer.Allocation.Where, Buffer.Guard,
               Buffer.Declaration == Buffer.Allocation.Where.First);
@@ -407,19 +426,20 @@ void ScratchPlanner::plan() {
       Ahead.add(Size, "", /*IsDeclaration=*/true);
     Behind.add(Buffer.Release.Where, Buffer.Guard);
     Planned.Notes.push_back(
-        {B.Source.at(B[Buffer.Allocation.Where.First].Begin),
+        {Body.Source.at(Body[Buffer.Allocation.Where.First].Begin),
          "this allocation is the same in every iteration"});
   }
   Ahead.addEdits(Planned.Edits);
   Behind.addEdits(Planned.Edits);
-  W.warn(B, std::move(Planned));
+  Fixes.warn(Body, std::move(Planned));
 }
 
-void planScratchBuffers(Workspace &W, const Body &B) {
-  for (const StatementId Id : B.UsesDevice.set_bits())
-    if (B[Id].Kind == StatementKind::Loop && !B.Activations.empty() &&
-        all_of(B.Activations, [&](Activation A) { return isHot(B, A, Id); }))
-      ScratchPlanner(W, B, Id).plan();
+void planScratchBuffers(FixPlanner &Fixes, const SourceFunction &Body) {
+  for (const StatementId Id : Body.UsesDevice.set_bits())
+    if (Body[Id].Kind == StatementKind::Loop && !Body.Contexts.empty() &&
+        all_of(Body.Contexts,
+               [&](CallContext Context) { return isHot(Body, Context, Id); }))
+      ScratchPlanner(Fixes, Body, Id).plan();
 }
 
 } // namespace gsohc

@@ -8,7 +8,7 @@
 namespace gsohc {
 
 /// Allocates a loop's scratch buffers once.
-void planScratchBuffers(Workspace &W, const Body &B);
+void planScratchBuffers(FixPlanner &Fixes, const SourceFunction &Body);
 
 } // namespace gsohc
 

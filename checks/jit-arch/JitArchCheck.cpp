@@ -1,8 +1,8 @@
 //===- JitArchCheck.cpp - cuda-jit-arch -----------------------------------===//
 
+#include "checks/SessionCheck.h"
 #include "checks/jit-arch/Architectures.h"
 #include "checks/jit-arch/BuildFlags.h"
-#include "checks/SessionCheck.h"
 
 using namespace clang;
 using namespace llvm;
@@ -18,8 +18,7 @@ public:
                std::shared_ptr<Session> Shared)
       : SessionCheck(Name, Context, std::move(Shared)) {
     if (Error Failure = parseTargets(List).moveInto(Targets))
-      configurationDiag("invalid option '%0.Targets': %1",
-                        DiagnosticIDs::Error)
+      configurationDiag("invalid option '%0.Targets': %1", DiagnosticIDs::Error)
           << Name << toString(std::move(Failure));
   }
 
@@ -27,8 +26,7 @@ public:
     SessionCheck::storeOptions(Stored);
     Options.store(Stored, "Targets", List);
   }
-  void registerPPCallbacks(const SourceManager &,
-                           Preprocessor *PP,
+  void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
                            Preprocessor *) override {
     Macros = PP;
   }

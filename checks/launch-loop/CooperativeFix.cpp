@@ -82,8 +82,8 @@ std::string CooperativeFixer::Writer::freshName(const Twine &Wanted) {
   const IdentifierTable &Known = Code.AST.Idents;
   for (unsigned Number = 1;; ++Number) {
     const std::string Name = Wanted.str() + (Number == 1 ? "" : utostr(Number));
-    if (Known.find(Name) == Known.end() && !Code.PP.isNamedInHiddenText(Name) &&
-        Owner.Names.insert(Name).second)
+    if (Known.find(Name) == Known.end() &&
+        !Code.PP.isNamedInInactiveText(Name) && Owner.Names.insert(Name).second)
       return Name;
   }
 }

@@ -1,11 +1,11 @@
 //===- Fusion.cpp - Whether a loop of launches can run on the device ------===//
 
 #include "checks/launch-loop/Fusion.h"
-#include "analysis/ast/Versions.h"
 #include "analysis/ast/Syntax.h"
+#include "analysis/ast/Types.h"
+#include "analysis/ast/Versions.h"
 #include "analysis/device/KernelEvents.h"
 #include "analysis/lower/text/ApiSpelling.h"
-#include "analysis/ast/Types.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -86,7 +86,7 @@ bool Planner::copyName(const ValueDecl &Name) {
   const auto *Variable = dyn_cast<VarDecl>(&Name);
   if (Name.getDeclContext()->getRedeclContext()->isFileContext() && Variable &&
       T->isIntegerType() && Variable->isUsableInConstantExpressions(Code.AST) &&
-      !Code.PP.isSetInHiddenText(Name.getName()))
+      !Code.PP.isSetInInactiveText(Name.getName()))
     return true;
   if (const auto *Constant = dyn_cast<EnumConstantDecl>(&Name))
     return cast<Decl>(Constant->getDeclContext())
@@ -324,7 +324,7 @@ bool Planner::isMovableText() const {
   const std::optional<TextRange> Loop = Code.statementRange(*Steps.Loop);
   if (!Loop || Steps.Loop->getBeginLoc().isMacroID() ||
       hasDirective(Code, Steps.Loop->getBeginLoc(), Steps.Loop->getEndLoc()) ||
-      !Code.hiddenText(Steps.Loop->getSourceRange()).empty())
+      !Code.inactiveText(Steps.Loop->getSourceRange()).empty())
     return false;
   const std::vector<RawToken> Ahead = Code.PP.lex(
       Code.SM.getMainFileID(),
@@ -397,7 +397,7 @@ Error Planner::checkKernel(const FunctionDecl &Kernel) {
       }))
     return Refuse("uses its own name");
 
-  const Trace Traced = traceDeviceCode(Code, Kernel);
+  const KernelEvents Traced = traceDeviceCode(Code, Kernel);
   if (!Traced.IsComplete || Traced.HasUnseenCode)
     return Refuse("runs code that cannot be seen");
   if (Traced.MayReadStaleData)

@@ -1,7 +1,7 @@
 //===- LaunchLoopCheck.cpp - cuda-launch-loop -----------------------------===//
 
-#include "checks/launch-loop/LaunchLoops.h"
 #include "checks/SessionCheck.h"
+#include "checks/launch-loop/LaunchLoops.h"
 
 using namespace clang;
 using namespace llvm;

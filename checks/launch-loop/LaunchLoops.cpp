@@ -1,10 +1,10 @@
 //===- LaunchLoops.cpp - The findings about loops of launches -------------===//
 
 #include "checks/launch-loop/LaunchLoops.h"
-#include "checks/launch-loop/CooperativeFix.h"
-#include "checks/launch-loop/StepLength.h"
 #include "analysis/ast/Syntax.h"
 #include "analysis/ast/Types.h"
+#include "checks/launch-loop/CooperativeFix.h"
+#include "checks/launch-loop/StepLength.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -32,7 +32,7 @@ public:
 
 private:
   void search(const Stmt *S);
-  const Trace *traceOf(const StepLaunch &Launch);
+  const KernelEvents *traceOf(const StepLaunch &Launch);
   bool hasLongSteps(const StepLoop &Steps);
   std::vector<DataUse> usesOf(const StepLoop &Steps);
   bool carriesData(ArrayRef<DataUse> Uses) const;
@@ -49,13 +49,13 @@ private:
   const LaunchLoopSettings &Chosen;
   CooperativeFixer Fixer;
   const FunctionDecl *Host = nullptr;
-  DenseMap<const FunctionDecl *, std::unique_ptr<Trace>> Traces;
+  DenseMap<const FunctionDecl *, std::unique_ptr<KernelEvents>> Traces;
   std::vector<Finding> Findings;
 };
 
 } // namespace
 
-static void addAccesses(DataUse &Use, const Trace &Kernel,
+static void addAccesses(DataUse &Use, const KernelEvents &Kernel,
                         const VarDecl &Root) {
   for (const Event &E : Kernel.Events)
     if (E.isAccess() && E.Address.Root == &Root) {
@@ -66,13 +66,13 @@ static void addAccesses(DataUse &Use, const Trace &Kernel,
 }
 
 /// Null unless all of the kernel is seen.
-const Trace *Adviser::traceOf(const StepLaunch &Launch) {
+const KernelEvents *Adviser::traceOf(const StepLaunch &Launch) {
   const FunctionDecl *Defined = Code.definition(Launch.Call->getDirectCallee());
   if (!Defined)
     return nullptr;
-  std::unique_ptr<Trace> &Kernel = Traces[Defined];
+  std::unique_ptr<KernelEvents> &Kernel = Traces[Defined];
   if (!Kernel)
-    Kernel = std::make_unique<Trace>(traceDeviceCode(Code, *Defined));
+    Kernel = std::make_unique<KernelEvents>(traceDeviceCode(Code, *Defined));
   return Kernel->IsComplete ? Kernel.get() : nullptr;
 }
 
@@ -87,7 +87,7 @@ std::vector<DataUse> Adviser::usesOf(const StepLoop &Steps) {
   for (const StepLaunch &Launch : Steps.Launches) {
     const FunctionDecl *Declared = Launch.Call->getDirectCallee();
     const FunctionDecl *Defined = Code.definition(Declared);
-    const Trace *Kernel = traceOf(Launch);
+    const KernelEvents *Kernel = traceOf(Launch);
 
     const size_t First = Uses.size();
     for (const auto &[Parameter, Passed] :

@@ -38,7 +38,7 @@ static double roundsOf(const Region &Inner, const ASTContext &AST) {
 }
 
 /// The most often that a thread repeats one of its accesses.
-static double roundsOf(const Trace &Kernel, const ASTContext &AST) {
+static double roundsOf(const KernelEvents &Kernel, const ASTContext &AST) {
   double Most = 1;
   for (const Region &Inner : make_pointee_range(Kernel.Regions))
     if (Inner.Shape == Region::Loop && Inner.Begin != Inner.End)
@@ -86,7 +86,7 @@ static bool sweepsAllData(const StepLoop &Steps) {
 }
 
 bool isLongStep(const UserCode &Code, const StepLoop &Steps,
-                const StepLaunch &Launch, const Trace *Kernel) {
+                const StepLaunch &Launch, const KernelEvents *Kernel) {
   const Expr *Grid = Launch.Call->getConfig()->getArg(0);
   const Expr *Block = Launch.Call->getConfig()->getArg(1);
   const double Rounds = Kernel ? roundsOf(*Kernel, Code.AST) : 1;

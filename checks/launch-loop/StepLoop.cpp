@@ -2,8 +2,8 @@
 
 #include "checks/launch-loop/StepLoop.h"
 #include "analysis/ast/Syntax.h"
-#include "analysis/lower/text/ApiSpelling.h"
 #include "analysis/ast/Types.h"
+#include "analysis/lower/text/ApiSpelling.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;

@@ -1,7 +1,7 @@
 //===- MissedParallelizationCheck.cpp - Parallel host loops ---------------===//
 
-#include "checks/missed-parallelization/RoundTrips.h"
 #include "checks/SessionCheck.h"
+#include "checks/missed-parallelization/RoundTrips.h"
 
 using namespace clang;
 using namespace llvm;
@@ -31,6 +31,7 @@ private:
 
 } // namespace
 
-CheckFactory *const MissedParallelizationFactory = createCheck<MissedParallelizationCheck>;
+CheckFactory *const MissedParallelizationFactory =
+    createCheck<MissedParallelizationCheck>;
 
 } // namespace gsohc

@@ -1,10 +1,10 @@
 //===- ParallelLoop.cpp - A host loop with independent iterations ---------===//
 
 #include "checks/missed-parallelization/ParallelLoop.h"
-#include "analysis/ast/Versions.h"
-#include "checks/missed-parallelization/Polynomial.h"
 #include "analysis/ast/Syntax.h"
 #include "analysis/ast/Types.h"
+#include "analysis/ast/Versions.h"
+#include "checks/missed-parallelization/Polynomial.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/CheckedArithmetic.h"
 

@@ -1,9 +1,9 @@
 //===- RoundTrips.cpp - Parallel host loops between two transfers ---------===//
 
 #include "checks/missed-parallelization/RoundTrips.h"
-#include "checks/missed-parallelization/ParallelLoop.h"
 #include "analysis/ast/Syntax.h"
 #include "analysis/ast/Types.h"
+#include "checks/missed-parallelization/ParallelLoop.h"
 #include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;

@@ -9,39 +9,39 @@ namespace gsohc {
 static constexpr unsigned NamingLimit = 64;
 
 /// The node and the value that a parameter or a temporary comes from.
-static std::pair<NodeId, const Operand *> originOf(const Context &Ctx,
+static std::pair<NodeId, const Operand *> originOf(const RootAnalysis &Root,
                                                    NodeId At, VariableId Id) {
-  const Instance &Running = Ctx.G.instanceOf(At);
-  const ObjectId Variable = Ctx.M.variable(Ctx.G[At].In, Id);
+  const Instance &Running = Root.Graph.instanceOf(At);
+  const ObjectId Variable = Root.Memory.variable(Root.Graph[At].In, Id);
   if (Id != gsohc::Function::ResultVariable &&
       Id <= Running.code().NumParameters && Running.Call != NoId)
-    return {Running.Call, Ctx.T.storedBy(Running.Call, Variable)};
+    return {Running.Call, Root.Values.storedBy(Running.Call, Variable)};
   for (NodeId Earlier = At; Earlier-- > Running.First;)
     for (const Role Use : {Role::Result, Role::Target})
-      if (const Operand *Set = Ctx.G[Earlier].Op->find(Use);
+      if (const Operand *Set = Root.Graph[Earlier].Op->find(Use);
           Set &&
           Running.code().Values[Set->Value].Kind == ValueKind::Variable &&
           Running.code().Values[Set->Value].Immediate == Id) {
         // An accessor's result belongs to its object.
-        const Operation &Op = *Ctx.G[Earlier].Op;
+        const Operation &Op = *Root.Graph[Earlier].Op;
         return {Earlier,
                 Op.find(Use == Role::Result ? Role::Argument : Role::Stored)};
       }
   return {NoId, nullptr};
 }
 
-std::string nameBuffer(const Context &Ctx, NodeId At, const Operand &Used,
+std::string nameBuffer(const RootAnalysis &Root, NodeId At, const Operand &Used,
                        InstanceId In) {
   ValueId Id = Used.Value;
   bool IsMember = false;
   for (unsigned Step = 0; Step < NamingLimit && Id != NoId; ++Step) {
-    const Instance &Running = Ctx.G.instanceOf(At);
+    const Instance &Running = Root.Graph.instanceOf(At);
     const gsohc::Function &Code = Running.code();
     const Value &V = Code.Values[Id];
     StringRef Name;
     if (V.Kind == ValueKind::Global)
       Name = Running.Def->Owner.Globals[V.Immediate].Name;
-    else if (V.Kind == ValueKind::Variable && Ctx.G[At].In == In)
+    else if (V.Kind == ValueKind::Variable && Root.Graph[At].In == In)
       Name = Code.Variables[V.Immediate];
     if (Name == "this" || Name == gsohc::Function::Unspellable)
       return {};
@@ -49,7 +49,7 @@ std::string nameBuffer(const Context &Ctx, NodeId At, const Operand &Used,
       return ((IsMember ? "a buffer of '" : "'") + Name + "'").str();
 
     if (V.Kind == ValueKind::Variable) {
-      const auto [From, Passed] = originOf(Ctx, At, V.Immediate);
+      const auto [From, Passed] = originOf(Root, At, V.Immediate);
       At = From;
       Id = Passed ? Passed->Value : NoId;
       continue;

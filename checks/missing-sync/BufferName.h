@@ -9,7 +9,7 @@ namespace gsohc {
 
 /// A phrase such as `'out'` or `a buffer of 'grid'` for what an operand points
 /// to, in the names of instance \p In. Empty if it has no name there.
-std::string nameBuffer(const Context &Ctx, NodeId At, const Operand &Used,
+std::string nameBuffer(const RootAnalysis &Root, NodeId At, const Operand &Used,
                        InstanceId In);
 
 } // namespace gsohc

@@ -6,21 +6,22 @@ using namespace llvm;
 
 namespace gsohc {
 
-Conditions::Conditions(const Context &Ctx)
-    : Ctx(Ctx), Dominators(Ctx.G.size(), NoId), Arms(Ctx.G.size(), NoId) {
-  const Graph &G = Ctx.G;
+Conditions::Conditions(const RootAnalysis &Root)
+    : Root(Root), Dominators(Root.Graph.size(), NoId),
+      Arms(Root.Graph.size(), NoId) {
+  const InlinedCFG &Graph = Root.Graph;
   // One pass is enough, as an edge back to the head of a loop changes nothing.
-  for (const NodeId Id : G.order()) {
-    if (Id != G.entry() && Dominators[Id] == NoId)
+  for (const NodeId Id : Graph.order()) {
+    if (Id != Graph.entry() && Dominators[Id] == NoId)
       continue;
-    if (Id != G.entry())
+    if (Id != Graph.entry())
       Arms[Id] = isArm(Id) ? Id : Arms[Dominators[Id]];
-    for (const NodeId Next : Ctx.F.successors(Id)) {
-      if (G[Next].Rank <= G[Id].Rank)
+    for (const NodeId Next : Root.InFlight.successors(Id)) {
+      if (Graph[Next].Rank <= Graph[Id].Rank)
         continue;
       NodeId &Common = Dominators[Next];
       for (NodeId Other = Id; Common != NoId && Common != Other;) {
-        NodeId &Later = G[Common].Rank > G[Other].Rank ? Common : Other;
+        NodeId &Later = Graph[Common].Rank > Graph[Other].Rank ? Common : Other;
         Later = Dominators[Later];
       }
       if (Common == NoId)
@@ -30,35 +31,36 @@ Conditions::Conditions(const Context &Ctx)
 }
 
 const Statement *Conditions::loopOf(NodeId Branch) const {
-  const StatementId In = Ctx.G[Branch].Op->Statement;
-  const ArrayRef<Statement> Text = Ctx.G.instanceOf(Branch).code().Statements;
+  const StatementId In = Root.Graph[Branch].Op->Statement;
+  const ArrayRef<Statement> Text =
+      Root.Graph.instanceOf(Branch).code().Statements;
   return In < Text.size() && Text[In].Kind == StatementKind::Loop ? &Text[In]
                                                                   : nullptr;
 }
 
 bool Conditions::isArm(NodeId Id) const {
-  const Graph &G = Ctx.G;
+  const InlinedCFG &Graph = Root.Graph;
   const NodeId Branch = Dominators[Id];
-  const auto Arrivals = count_if(G[Id].Predecessors, [&](NodeId From) {
-    return G[From].Rank < G[Id].Rank && Ctx.F.isLive(From);
+  const auto Arrivals = count_if(Graph[Id].Predecessors, [&](NodeId From) {
+    return Graph[From].Rank < Graph[Id].Rank && Root.InFlight.isLive(From);
   });
-  if (Arrivals != 1 || G[Branch].Kind != OperationKind::Branch ||
-      !G.instanceOf(Branch).code().isUserCode() ||
-      Ctx.F.successors(Branch).size() < 2)
+  if (Arrivals != 1 || Graph[Branch].Kind != OperationKind::Branch ||
+      !Graph.instanceOf(Branch).code().isUserCode() ||
+      Root.InFlight.successors(Branch).size() < 2)
     return false;
   // Every loop is left in the end.
   const Statement *Loop = loopOf(Branch);
-  return !Loop || (!Loop->RunsOnce && Id == G[Branch].Successors.front());
+  return !Loop || (!Loop->RunsOnce && Id == Graph[Branch].Successors.front());
 }
 
 /// Whether the node's statement has read the program's arguments or its
 /// environment.
-static bool followsParsing(const Context &Ctx, NodeId Id) {
-  const Graph &G = Ctx.G;
-  for (NodeId At = Id; At > G.instanceOf(Id).First &&
-                       G[At - 1].Op->Statement == G[Id].Op->Statement;
+static bool followsParsing(const RootAnalysis &Root, NodeId Id) {
+  const InlinedCFG &Graph = Root.Graph;
+  for (NodeId At = Id; At > Graph.instanceOf(Id).First &&
+                       Graph[At - 1].Op->Statement == Graph[Id].Op->Statement;
        --At)
-    if (!Ctx.E[At - 1].Host.of(Memory::Static).empty())
+    if (!Root.Effects[At - 1].Host.of(PointsTo::Static).empty())
       return true;
   return false;
 }
@@ -66,27 +68,28 @@ static bool followsParsing(const Context &Ctx, NodeId Id) {
 /// What the runtime says about a device is no input: it may make a wait
 /// needless.
 bool Conditions::isInput(ObjectId Variable) const {
-  const std::optional<NodeId> Writer = Ctx.T.writerOf(Variable);
+  const std::optional<NodeId> Writer = Root.Values.writerOf(Variable);
   if (!Writer)
-    return Ctx.M[Variable].In == 0;
+    return Root.Memory[Variable].In == 0;
   if (*Writer == NoId)
     return false;
-  const Operand *Stored = Ctx.T.storedBy(*Writer, Variable);
+  const Operand *Stored = Root.Values.storedBy(*Writer, Variable);
   if (!Stored)
-    return Ctx.G[*Writer].Kind == OperationKind::Unknown;
+    return Root.Graph[*Writer].Kind == OperationKind::Unknown;
   Footprint Read;
-  return !Ctx.T.addLoads(Ctx.G[*Writer].In, Stored->Value, Read) &&
-         followsParsing(Ctx, *Writer);
+  return !Root.Values.addLoads(Root.Graph[*Writer].In, Stored->Value, Read) &&
+         followsParsing(Root, *Writer);
 }
 
 bool Conditions::trace(ObjectId Id, Origins &From) const {
   if (!From.insert(Id))
     return true;
-  const Object &Variable = Ctx.M[Id];
-  const NodeId Writer = Ctx.T.writerOf(Id).value_or(NoId);
-  const Operand *Stored = Writer == NoId ? nullptr : Ctx.T.storedBy(Writer, Id);
+  const Object &Variable = Root.Memory[Id];
+  const NodeId Writer = Root.Values.writerOf(Id).value_or(NoId);
+  const Operand *Stored =
+      Writer == NoId ? nullptr : Root.Values.storedBy(Writer, Id);
   return (isInput(Id) ||
-          (Stored && trace(Ctx.G[Writer].In, Stored->Value, From))) &&
+          (Stored && trace(Root.Graph[Writer].In, Stored->Value, From))) &&
          Variable.In != NoId && !Variable.IsEscaped &&
          Variable.Cells.size() == 1;
 }
@@ -94,9 +97,9 @@ bool Conditions::trace(ObjectId Id, Origins &From) const {
 bool Conditions::trace(InstanceId In, ValueId Id, Origins &From) const {
   if (Id == NoId)
     return true;
-  const Value &V = Ctx.G.instance(In).code().Values[Id];
+  const Value &V = Root.Graph.instance(In).code().Values[Id];
   if (V.Kind == ValueKind::Load || V.Kind == ValueKind::LoadNumber) {
-    const Contents Address = Ctx.M.evaluate(In, V.Left);
+    const Contents Address = Root.Memory.evaluate(In, V.Left);
     bool IsSettled = Address.Places.size() == 1;
     for (const Place &P : Address.Places)
       IsSettled &= trace(P.Object, From) && P.isExact();
@@ -110,20 +113,21 @@ bool Conditions::trace(InstanceId In, ValueId Id, Origins &From) const {
 }
 
 bool Conditions::queuesWork(NodeId LoopTest) const {
-  const Graph &G = Ctx.G;
-  const StatementId First = G[LoopTest].Op->Statement,
+  const InlinedCFG &Graph = Root.Graph;
+  const StatementId First = Graph[LoopTest].Op->Statement,
                     End = loopOf(LoopTest)->AfterLast;
-  return any_of(Ctx.F.work(), [&](NodeId Work) {
-    const NodeId Here = G.ancestorIn(Work, G[LoopTest].In);
-    return Here != NoId && G[Work].Kind != OperationKind::RecordEvent &&
-           G[Here].Op->Statement >= First && G[Here].Op->Statement < End;
+  return any_of(Root.InFlight.work(), [&](NodeId Work) {
+    const NodeId Here = Graph.ancestorIn(Work, Graph[LoopTest].In);
+    return Here != NoId && Graph[Work].Kind != OperationKind::RecordEvent &&
+           Graph[Here].Op->Statement >= First &&
+           Graph[Here].Op->Statement < End;
   });
 }
 
 Condition Conditions::describe(NodeId Arm) const {
   const NodeId Branch = Dominators[Arm];
-  const Node &N = Ctx.G[Branch];
-  const gsohc::Function &Code = Ctx.G.instanceOf(Branch).code();
+  const Node &N = Root.Graph[Branch];
+  const gsohc::Function &Code = Root.Graph.instanceOf(Branch).code();
   const Statement *Loop = loopOf(Branch);
   Condition Found{.Arm = Arm,
                   .Holds = Arm == N.Successors.front(),
@@ -146,14 +150,14 @@ Condition Conditions::describe(NodeId Arm) const {
                  (!Loop || MayBeSkipped) &&
                  any_of(Found.From, [&](ObjectId Id) { return isInput(Id); });
   if (Found.IsFree)
-    Found.Term = Ctx.T.of(Branch, Tested);
+    Found.Term = Root.Values.of(Branch, Tested);
   return Found;
 }
 
 SmallVector<const Condition *> Conditions::of(NodeId Id) const {
   SmallVector<const Condition *> Found;
   for (NodeId Arm = Arms[Id]; Arm != NoId; Arm = Arms[Dominators[Arm]]) {
-    if (Ctx.G.ancestorIn(Id, Ctx.G[Arm].In) == NoId)
+    if (Root.Graph.ancestorIn(Id, Root.Graph[Arm].In) == NoId)
       continue;
     auto [It, IsNew] = Described.try_emplace(Arm);
     if (IsNew)

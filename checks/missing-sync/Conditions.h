@@ -38,7 +38,7 @@ struct Condition {
 
 class Conditions {
 public:
-  explicit Conditions(const Context &Ctx);
+  explicit Conditions(const RootAnalysis &Root);
 
   /// Those in the node's function and its callers, from the innermost.
   llvm::SmallVector<const Condition *> of(NodeId Id) const;
@@ -46,7 +46,7 @@ public:
   /// input and constants.
   bool trace(InstanceId In, ValueId Id, Origins &From) const;
 
-  const Context &Ctx;
+  const RootAnalysis &Root;
 
 private:
   const Statement *loopOf(NodeId Branch) const;

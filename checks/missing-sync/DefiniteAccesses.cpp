@@ -25,11 +25,12 @@ bool writes(const Operation &Op, const Operand &O) {
          Seen != KernelUse::ReadOnly;
 }
 
-Claim Claim::of(const Context &Ctx, NodeId At, const Operand &O) {
-  const Operation &Op = *Ctx.G[At].Op;
-  return {.Ranges = knownRanges(Ctx.M, At, O),
+DefiniteAccess DefiniteAccess::of(const RootAnalysis &Root, NodeId At,
+                                  const Operand &O) {
+  const Operation &Op = *Root.Graph[At].Op;
+  return {.Ranges = knownRanges(Root.Memory, At, O),
           .Writes = writes(Op, O),
-          .Start = Ctx.T.of(At, O.Value),
+          .Start = Root.Values.of(At, O.Value),
           .IsSized = O.Size != NoId,
           .IsAtomic = kernelUseOf(Op, O) == KernelUse::Atomic,
           .Named = &O};
@@ -67,16 +68,16 @@ static std::optional<int64_t> offsetInData(const Function &Code, ValueId Id,
 }
 
 /// The parts of its data that a host function accesses in its own body.
-static SmallVector<Claim> findClaimsOfCallback(const Context &Ctx,
-                                               NodeId Work) {
-  const Operation &Call = *Ctx.G[Work].Op;
-  const Contents Callback = Ctx.M.evaluate(Work, Role::Captured);
-  SmallVector<Claim> Claims;
+static SmallVector<DefiniteAccess>
+findAccessesOfCallback(const RootAnalysis &Root, NodeId Work) {
+  const Operation &Call = *Root.Graph[Work].Op;
+  const Contents Callback = Root.Memory.evaluate(Work, Role::Captured);
+  SmallVector<DefiniteAccess> Accesses;
   if (Callback.Places.size() != 1 ||
-      Ctx.M[Callback.Places.front().Object].Definitions.size() != 1)
-    return Claims;
+      Root.Memory[Callback.Places.front().Object].Definitions.size() != 1)
+    return Accesses;
   const Function &Code =
-      Ctx.M[Callback.Places.front().Object].Definitions.front()->Code;
+      Root.Memory[Callback.Places.front().Object].Definitions.front()->Code;
   const Operand &Data = *find_if(reverse(Call.Operands), [](const Operand &O) {
     return O.Use == Role::Captured;
   });
@@ -87,40 +88,42 @@ static SmallVector<Claim> findClaimsOfCallback(const Context &Ctx,
         continue;
       if (const std::optional<int64_t> Offset = offsetInData(
               Code, O.Value, ArrayRef(Code.Operations).take_front(Index))) {
-        Claims.push_back({knownRanges(Ctx.M, Work, Data), writes(O.Use)});
-        for (Range &R : Claims.back().Ranges)
+        Accesses.push_back(
+            {knownRanges(Root.Memory, Work, Data), writes(O.Use)});
+        for (Range &R : Accesses.back().Ranges)
           R = {R.Start.shifted(*Offset), Code.Values[O.Size].Immediate};
       }
     }
-  return Claims;
+  return Accesses;
 }
 
-SmallVector<Claim> findClaims(const Context &Ctx, NodeId Work) {
-  const Operation &Op = *Ctx.G[Work].Op;
+SmallVector<DefiniteAccess> findDefiniteAccesses(const RootAnalysis &Root,
+                                                 NodeId Work) {
+  const Operation &Op = *Root.Graph[Work].Op;
   if (Op.Kind == OperationKind::HostFunction)
-    return findClaimsOfCallback(Ctx, Work);
-  SmallVector<Claim> Claims;
+    return findAccessesOfCallback(Root, Work);
+  SmallVector<DefiniteAccess> Accesses;
   for (const Operand &O : Op.Operands) {
     if (Op.copies() ? O.Use != Role::Target && O.Use != Role::Source
                     : O.Use != Role::DeviceReads && O.Use != Role::DeviceWrites)
       continue;
-    const Claim Named = Claim::of(Ctx, Work, O);
+    const DefiniteAccess Named = DefiniteAccess::of(Root, Work, O);
     // A blocking copy is done with the host's memory when it returns.
     if (Op.copies() && Op.blocks() &&
-        any(kindOf(Ctx.M, Named.Ranges),
+        any(kindOf(Root.Memory, Named.Ranges),
             MemoryKind::Pageable | MemoryKind::Pinned))
       continue;
-    Claims.push_back(Named);
+    Accesses.push_back(Named);
     // A kernel may leave some of what a table points to alone, but hardly the
     // only thing.
     if (Op.Kind == OperationKind::Launch && Named.Ranges.size() == 1)
-      if (const SmallVector<Range, 2> All = Ctx.M.ranges(Work, O);
+      if (const SmallVector<Range, 2> All = Root.Memory.ranges(Work, O);
           O.IsDeep && All.size() == 2 &&
-          All.back().Start.Object != Memory::Unknown)
-        Claims.push_back({{Range{{All.back().Start.Object}}},
-                          kernelUseOf(Op, O) != KernelUse::ReadOnly});
+          All.back().Start.Object != PointsTo::Unknown)
+        Accesses.push_back({{Range{{All.back().Start.Object}}},
+                            kernelUseOf(Op, O) != KernelUse::ReadOnly});
   }
-  return Claims;
+  return Accesses;
 }
 
 } // namespace gsohc

@@ -1,4 +1,4 @@
-//===- DefiniteAccesses.h - The memory that queued work is seen to use -*- C++ -*-===//
+//===- DefiniteAccesses.h - What queued work surely uses --------*- C++ -*-===//
 ///
 /// \file
 /// A footprint holds all that work may touch. A warning needs the part that the
@@ -13,7 +13,7 @@
 
 namespace gsohc {
 
-struct Claim {
+struct DefiniteAccess {
   /// It is one of these.
   llvm::SmallVector<Range, 2> Ranges;
   bool Writes = false;
@@ -26,7 +26,8 @@ struct Claim {
   /// The operand that points to it, unless other pointers lie between.
   const Operand *Named = nullptr;
 
-  static Claim of(const Context &Ctx, NodeId At, const Operand &O);
+  static DefiniteAccess of(const RootAnalysis &Root, NodeId At,
+                           const Operand &O);
 };
 
 bool writes(Role Use);
@@ -35,7 +36,8 @@ bool accesses(Role Use);
 bool writes(const Operation &Op, const Operand &O);
 
 /// What is in use from the call until the work is finished.
-llvm::SmallVector<Claim> findClaims(const Context &Ctx, NodeId Work);
+llvm::SmallVector<DefiniteAccess> findDefiniteAccesses(const RootAnalysis &Root,
+                                                       NodeId Work);
 
 } // namespace gsohc
 

@@ -53,7 +53,7 @@ struct Interval {
 
 class Bounder {
 public:
-  explicit Bounder(const Context &Ctx) : Ctx(Ctx) {}
+  explicit Bounder(const RootAnalysis &Root) : Root(Root) {}
 
   std::optional<Interval> bound(NodeId At, ValueId Id);
 
@@ -65,7 +65,7 @@ private:
 
   static constexpr size_t FormulaLimit = 16;
 
-  const Context &Ctx;
+  const RootAnalysis &Root;
   unsigned StepsLeft = 200;
 };
 
@@ -104,7 +104,7 @@ std::optional<Interval> Bounder::combine(NodeId At, const Value &V) {
 /// For a loop that sets a variable, steps it up, and tests it against a limit.
 std::optional<Interval> Bounder::boundCounter(NodeId At, ValueId Counter,
                                               StatementId Loop) {
-  const Instance &Running = Ctx.G.instanceOf(At);
+  const Instance &Running = Root.Graph.instanceOf(At);
   const gsohc::Function &Code = Running.code();
   auto IsCounter = [&](ValueId Id) {
     return Code.Values[Id].Kind == ValueKind::LoadNumber &&
@@ -147,18 +147,19 @@ std::optional<Interval> Bounder::boundCounter(NodeId At, ValueId Counter,
 }
 
 std::optional<Interval> Bounder::boundVariable(NodeId At, const Value &Load) {
-  const gsohc::Function &Code = Ctx.G.instanceOf(At).code();
+  const gsohc::Function &Code = Root.Graph.instanceOf(At).code();
   const Value &Address = Code.Values[Load.Left];
   if (Address.Kind != ValueKind::Variable)
     return std::nullopt;
-  const ObjectId Variable = Ctx.M.variable(Ctx.G[At].In, Address.Immediate);
-  if (const NodeId Writer = Ctx.T.writerOf(Variable).value_or(NoId);
+  const ObjectId Variable =
+      Root.Memory.variable(Root.Graph[At].In, Address.Immediate);
+  if (const NodeId Writer = Root.Values.writerOf(Variable).value_or(NoId);
       Writer != NoId) {
-    const Operand *Stored = Ctx.T.storedBy(Writer, Variable);
+    const Operand *Stored = Root.Values.storedBy(Writer, Variable);
     return Stored ? bound(Writer, Stored->Value) : std::nullopt;
   }
-  for (StatementId In = Ctx.G[At].Op->Statement; In < Code.Statements.size();
-       In = Code.Statements[In].Parent)
+  for (StatementId In = Root.Graph[At].Op->Statement;
+       In < Code.Statements.size(); In = Code.Statements[In].Parent)
     if (Code.Statements[In].Kind == StatementKind::Loop)
       if (std::optional<Interval> Range = boundCounter(At, Load.Left, In))
         return Range;
@@ -169,28 +170,29 @@ std::optional<Interval> Bounder::bound(NodeId At, ValueId Id) {
   if (Id == NoId || StepsLeft == 0)
     return std::nullopt;
   --StepsLeft;
-  const Contents Held = Ctx.M.evaluate(Ctx.G[At].In, Id);
+  const Contents Held = Root.Memory.evaluate(Root.Graph[At].In, Id);
   if (const std::optional<int64_t> Number = Held.asConstant())
     return Interval(Formula::constant(*Number));
   if (Held.Places.size() == 1 && !Held.IsData && Held.Places.front().isExact())
-    return Interval(Formula::term(Ctx.T.intern({ValueKind::Variable, NoId, NoId,
-                                                Held.Places.front().Object})) +
-                    Formula::constant(Held.Places.front().Offset));
+    return Interval(
+        Formula::term(Root.Values.intern(
+            {ValueKind::Variable, NoId, NoId, Held.Places.front().Object})) +
+        Formula::constant(Held.Places.front().Offset));
 
-  const Value &V = Ctx.G.instanceOf(At).code().Values[Id];
+  const Value &V = Root.Graph.instanceOf(At).code().Values[Id];
   if (std::optional<Interval> Found =
           V.Kind == ValueKind::Load || V.Kind == ValueKind::LoadNumber
               ? boundVariable(At, V)
               : combine(At, V))
     return Found;
-  const TermId Term = Ctx.T.of(At, Id);
+  const TermId Term = Root.Values.of(At, Id);
   return Term == NoId ? std::nullopt
                       : std::optional(Interval(Formula::term(Term)));
 }
 
-bool areApart(const Context &Ctx, NodeId Work, const Operand &Queued, NodeId At,
-              const Operand &Used) {
-  Bounder Values(Ctx);
+bool areApart(const RootAnalysis &Root, NodeId Work, const Operand &Queued,
+              NodeId At, const Operand &Used) {
+  Bounder Values(Root);
   const std::optional<Interval> First = Values.bound(Work, Queued.Value),
                                 FirstSize = Values.bound(Work, Queued.Size),
                                 Second = Values.bound(At, Used.Value),

@@ -16,8 +16,8 @@ namespace gsohc {
 
 /// Whether \p Used, at node \p At, keeps to another part of a buffer than
 /// \p Queued does at node \p Work.
-bool areApart(const Context &Ctx, NodeId Work, const Operand &Queued, NodeId At,
-              const Operand &Used);
+bool areApart(const RootAnalysis &Root, NodeId Work, const Operand &Queued,
+              NodeId At, const Operand &Used);
 
 } // namespace gsohc
 

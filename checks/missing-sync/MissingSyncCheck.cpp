@@ -1,8 +1,8 @@
 //===- MissingSyncCheck.cpp - cuda-missing-sync ---------------------------===//
 
 #include "analysis/fix/CommonCaller.h"
-#include "checks/missing-sync/BufferName.h"
 #include "checks/Planner.h"
+#include "checks/missing-sync/BufferName.h"
 #include "checks/missing-sync/Races.h"
 
 using namespace llvm;
@@ -39,143 +39,159 @@ static StringRef describe(RaceKind Kind) {
 }
 
 /// The narrowest wait for \p Work that can be written in statement \p In.
-static std::string spellWait(const Scene &Here, NodeId Work, NodeId At,
+static std::string spellWait(const CommonCaller &Here, NodeId Work, NodeId At,
                              StatementId In) {
   auto Spell = [&](Role Use) {
-    return spellHandle(Here.B, Here.A, Work, Use, At, In);
+    return spellHandle(Here.Body, Here.Context, Work, Use, At, In);
   };
   if (const StringRef Event = Spell(Role::Event); !Event.empty())
     return ("cudaEventSynchronize(" + Event + ");").str();
   if (const StringRef Stream = Spell(Role::Stream); !Stream.empty())
     return ("cudaStreamSynchronize(" + Stream + ");").str();
-  const Node &N = Here.A.Ctx->G[Work];
+  const Node &N = Here.Context.Root->Graph[Work];
   const bool UsesDefaultStream =
       N.Op->has(OperationFlag::OmitsStream) ||
       (N.Kind != OperationKind::Library && !N.Op->find(Role::Stream));
-  return UsesDefaultStream && N.In == Here.A.In ? "cudaStreamSynchronize(0);"
-                                                : "cudaDeviceSynchronize();";
+  return UsesDefaultStream && N.In == Here.Context.In
+             ? "cudaStreamSynchronize(0);"
+             : "cudaDeviceSynchronize();";
 }
 
-static std::vector<Edit> insertWait(const Scene &Here, NodeId Work, NodeId At) {
-  const Body &B = Here.B;
-  if (!B.Def.Code.AcceptsCalls || !hasRuntimeApi(B))
+static std::vector<Edit> insertWait(const CommonCaller &Here, NodeId Work,
+                                    NodeId At) {
+  const SourceFunction &Body = Here.Body;
+  if (!Body.Def.Code.AcceptsCalls || !hasRuntimeApi(Body))
     return {};
   // At the end of a scope, the wait follows the last statement.
   StatementId In = Here.Second;
-  if (B[In].Kind == StatementKind::Block && B[In].AfterLast > In + 1) {
-    for (++In; B.next(In) != NoId;)
-      In = B.next(In);
-    if (B[In].IsConditional || Here.A.end(In) == NoId)
+  if (Body[In].Kind == StatementKind::Block && Body[In].AfterLast > In + 1) {
+    for (++In; Body.next(In) != NoId;)
+      In = Body.next(In);
+    if (Body[In].IsConditional || Here.Context.end(In) == NoId)
       return {};
-    return {B.Source.insertAfter(B.range(In), {spellWait(Here, Work, At, In)})};
+    return {Body.Source.insertAfter(Body.range(In),
+                                    {spellWait(Here, Work, At, In)})};
   }
   // Otherwise it goes ahead of the loops and conditions around the access.
-  while (In != 0 && !B.contains(B[In].Parent, Here.First))
-    In = B[In].Parent;
-  if (In == 0 || B.contains(In, Here.First) || !B.filler(In).empty() ||
-      B[In].IsFixed)
+  while (In != 0 && !Body.contains(Body[In].Parent, Here.First))
+    In = Body[In].Parent;
+  if (In == 0 || Body.contains(In, Here.First) || !Body.filler(In).empty() ||
+      Body[In].IsFixed)
     return {};
-  return {B.Source.insertBefore(B.range(In), {spellWait(Here, Work, At, In)})};
+  return {Body.Source.insertBefore(Body.range(In),
+                                   {spellWait(Here, Work, At, In)})};
 }
 
-static std::string nameOf(const Scene &Here, NodeId Work, const Race &Found) {
+static std::string nameOf(const CommonCaller &Here, NodeId Work,
+                          const Race &Found) {
   for (const auto &[At, Named] :
        {std::pair(Found.At, Found.Used), std::pair(Work, Found.Queued)})
     if (Named)
-      if (std::string Name = nameBuffer(*Here.A.Ctx, At, *Named, Here.A.In);
+      if (std::string Name =
+              nameBuffer(*Here.Context.Root, At, *Named, Here.Context.In);
           !Name.empty())
         return Name;
   return "a buffer";
 }
 
 /// Fails if the user's text has no place for the warning.
-static bool reportRace(Workspace &W, Context &Ctx, NodeId Work, Race Found) {
-  const std::optional<Scene> Here = Scene::of(W, Ctx, Work, Found.At);
+static bool reportRace(FixPlanner &Fixes, RootAnalysis &Root, NodeId Work,
+                       Race Found) {
+  const std::optional<CommonCaller> Here =
+      CommonCaller::of(Fixes, Root, Work, Found.At);
   if (!Here)
     return false;
   Finding Planned{Here->locate(Found.At),
                   fillIn(describe(Found.Kind), nameOf(*Here, Work, Found)),
-                  {W.explain(Ctx, {Work, "nothing has waited for this"})}};
-  if (const Statement &S = Here->B[Here->Second];
+                  {Fixes.explain(Root, {Work, "nothing has waited for this"})}};
+  if (const Statement &S = Here->Body[Here->Second];
       S.Kind == StatementKind::Block)
-    Planned.Where = Here->B.Source.at(S.End - 1);
-  if (const Location Inner = W.locate(Ctx, Found.At); Inner != Planned.Where)
+    Planned.Where = Here->Body.Source.at(S.End - 1);
+  if (const Location Inner = Fixes.locate(Root, Found.At);
+      Inner != Planned.Where)
     Planned.Notes.push_back({Inner, "the use is here"});
   if (Found.HiddenBy != NoId)
-    Planned.Notes.push_back(W.explain(
-        Ctx, {Found.HiddenBy,
-              "this call may wait for it, but CUDA does not promise that"}));
+    Planned.Notes.push_back(Fixes.explain(
+        Root, {Found.HiddenBy,
+               "this call may wait for it, but CUDA does not promise that"}));
   if (Found.Avoided != NoId)
-    Planned.Notes.push_back(W.explain(
-        Ctx, {Found.Avoided, "this may wait for it, but does not always run"}));
-  if (W.isOn("Fix"))
+    Planned.Notes.push_back(
+        Fixes.explain(Root, {Found.Avoided,
+                             "this may wait for it, but does not always run"}));
+  if (Fixes.isOn("Fix"))
     Planned.Edits = insertWait(*Here, Work, Found.At);
-  W.warn(Here->B, std::move(Planned));
+  Fixes.warn(Here->Body, std::move(Planned));
   return true;
 }
 
 /// Reports the races that the waits for the earlier ones would leave.
-static void reportRaces(Workspace &W, Context &Ctx, ArrayRef<NodeId> Works) {
-  const Conditions Tests(Ctx);
-  const RaceOptions Options{W.program().options().ConcurrentManagedAccess, W.isOn("StrictMode")};
+static void reportRaces(FixPlanner &Fixes, RootAnalysis &Root,
+                        ArrayRef<NodeId> Works) {
+  const Conditions Tests(Root);
+  const RaceOptions Options{Fixes.program().options().ConcurrentManagedAccess,
+                            Fixes.isOn("StrictMode")};
   std::vector<std::pair<NodeId, Race>> Races, Reported;
   for (const NodeId Work : Works)
-    for (const Race &Found : findRaces(Ctx, Tests, Options, Work))
+    for (const Race &Found : findRaces(Root, Tests, Options, Work))
       Races.emplace_back(Work, Found);
   // At one use, the last piece of work comes first: a wait for it covers its
   // stream.
   sort(Races, [&](const auto &L, const auto &R) {
-    return std::pair(Ctx.G[L.second.At].Rank, Ctx.G[R.first].Rank) <
-           std::pair(Ctx.G[R.second.At].Rank, Ctx.G[L.first].Rank);
+    return std::pair(Root.Graph[L.second.At].Rank, Root.Graph[R.first].Rank) <
+           std::pair(Root.Graph[R.second.At].Rank, Root.Graph[L.first].Rank);
   });
 
   for (const auto &[Work, Found] : Races) {
     SmallVector<NodeId> Mended;
     for (const auto &[Awaited, Earlier] : Reported)
-      if (Ctx.H.mayOrder(Work, Awaited))
+      if (Root.Handles.mayOrder(Work, Awaited))
         Mended.push_back(Earlier.At);
     const bool Remains =
         Mended.empty() ||
-        any_of(findRaces(Ctx, Tests, Options, Work, Mended),
+        any_of(findRaces(Root, Tests, Options, Work, Mended),
                [&](const Race &Left) { return Left.At == Found.At; });
     // A wrong time is another mistake, and need not be mended by a wait.
-    if (Remains && reportRace(W, Ctx, Work, Found) &&
+    if (Remains && reportRace(Fixes, Root, Work, Found) &&
         Found.Kind != RaceKind::Timer && Found.Kind != RaceKind::ElapsedTime)
       Reported.emplace_back(Work, Found);
   }
 }
 
 /// Reports races with the device, and waits that break a stream capture.
-static void planMissingWaits(Workspace &W, Context &Ctx) {
+static void planMissingWaits(FixPlanner &Fixes, RootAnalysis &Root) {
   // What a capture records does not run.
   DenseSet<NodeId> Recorded;
-  for (const NodeId Begin : Ctx.G.order()) {
-    if (!Ctx.G[Begin].Op->has(OperationFlag::BeginsCapture) ||
-        !Ctx.F.isLive(Begin) || !Ctx.G[Begin].Op->find(Role::Stream))
+  for (const NodeId Begin : Root.Graph.order()) {
+    if (!Root.Graph[Begin].Op->has(OperationFlag::BeginsCapture) ||
+        !Root.InFlight.isLive(Begin) ||
+        !Root.Graph[Begin].Op->find(Role::Stream))
       continue;
-    Ctx.F.explore(Begin, &Node::Successors, [&](NodeId Id) {
+    Root.InFlight.explore(Begin, &Node::Successors, [&](NodeId Id) {
       Recorded.insert(Id);
-      return Ctx.G[Id].Kind != OperationKind::Unknown;
+      return Root.Graph[Id].Kind != OperationKind::Unknown;
     });
-    const NodeId Wait = findWaitInCapture(Ctx, Begin);
-    if (const std::optional<Scene> Here =
-            Wait == NoId ? std::nullopt : Scene::of(W, Ctx, Begin, Wait);
+    const NodeId Wait = findWaitInCapture(Root, Begin);
+    if (const std::optional<CommonCaller> Here =
+            Wait == NoId ? std::nullopt
+                         : CommonCaller::of(Fixes, Root, Begin, Wait);
         Here && !(Here->isConditional(Wait, Here->First) &&
                   Here->isConditional(Begin, Here->Second)))
-      W.warn(Here->B, {Here->locate(Wait),
-                       "this waits while a stream is being captured, which "
-                       "fails and invalidates the capture",
-                       {W.explain(Ctx, {Begin, "the capture begins here"})}});
+      Fixes.warn(Here->Body,
+                 {Here->locate(Wait),
+                  "this waits while a stream is being captured, which "
+                  "fails and invalidates the capture",
+                  {Fixes.explain(Root, {Begin, "the capture begins here"})}});
   }
   SmallVector<NodeId> Works;
-  for (const NodeId Work : Ctx.F.work())
+  for (const NodeId Work : Root.InFlight.work())
     if (!Recorded.contains(Work))
       Works.push_back(Work);
-  reportRaces(W, Ctx, Works);
+  reportRaces(Fixes, Root, Works);
 }
 
 CheckPlan describeMissingSync() {
-  return {.Planners = {{Phase::AddWaits, planMissingWaits}}, .Switches = {"Fix", "StrictMode"}};
+  return {.Planners = {{Phase::AddWaits, planMissingWaits}},
+          .Switches = {"Fix", "StrictMode"}};
 }
 
 } // namespace gsohc

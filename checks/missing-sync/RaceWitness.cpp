@@ -20,14 +20,14 @@ static bool agree(const Condition &L, const Condition &R) {
          !L.isRelatedTo(R.From);
 }
 
-Scenario::Scenario(const Conditions &Tests, NodeId Work)
+RaceWitness::RaceWitness(const Conditions &Tests, NodeId Work)
     : Tests(Tests), Work(Work), Given(Tests.of(Work)) {
-  const Node &N = Tests.Ctx.G[Work];
+  const Node &N = Tests.Root.Graph[Work];
   for (const Operand &O : N.Op->Operands)
     Tests.trace(N.In, O.Size, Amount);
 }
 
-bool Scenario::avoids(NodeId Wait) {
+bool RaceWitness::avoids(NodeId Wait) {
   const SmallVector<const Condition *> Needed = Tests.of(Wait);
   auto RulesOutWait = [&](const Condition &Known) {
     return any_of(Needed, [&](const Condition *Test) {
@@ -39,7 +39,7 @@ bool Scenario::avoids(NodeId Wait) {
     return true;
 
   // The outermost choice passes by the most.
-  const Graph &G = Tests.Ctx.G;
+  const InlinedCFG &Graph = Tests.Root.Graph;
   for (const Condition *Test : reverse(Needed)) {
     if (!Test->IsFree || is_contained(Given, Test) || Test->isRelatedTo(Amount))
       continue;
@@ -48,7 +48,7 @@ bool Scenario::avoids(NodeId Wait) {
     // Nobody writes a test whose outcome those around it have settled.
     auto LeavesOpen = [&](const Condition *Around) {
       return is_contained(Needed, Around) && !haveSameTest(*Around, Fails) &&
-             (G[Around->Arm].In == G[Fails.Arm].In ||
+             (Graph[Around->Arm].In == Graph[Fails.Arm].In ||
               !Around->isRelatedTo(Fails.From));
     };
     if (all_of(Chosen, [&](const Condition &C) { return agree(C, Fails); }) &&
@@ -62,8 +62,8 @@ bool Scenario::avoids(NodeId Wait) {
   return false;
 }
 
-bool Scenario::reaches(NodeId Use, bool WithChoices) const {
-  const Graph &G = Tests.Ctx.G;
+bool RaceWitness::reaches(NodeId Use, bool WithChoices) const {
+  const InlinedCFG &Graph = Tests.Root.Graph;
   const SmallVector<const Condition *> Needed = Tests.of(Use);
   return all_of(Needed, [&](const Condition *Test) {
     if (is_contained(Given, Test))
@@ -74,7 +74,7 @@ bool Scenario::reaches(NodeId Use, bool WithChoices) const {
     if (Test->EntersLoop)
       return true;
     // A test ahead of the work may pick the first iteration.
-    return (Test->IsFree || G[Use].Rank > G[Work].Rank) &&
+    return (Test->IsFree || Graph[Use].Rank > Graph[Work].Rank) &&
            all_of(Given, [&](const Condition *C) {
              return C->EntersLoop || is_contained(Needed, C) ||
                     agree(*C, *Test);

@@ -14,9 +14,9 @@
 
 namespace gsohc {
 
-class Scenario {
+class RaceWitness {
 public:
-  Scenario(const Conditions &Tests, NodeId Work);
+  RaceWitness(const Conditions &Tests, NodeId Work);
 
   /// Tries to choose the input so that \p Wait does not run.
   bool avoids(NodeId Wait);

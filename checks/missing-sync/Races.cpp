@@ -14,55 +14,57 @@ namespace {
 class RaceFinder {
 public:
   RaceFinder(const Conditions &Tests, const RaceOptions &Options, NodeId Work)
-      : Ctx(Tests.Ctx), G(Ctx.G), Tests(Tests), Options(Options), Work(Work),
-        Claims(findClaims(Ctx, Work)) {}
+      : Root(Tests.Root), Graph(Root.Graph), Tests(Tests), Options(Options),
+        Work(Work), Accesses(findDefiniteAccesses(Root, Work)) {}
 
-  std::optional<RaceKind> classify(NodeId At, const Flight &F) const;
+  std::optional<RaceKind> classify(NodeId At, const InFlightState &F) const;
   /// The operand of \p At that conflicts with the work, and the work's own.
   std::pair<const Operand *, const Operand *>
-  findConflict(NodeId At, const Flight &F,
+  findConflict(NodeId At, const InFlightState &F,
                MemoryKind Among = MemoryKind::Any) const;
 
 private:
-  bool isSameMemory(const Claim &Queued, NodeId At, const Operand &Used,
-                    const Flight &F) const;
+  bool isSameMemory(const DefiniteAccess &Queued, NodeId At,
+                    const Operand &Used, const InFlightState &F) const;
   bool dependsOnPlacement(NodeId At) const;
   bool hasResults() const;
-  bool readsTimeOfWork(NodeId At, const Flight &F) const;
+  bool readsTimeOfWork(NodeId At, const InFlightState &F) const;
   bool stopsTimer(NodeId Clock) const;
   bool touchesManagedMemory(NodeId At) const;
-  bool copiesEarly(NodeId At, const Flight &F) const;
+  bool copiesEarly(NodeId At, const InFlightState &F) const;
 
-  const Context &Ctx;
-  const Graph &G;
+  const RootAnalysis &Root;
+  const InlinedCFG &Graph;
   const Conditions &Tests;
   const RaceOptions &Options;
   const NodeId Work;
-  const SmallVector<Claim> Claims;
+  const SmallVector<DefiniteAccess> Accesses;
 };
 
 } // namespace
 
-bool RaceFinder::isSameMemory(const Claim &Queued, NodeId At,
-                              const Operand &Used, const Flight &F) const {
+bool RaceFinder::isSameMemory(const DefiniteAccess &Queued, NodeId At,
+                              const Operand &Used,
+                              const InFlightState &F) const {
   // Streams often share a buffer, each with its own part.
-  const bool NeedsSameStart = usesStream(G[At]);
-  const TermId Start = Queued.Start, Address = Ctx.T.of(At, Used.Value);
-  const SmallVector<Range, 2> Touched = knownRanges(Ctx.M, At, Used);
+  const bool NeedsSameStart = usesStream(Graph[At]);
+  const TermId Start = Queued.Start, Address = Root.Values.of(At, Used.Value);
+  const SmallVector<Range, 2> Touched = knownRanges(Root.Memory, At, Used);
   const bool IsSameName =
       Start != NoId && !is_contained(F.Stale, Start) &&
-      (Start == Address || (!NeedsSameStart && Start == Ctx.T.base(Address)));
+      (Start == Address ||
+       (!NeedsSameStart && Start == Root.Values.base(Address)));
   // Two pointers that may each be one of several take turns, as a rule.
   if (!IsSameName && Queued.Ranges.size() > 1 && Touched.size() > 1)
     return false;
   for (const Range &First : Queued.Ranges)
     for (const Range &Second : Touched) {
-      const Object &Shared = Ctx.M[First.Start.Object];
+      const Object &Shared = Root.Memory[First.Start.Object];
       if (First.Start.Object != Second.Start.Object || !First.overlaps(Second))
         continue;
       // The host cannot touch device memory, but can hand it over.
-      if (G[At].Kind < OperationKind::Signal &&
-          G[Work].Kind != OperationKind::RecordEvent &&
+      if (Graph[At].Kind < OperationKind::Signal &&
+          Graph[Work].Kind != OperationKind::RecordEvent &&
           !any(Shared.Kind, HostVisible))
         continue;
       const bool IsInside =
@@ -70,7 +72,7 @@ bool RaceFinder::isSameMemory(const Claim &Queued, NodeId At,
           (!NeedsSameStart && (!Queued.IsSized || First.Size != Unbounded ||
                                !Second.Start.isExact()));
       if (IsSameName ||
-          (Ctx.T.isSingle(First.Start.Object) &&
+          (Root.Values.isSingle(First.Start.Object) &&
            (Used.Use == Role::Released || (First.Start.isExact() && IsInside))))
         return true;
     }
@@ -78,17 +80,18 @@ bool RaceFinder::isSameMemory(const Claim &Queued, NodeId At,
 }
 
 std::pair<const Operand *, const Operand *>
-RaceFinder::findConflict(NodeId At, const Flight &F, MemoryKind Among) const {
-  const Operation &Op = *G[At].Op;
-  for (const Claim &Queued : Claims)
+RaceFinder::findConflict(NodeId At, const InFlightState &F,
+                         MemoryKind Among) const {
+  const Operation &Op = *Graph[At].Op;
+  for (const DefiniteAccess &Queued : Accesses)
     for (const Operand &Used : Op.Operands) {
       if (!accesses(Used.Use) || !(Queued.Writes || writes(Op, Used)) ||
           (Queued.IsAtomic && kernelUseOf(Op, Used) == KernelUse::Atomic) ||
-          any(kindOf(Ctx.M, Queued.Ranges), ~Among) ||
+          any(kindOf(Root.Memory, Queued.Ranges), ~Among) ||
           !isSameMemory(Queued, At, Used, F))
         continue;
       if (!Queued.Named || Used.Use == Role::Released ||
-          !areApart(Ctx, Work, *Queued.Named, At, Used))
+          !areApart(Root, Work, *Queued.Named, At, Used))
         return {&Used, Queued.Named};
     }
   return {};
@@ -98,10 +101,10 @@ RaceFinder::findConflict(NodeId At, const Flight &F, MemoryKind Among) const {
 /// stands between it and the work. Something then tells the program where the
 /// memory is, and the test may be of just that.
 bool RaceFinder::dependsOnPlacement(NodeId At) const {
-  if (G[At].Kind >= OperationKind::Signal ||
-      none_of(Ctx.E[At].Host, [&](const Access &A) {
+  if (Graph[At].Kind >= OperationKind::Signal ||
+      none_of(Root.Effects[At].Host, [&](const Access &A) {
         return !any(A.Kind, HostVisible) &&
-               !Ctx.E[Work].Lasting.of(A.object()).empty();
+               !Root.Effects[Work].Lasting.of(A.object()).empty();
       }))
     return false;
   const SmallVector<const Condition *> Shared = Tests.of(At);
@@ -113,20 +116,21 @@ bool RaceFinder::dependsOnPlacement(NodeId At) const {
 bool RaceFinder::hasResults() const {
   // A library's own context is no result.
   auto IsBuffer = [&](const Range &R) {
-    const NodeId Creator = Ctx.M[R.Start.Object].Creator;
-    return Creator == NoId || G[Creator].Kind == OperationKind::Allocate;
+    const NodeId Creator = Root.Memory[R.Start.Object].Creator;
+    return Creator == NoId || Graph[Creator].Kind == OperationKind::Allocate;
   };
-  return any_of(Claims, [&](const Claim &Queued) {
+  return any_of(Accesses, [&](const DefiniteAccess &Queued) {
     return Queued.Writes && any_of(Queued.Ranges, IsBuffer);
   });
 }
 
-bool RaceFinder::readsTimeOfWork(NodeId At, const Flight &F) const {
-  const Operand *Recorded = G[Work].Op->find(Role::Event);
-  return G[At].Kind == OperationKind::ElapsedTime && Recorded &&
-         any_of(G[At].Op->Operands, [&](const Operand &O) {
+bool RaceFinder::readsTimeOfWork(NodeId At, const InFlightState &F) const {
+  const Operand *Recorded = Graph[Work].Op->find(Role::Event);
+  return Graph[At].Kind == OperationKind::ElapsedTime && Recorded &&
+         any_of(Graph[At].Op->Operands, [&](const Operand &O) {
            return O.Use == Role::Event &&
-                  isSameMemory(Claim::of(Ctx, Work, *Recorded), At, O, F);
+                  isSameMemory(DefiniteAccess::of(Root, Work, *Recorded), At, O,
+                               F);
          });
 }
 
@@ -134,29 +138,30 @@ bool RaceFinder::readsTimeOfWork(NodeId At, const Flight &F) const {
 /// what surrounds it: a reading before the launch, and no other work after it.
 bool RaceFinder::stopsTimer(NodeId Clock) const {
   auto Ends = [&](NodeId Id) {
-    return G[Id].Kind == OperationKind::Output ||
-           G[Id].Kind == OperationKind::Unknown;
+    return Graph[Id].Kind == OperationKind::Output ||
+           Graph[Id].Kind == OperationKind::Unknown;
   };
   SmallVector<NodeId, 1> Starts;
   bool IsDoubtful = false;
-  Ctx.F.explore(Work, &Node::Predecessors, [&](NodeId Id) {
-    if (G[Id].Op->has(OperationFlag::ReadsTime))
+  Root.InFlight.explore(Work, &Node::Predecessors, [&](NodeId Id) {
+    if (Graph[Id].Op->has(OperationFlag::ReadsTime))
       Starts.push_back(Id);
     else
-      IsDoubtful |= Ends(Id) || Ctx.R.isTimer(Id) || Id == G.entry();
-    return !IsDoubtful && !Ctx.R.isTimer(Id);
+      IsDoubtful |=
+          Ends(Id) || Root.Semantics.isTimer(Id) || Id == Graph.entry();
+    return !IsDoubtful && !Root.Semantics.isTimer(Id);
   });
   IsDoubtful |= Starts.empty() || is_contained(Starts, Clock);
   // After a wait for other work, that work is what is timed.
-  Ctx.F.explore(Clock, &Node::Predecessors, [&](NodeId Id) {
-    IsDoubtful |= isSync(G[Id].Kind);
+  Root.InFlight.explore(Clock, &Node::Predecessors, [&](NodeId Id) {
+    IsDoubtful |= isSync(Graph[Id].Kind);
     return !IsDoubtful && Id != Work && !is_contained(Starts, Id);
   });
-  Ctx.F.explore(Clock, &Node::Successors, [&](NodeId Id) {
+  Root.InFlight.explore(Clock, &Node::Successors, [&](NodeId Id) {
     if (Ends(Id) || is_contained(Starts, Id))
       return false;
-    IsDoubtful |=
-        runsDeviceCode(G[Id]) || G[Id].Op->has(OperationFlag::ReadsTime);
+    IsDoubtful |= runsDeviceCode(Graph[Id]) ||
+                  Graph[Id].Op->has(OperationFlag::ReadsTime);
     return !IsDoubtful;
   });
   return !IsDoubtful;
@@ -165,41 +170,44 @@ bool RaceFinder::stopsTimer(NodeId Clock) const {
 bool RaceFinder::touchesManagedMemory(NodeId At) const {
   // Unseen code may have attached the memory to a stream.
   return !Options.ConcurrentManagedAccess &&
-         G[Work].Kind == OperationKind::Launch &&
-         any_of(Ctx.E[At].Host, [&](const Access &A) {
+         Graph[Work].Kind == OperationKind::Launch &&
+         any_of(Root.Effects[At].Host, [&](const Access &A) {
            return A.Kind == MemoryKind::Managed &&
-                  (Options.IsStrict || (!A.IsEscaped && !usesStream(G[At])));
+                  (Options.IsStrict ||
+                   (!A.IsEscaped && !usesStream(Graph[At])));
          });
 }
 
 /// An upload may be staged at the call. A download has nothing to write before
 /// its turn, so only the manuals allow that it does.
-bool RaceFinder::copiesEarly(NodeId At, const Flight &F) const {
-  if (!G[At].Op->copies() || !G[At].Op->has(OperationFlag::Async) ||
-      !Ctx.E[At].Host.conflictsWith(Ctx.E[Work].Lasting, HostVisible))
+bool RaceFinder::copiesEarly(NodeId At, const InFlightState &F) const {
+  if (!Graph[At].Op->copies() || !Graph[At].Op->has(OperationFlag::Async) ||
+      !Root.Effects[At].Host.conflictsWith(Root.Effects[Work].Lasting,
+                                           HostVisible))
     return false;
   const Operand *Used = findConflict(At, F, MemoryKind::Pageable).first;
   return Used && (Options.IsStrict || Used->Use == Role::Source);
 }
 
-std::optional<RaceKind> RaceFinder::classify(NodeId At, const Flight &F) const {
-  const Node &N = G[At];
-  if (G.has(At, OperationFlag::Parallel | OperationFlag::MovesOwnership) ||
+std::optional<RaceKind> RaceFinder::classify(NodeId At,
+                                             const InFlightState &F) const {
+  const Node &N = Graph[At];
+  if (Graph.has(At, OperationFlag::Parallel | OperationFlag::MovesOwnership) ||
       N.Op->Kind == OperationKind::Call || dependsOnPlacement(At))
     return std::nullopt;
-  if (G[Work].Kind == OperationKind::RecordEvent)
+  if (Graph[Work].Kind == OperationKind::RecordEvent)
     return readsTimeOfWork(At, F) ? std::optional(RaceKind::ElapsedTime)
                                   : std::nullopt;
   // A kernel without results is there to time its launch.
-  if (N.Op->has(OperationFlag::ReadsTime) && runsDeviceCode(G[Work]) &&
+  if (N.Op->has(OperationFlag::ReadsTime) && runsDeviceCode(Graph[Work]) &&
       F.LeansOn == NoId && F.Avoided == NoId && hasResults() && stopsTimer(At))
     return RaceKind::Timer;
 
-  const bool IsInOrder =
-      usesStream(N) ? Ctx.F.mayPrecede(F, At)
-                    : N.Kind == OperationKind::Free && Ctx.F.mayWait(F, At);
+  const bool IsInOrder = usesStream(N) ? Root.InFlight.mayPrecede(F, At)
+                                       : N.Kind == OperationKind::Free &&
+                                             Root.InFlight.mayWait(F, At);
   const Operand *Used =
-      !IsInOrder && Ctx.E[At].conflictsWith(Ctx.E[Work].Lasting)
+      !IsInOrder && Root.Effects[At].conflictsWith(Root.Effects[Work].Lasting)
           ? findConflict(At, F).first
           : nullptr;
   if (!Used && touchesManagedMemory(At))
@@ -219,26 +227,27 @@ std::optional<RaceKind> RaceFinder::classify(NodeId At, const Flight &F) const {
 }
 
 /// A library that is given pageable memory to fill works on the host.
-static bool runsOnHost(const Context &Ctx, NodeId Work) {
-  return Ctx.G[Work].Kind != OperationKind::Launch &&
-         any_of(Ctx.G[Work].Op->Operands, [&](const Operand &O) {
+static bool runsOnHost(const RootAnalysis &Root, NodeId Work) {
+  return Root.Graph[Work].Kind != OperationKind::Launch &&
+         any_of(Root.Graph[Work].Op->Operands, [&](const Operand &O) {
            return O.Use == Role::DeviceWrites &&
-                  kindOf(Ctx.M, knownRanges(Ctx.M, Work, O)) ==
+                  kindOf(Root.Memory, knownRanges(Root.Memory, Work, O)) ==
                       MemoryKind::Pageable;
          });
 }
 
-SmallVector<Race, 1> findRaces(const Context &Ctx, const Conditions &Tests,
+SmallVector<Race, 1> findRaces(const RootAnalysis &Root,
+                               const Conditions &Tests,
                                const RaceOptions &Options, NodeId Work,
                                ArrayRef<NodeId> Mended) {
   SmallVector<Race, 1> Found;
-  if (Ctx.G.has(Work, OperationFlag::Parallel) || runsOnHost(Ctx, Work))
+  if (Root.Graph.has(Work, OperationFlag::Parallel) || runsOnHost(Root, Work))
     return Found;
   const RaceFinder Finder(Tests, Options, Work);
-  Scenario Run(Tests, Work);
-  Ctx.F.follow(
+  RaceWitness Run(Tests, Work);
+  Root.InFlight.follow(
       Work,
-      [&](NodeId At, const Flight &F) {
+      [&](NodeId At, const InFlightState &F) {
         if (is_contained(Mended, At))
           return false;
         if (const std::optional<RaceKind> Kind = Finder.classify(At, F);
@@ -248,31 +257,32 @@ SmallVector<Race, 1> findRaces(const Context &Ctx, const Conditions &Tests,
           return Kind == RaceKind::Timer;
         }
         // A new record takes the place of the old.
-        return Ctx.G[At].Kind != OperationKind::RecordEvent ||
-               Ctx.G[Work].Kind != OperationKind::RecordEvent ||
-               !Ctx.H.mayShare(Work, At, Role::Event);
+        return Root.Graph[At].Kind != OperationKind::RecordEvent ||
+               Root.Graph[Work].Kind != OperationKind::RecordEvent ||
+               !Root.Handles.mayShare(Work, At, Role::Event);
       },
       Options.IsStrict ? Credit::Promises : Credit::Libraries,
       [&](NodeId Wait) { return Options.IsStrict || Run.avoids(Wait); });
   return Found;
 }
 
-NodeId findWaitInCapture(const Context &Ctx, NodeId Begin) {
+NodeId findWaitInCapture(const RootAnalysis &Root, NodeId Begin) {
   const TermId Stream =
-      Ctx.T.of(Begin, Ctx.G[Begin].Op->find(Role::Stream)->Value);
+      Root.Values.of(Begin, Root.Graph[Begin].Op->find(Role::Stream)->Value);
   NodeId Found = NoId;
-  Ctx.F.explore(Begin, &Node::Successors, [&](NodeId Id) {
-    const Node &N = Ctx.G[Id];
+  Root.InFlight.explore(Begin, &Node::Successors, [&](NodeId Id) {
+    const Node &N = Root.Graph[Id];
     const Operand *Awaited = N.Kind == OperationKind::StreamSync
                                  ? N.Op->find(Role::Stream)
                                  : nullptr;
-    if (Found == NoId && !Ctx.G.has(Id, OperationFlag::Conditional) &&
+    if (Found == NoId && !Root.Graph.has(Id, OperationFlag::Conditional) &&
         (N.Kind == OperationKind::DeviceSync ||
-         (Awaited && Stream != NoId && Ctx.T.of(Id, Awaited->Value) == Stream)))
+         (Awaited && Stream != NoId &&
+          Root.Values.of(Id, Awaited->Value) == Stream)))
       Found = Id;
     // The end of the capture is among the calls that are unknown.
     return Found == NoId && N.Kind != OperationKind::Unknown &&
-           (Stream == NoId || !Ctx.T.isChangedBy(Stream, Id));
+           (Stream == NoId || !Root.Values.isChangedBy(Stream, Id));
   });
   return Found;
 }

@@ -45,13 +45,13 @@ struct Race {
 
 /// In the order in which they are reached. A wait is taken to stand ahead of
 /// each node in \p Mended.
-llvm::SmallVector<Race, 1> findRaces(const Context &Ctx,
+llvm::SmallVector<Race, 1> findRaces(const RootAnalysis &Root,
                                      const Conditions &Tests,
                                      const RaceOptions &Options, NodeId Work,
                                      llvm::ArrayRef<NodeId> Mended = {});
 
 /// A wait that is illegal in the capture that \p Begin starts, or NoId.
-NodeId findWaitInCapture(const Context &Ctx, NodeId Begin);
+NodeId findWaitInCapture(const RootAnalysis &Root, NodeId Begin);
 
 } // namespace gsohc
 

@@ -1,8 +1,8 @@
 //===- PageableAsyncCopyCheck.cpp - cuda-pageable-async-copy --------------===//
 
 #include "analysis/fix/CommonCaller.h"
-#include "checks/Planner.h"
 #include "analysis/fix/Transfer.h"
+#include "checks/Planner.h"
 
 using namespace llvm;
 
@@ -10,137 +10,146 @@ namespace gsohc {
 
 /// The operand of an asynchronous copy that is sure to be pageable, if the
 /// other may be on the device.
-static const Operand *findPageableEnd(const Context &Ctx, NodeId Id) {
-  const Operation &Op = *Ctx.G[Id].Op;
+static const Operand *findPageableEnd(const RootAnalysis &Root, NodeId Id) {
+  const Operation &Op = *Root.Graph[Id].Op;
   if (!Op.copies() || !Op.has(OperationFlag::Async))
     return nullptr;
   for (const auto &[OnHost, Other] : {std::pair(Role::Target, Role::Source),
                                       std::pair(Role::Source, Role::Target)})
-    if (kindOf(Ctx, Id, OnHost) == MemoryKind::Pageable &&
-        any(kindOf(Ctx, Id, Other), ~HostVisible))
+    if (kindOf(Root, Id, OnHost) == MemoryKind::Pageable &&
+        any(kindOf(Root, Id, Other), ~HostVisible))
       return Op.find(OnHost);
   return nullptr;
 }
 
 /// Whether anything could run during the copy: the host's work, or a kernel on
 /// another stream, which a caller that passes a stream is likely to have.
-static bool losesOverlap(const Context &Ctx, NodeId Copy, bool IsUpload) {
-  const Handle &Stream = Ctx.H.stream(Copy);
+static bool losesOverlap(const RootAnalysis &Root, NodeId Copy, bool IsUpload) {
+  const Handle &Stream = Root.Handles.stream(Copy);
   // Such uploads set things up. The host only waits for their staging, which
   // costs no more than pinning would.
   const bool StallsHost = !IsUpload || !Stream.isDefault();
-  bool Overlaps =
-      !Stream.isDefault() && Ctx.H.isVariable(Stream.Key) && Ctx.G.isOpen();
+  bool Overlaps = !Stream.isDefault() && Root.Handles.isVariable(Stream.Key) &&
+                  Root.Graph.isOpen();
   bool MeetsKernel = false, TakesTurns = false;
   double Work = 0;
-  Ctx.F.follow(Copy, [&](NodeId Id, const Flight &F) {
-    if (runsDeviceCode(Ctx.G[Id])) {
+  Root.InFlight.follow(Copy, [&](NodeId Id, const InFlightState &F) {
+    if (runsDeviceCode(Root.Graph[Id])) {
       MeetsKernel = true;
-      Overlaps |= !Ctx.F.mayPrecede(F, Id);
+      Overlaps |= !Root.InFlight.mayPrecede(F, Id);
     }
     // A loop goes on to the next of its streams.
-    TakesTurns |= Ctx.G[Id].Kind == OperationKind::Compute &&
-                  Ctx.G.weight(Copy) > 1 && Stream.Key != NoId &&
-                  Ctx.T.isChangedBy(Stream.Key, Id);
-    if (Ctx.E[Id].Host.conflictsWith(Ctx.E[Copy].Lasting) &&
-        !usesStream(Ctx.G[Id]))
+    TakesTurns |= Root.Graph[Id].Kind == OperationKind::Compute &&
+                  Root.Graph.weight(Copy) > 1 && Stream.Key != NoId &&
+                  Root.Values.isChangedBy(Stream.Key, Id);
+    if (Root.Effects[Id].Host.conflictsWith(Root.Effects[Copy].Lasting) &&
+        !usesStream(Root.Graph[Id]))
       return false;
-    if (StallsHost && Ctx.G[Id].Kind < OperationKind::Runtime)
-      Work += costOf(Ctx.G, Id, Copy);
-    return !Overlaps && !Ctx.R.isTimer(Id);
+    if (StallsHost && Root.Graph[Id].Kind < OperationKind::Runtime)
+      Work += costOf(Root.Graph, Id, Copy);
+    return !Overlaps && !Root.Semantics.isTimer(Id);
   });
   return Overlaps || (TakesTurns && MeetsKernel) || Work >= WorkThreshold * 4;
 }
 
 /// Whether all that is queued on the buffer is done before the host uses it.
-static bool isSafeToPin(Context &Ctx, ObjectId Buffer) {
+static bool isSafeToPin(RootAnalysis &Root, ObjectId Buffer) {
   Footprint Whole;
-  Whole.add(Ctx.M, Range{{Buffer, 0, 1}}, /*Writes=*/true);
-  return !Ctx.M[Buffer].IsEscaped && all_of(Ctx.F.work(), [&](NodeId Work) {
-    const Footprint &InUse = Ctx.E[Work].Lasting;
-    return InUse.of(Buffer).empty() ||
-           Ctx.P.findHazard(Work, [&](NodeId At, const Order &O) {
-             const Effect &Here = Ctx.E[At];
-             if (!Here.conflictsWith(Whole) || !Here.conflictsWith(InUse))
-               return false;
-             return !usesStream(Ctx.G[At]) || !O.precedes(Ctx.H.stream(At));
-           }) == NoId;
-  });
+  Whole.add(Root.Memory, Range{{Buffer, 0, 1}}, /*Writes=*/true);
+  return !Root.Memory[Buffer].IsEscaped &&
+         all_of(Root.InFlight.work(), [&](NodeId Work) {
+           const Footprint &InUse = Root.Effects[Work].Lasting;
+           return InUse.of(Buffer).empty() ||
+                  Root.Pending.findHazard(
+                      Work, [&](NodeId At, const OrderingState &O) {
+                        const Effect &Here = Root.Effects[At];
+                        if (!Here.conflictsWith(Whole) ||
+                            !Here.conflictsWith(InUse))
+                          return false;
+                        return !usesStream(Root.Graph[At]) ||
+                               !O.precedes(Root.Handles.stream(At));
+                      }) == NoId;
+         });
 }
 
 /// The variable that a statement stores the new buffer in, and does no more.
-static StringRef findPointer(const Body &B, Activation A, StatementId Id,
-                             ObjectId Buffer) {
-  const Context &Ctx = *A.Ctx;
-  const Footprint Set = liveWrites(Ctx, B.nodes(A, Id), A.end(Id));
+static StringRef findPointer(const SourceFunction &Body, CallContext Context,
+                             StatementId Id, ObjectId Buffer) {
+  const RootAnalysis &Root = *Context.Root;
+  const Footprint Set =
+      liveWrites(Root, Body.nodes(Context, Id), Context.end(Id));
   StringRef Name;
   for (const Access &Written : Set) {
-    const Object &Variable = Ctx.M[Written.object()];
+    const Object &Variable = Root.Memory[Written.object()];
     if (Written.object() == Buffer)
       continue;
-    if (!Name.empty() || Variable.In != A.In ||
+    if (!Name.empty() || Variable.In != Context.In ||
         Written.Bytes != Range{{Written.object()}, PointerSize} ||
         Variable.Cells.size() != 1 ||
         !is_contained(Variable.Cells.front().second.Places, Place{Buffer}))
       return {};
-    Name = A.code().Variables[Variable.Variable];
+    Name = Context.code().Variables[Variable.Variable];
   }
   return Name == Function::Unspellable ? StringRef() : Name;
 }
 
 /// Registers a buffer that one block of one function allocates and frees.
-static std::vector<Edit> pin(const Body &B, Activation Start,
+static std::vector<Edit> pin(const SourceFunction &Body, CallContext Start,
                              ObjectId Allocated) {
   const OperationId Creation =
-      Start.Ctx->M[Allocated].Creator - Start.instance().First;
+      Start.Root->Memory[Allocated].Creator - Start.instance().First;
   const ApiText *Text = Start.textOf(Start.instance().First + Creation);
   const StatementId Id = Start.statementOf(Start.instance().First + Creation);
-  if (!Text || Text->Size.empty() || B.Definitions.size() != 1 ||
-      !B.Def.Code.AcceptsCalls || B[Id].Kind != StatementKind::Simple ||
-      !B.isInBlock(Id))
+  if (!Text || Text->Size.empty() || Body.Definitions.size() != 1 ||
+      !Body.Def.Code.AcceptsCalls || Body[Id].Kind != StatementKind::Simple ||
+      !Body.isInBlock(Id))
     return {};
 
   StringRef Name;
   StatementId Release = NoId;
-  for (const Activation A : B.Activations) {
-    Context &Ctx = *A.Ctx;
-    const ObjectId Buffer = Ctx.M.created(A.instance().First + Creation);
+  for (const CallContext Context : Body.Contexts) {
+    RootAnalysis &Root = *Context.Root;
+    const ObjectId Buffer =
+        Root.Memory.created(Context.instance().First + Creation);
     const auto Releases =
-        to_vector(make_filter_range(Ctx.G.order(), [&](NodeId At) {
-          return any_of(Ctx.M.evaluate(At, Role::Released).Places,
+        to_vector(make_filter_range(Root.Graph.order(), [&](NodeId At) {
+          return any_of(Root.Memory.evaluate(At, Role::Released).Places,
                         [&](const Place &P) { return P.Object == Buffer; });
         }));
-    if (Releases.size() != 1 || Ctx.G[Releases[0]].In != A.In ||
-        !isSafeToPin(Ctx, Buffer))
+    if (Releases.size() != 1 || Root.Graph[Releases[0]].In != Context.In ||
+        !isSafeToPin(Root, Buffer))
       return {};
-    Release = A.statementOf(Releases[0]);
-    Name = findPointer(B, A, Id, Buffer);
+    Release = Context.statementOf(Releases[0]);
+    Name = findPointer(Body, Context, Id, Buffer);
     // The variable must still hold the buffer where that is freed.
-    const Contents Freed = Ctx.M.evaluate(Releases[0], Role::Released);
+    const Contents Freed = Root.Memory.evaluate(Releases[0], Role::Released);
     if (Name.empty() || Freed.Places.size() != 1 || Release == NoId ||
-        Release <= Id || B[Release].Kind != StatementKind::Simple ||
-        B[Release].Parent != B[Id].Parent ||
-        B[Release].Region != B[Id].Region || !B.mentions(Release, Name))
+        Release <= Id || Body[Release].Kind != StatementKind::Simple ||
+        Body[Release].Parent != Body[Id].Parent ||
+        Body[Release].Region != Body[Id].Region ||
+        !Body.mentions(Release, Name))
       return {};
   }
-  if (!hasRuntimeApi(B))
+  if (!hasRuntimeApi(Body))
     return {};
-  return {B.Source.insertAfter(B.range(Id), {("cudaHostRegister(" + Name +
-                                              ", " + fillIn(Text->Size, Name) +
-                                              ", cudaHostRegisterDefault);")
-                                                 .str()}),
-          B.Source.insertBefore(B.range(Release),
-                                {("cudaHostUnregister(" + Name + ");").str()})};
+  return {
+      Body.Source.insertAfter(
+          Body.range(Id),
+          {("cudaHostRegister(" + Name + ", " + fillIn(Text->Size, Name) +
+            ", cudaHostRegisterDefault);")
+               .str()}),
+      Body.Source.insertBefore(Body.range(Release),
+                               {("cudaHostUnregister(" + Name + ");").str()})};
 }
 
 /// Reports the asynchronous copies that block on pageable memory.
-static void planPinning(Workspace &W, Context &Ctx) {
-  for (const NodeId Id : Ctx.F.work()) {
-    const Operand *End = findPageableEnd(Ctx, Id);
-    const std::optional<Scene> Here =
-        End ? Scene::of(W, Ctx, Id, Id) : std::nullopt;
-    if (!Here || isTiny(Ctx, Id) ||
-        !losesOverlap(Ctx, Id, End->Use == Role::Source))
+static void planPinning(FixPlanner &Fixes, RootAnalysis &Root) {
+  for (const NodeId Id : Root.InFlight.work()) {
+    const Operand *End = findPageableEnd(Root, Id);
+    const std::optional<CommonCaller> Here =
+        End ? CommonCaller::of(Fixes, Root, Id, Id) : std::nullopt;
+    if (!Here || isTiny(Root, Id) ||
+        !losesOverlap(Root, Id, End->Use == Role::Source))
       continue;
     Finding Planned{
         Here->locate(Id),
@@ -149,17 +158,18 @@ static void planPinning(Workspace &W, Context &Ctx) {
               "pageable memory; pin that memory to overlap it"
             : "this asynchronous copy is staged by the host, because it comes "
               "from pageable memory; pin that memory to overlap it"};
-    const SmallVector<Range, 2> Ranges = Ctx.M.ranges(Id, *End);
+    const SmallVector<Range, 2> Ranges = Root.Memory.ranges(Id, *End);
     const ObjectId Buffer = Ranges.front().Start.Object;
-    if (const NodeId Creator = Ctx.M[Buffer].Creator; Creator != NoId) {
+    if (const NodeId Creator = Root.Memory[Buffer].Creator; Creator != NoId) {
       Planned.Notes.push_back(
-          W.explain(Ctx, {Creator, "the memory is allocated here"}));
-      const Body *Home = W.bodyOf(*Ctx.G.instanceOf(Creator).Def);
-      if (W.isOn("Fix") && Home && Home->Frozen.empty() &&
+          Fixes.explain(Root, {Creator, "the memory is allocated here"}));
+      const SourceFunction *Home =
+          Fixes.bodyOf(*Root.Graph.instanceOf(Creator).Def);
+      if (Fixes.isOn("Fix") && Home && Home->Frozen.empty() &&
           Ranges.size() == 1)
-        Planned.Edits = pin(*Home, {&Ctx, Ctx.G[Creator].In}, Buffer);
+        Planned.Edits = pin(*Home, {&Root, Root.Graph[Creator].In}, Buffer);
     }
-    W.warn(Here->B, std::move(Planned));
+    Fixes.warn(Here->Body, std::move(Planned));
   }
 }
 

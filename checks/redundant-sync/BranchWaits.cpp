@@ -12,13 +12,13 @@ static constexpr size_t BranchLimit = 2;
 /// The outermost branch of an `if` that holds \p Id, and follows the waits in
 /// their block; else NoId.
 StatementId BranchWaits::branchAround(StatementId Id) const {
-  const StatementId Block = B[Waits.First].Parent;
-  if (!B.isInBlock(Waits.First) || !B.contains(Block, Id) ||
-      Id < B[Waits.Last].AfterLast)
+  const StatementId Block = Body[Waits.First].Parent;
+  if (!Body.isInBlock(Waits.First) || !Body.contains(Block, Id) ||
+      Id < Body[Waits.Last].AfterLast)
     return NoId;
   StatementId Branch = NoId;
-  for (; Id != Block; Id = B[Id].Parent)
-    if (const StatementKind Around = B[B[Id].Parent].Kind;
+  for (; Id != Block; Id = Body[Id].Parent)
+    if (const StatementKind Around = Body[Body[Id].Parent].Kind;
         Around == StatementKind::If)
       Branch = Id;
     else if (Around != StatementKind::Block)
@@ -28,61 +28,64 @@ StatementId BranchWaits::branchAround(StatementId Id) const {
 
 bool BranchWaits::meansTheSameIn(StatementId Branch) const {
   const StatementId First =
-      B[Branch].Kind == StatementKind::Block ? Branch + 1 : Branch;
-  if (First >= B[Branch].AfterLast || B[First].IsFixed ||
-      B[First].Region != B[Waits.First].Region || W.isEdited(B, First))
+      Body[Branch].Kind == StatementKind::Block ? Branch + 1 : Branch;
+  if (First >= Body[Branch].AfterLast || Body[First].IsFixed ||
+      Body[First].Region != Body[Waits.First].Region ||
+      Fixes.isEdited(Body, First))
     return false;
   // Up to there, the wait must not gain work to wait for, or names.
-  for (const StatementId Id : seq(B[Waits.Last].AfterLast, Branch))
-    if (B[Id].Kind == StatementKind::Label || B.usesNamesOf(Waits, Id))
+  for (const StatementId Id : seq(Body[Waits.Last].AfterLast, Branch))
+    if (Body[Id].Kind == StatementKind::Label || Body.usesNamesOf(Waits, Id))
       return false;
-  return all_of(B.Activations, [&](Activation A) {
-    return B.allNodes(A, Loop, [&](NodeId Id) {
-      const StatementId In = A.statementOf(Id);
-      return In < B[Waits.Last].AfterLast || In >= Branch ||
-             !usesStream(A.Ctx->G[Id]) ||
+  return all_of(Body.Contexts, [&](CallContext Context) {
+    return Body.allNodes(Context, Loop, [&](NodeId Id) {
+      const StatementId In = Context.statementOf(Id);
+      return In < Body[Waits.Last].AfterLast || In >= Branch ||
+             !usesStream(Context.Root->Graph[Id]) ||
              any_of(
                  Branches,
-                 [&](StatementId Other) { return B.contains(Other, In); });
+                 [&](StatementId Other) { return Body.contains(Other, In); });
     });
   });
 }
 
-bool BranchWaits::addObstacle(ArrayRef<Bypass> Attempts) {
-  const Bypass *Failed = find_if(Attempts, [](const Bypass &Attempt) {
-    return Attempt.Blocked.has_value();
-  });
+bool BranchWaits::addObstacle(ArrayRef<RemovalResult> Attempts) {
+  const RemovalResult *Failed =
+      find_if(Attempts, [](const RemovalResult &Attempt) {
+        return Attempt.Blocked.has_value();
+      });
   const StatementId Branch =
-      branchAround(B.Activations[Failed - Attempts.begin()].statementOf(
+      branchAround(Body.Contexts[Failed - Attempts.begin()].statementOf(
           Failed->Blocked->At));
   if (Branch == NoId || is_contained(Branches, Branch) ||
       Branches.size() == BranchLimit || !meansTheSameIn(Branch))
     return false;
   // With a wait in both branches, each iteration would still have one.
   if (any_of(Branches, [&](StatementId Other) {
-        return B[Other].Parent == B[Branch].Parent;
+        return Body[Other].Parent == Body[Branch].Parent;
       }))
     return false;
   Branches.push_back(Branch);
-  for (auto [A, Nodes] : zip(B.Activations, Entries))
-    if (const SmallVector<NodeId> Inside = B.nodes(A, Branch); !Inside.empty())
+  for (auto [Context, Nodes] : zip(Body.Contexts, Entries))
+    if (const SmallVector<NodeId> Inside = Body.nodes(Context, Branch);
+        !Inside.empty())
       Nodes.push_back(*min_element(Inside, [&](NodeId L, NodeId R) {
-        return A.Ctx->G[L].Rank < A.Ctx->G[R].Rank;
+        return Context.Root->Graph[L].Rank < Context.Root->Graph[R].Rank;
       }));
   return true;
 }
 
 void BranchWaits::describe(const Snippet &Wait, Finding &Planned) const {
   for (const StatementId Branch : Branches) {
-    Planned.Notes.push_back({B.Source.at(B[Branch].Begin),
+    Planned.Notes.push_back({Body.Source.at(Body[Branch].Begin),
                              "only this branch needs the wait sooner"});
-    const bool IsBraced = B[Branch].Kind == StatementKind::Block;
+    const bool IsBraced = Body[Branch].Kind == StatementKind::Block;
     Planned.Edits.push_back(
-        B.Source.insertBefore(B.range(Branch + IsBraced), Wait));
+        Body.Source.insertBefore(Body.range(Branch + IsBraced), Wait));
     if (!IsBraced)
       append_range(Planned.Edits,
-                   B.Source.braceAndAppend(B.range(B[Branch].Parent),
-                                           B.range(Branch), {}));
+                   Body.Source.braceAndAppend(Body.range(Body[Branch].Parent),
+                                              Body.range(Branch), {}));
   }
 }
 

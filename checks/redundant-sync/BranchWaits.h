@@ -15,13 +15,15 @@ namespace gsohc {
 
 class BranchWaits {
 public:
-  BranchWaits(const Workspace &W, const Body &B, Span Waits, StatementId Loop)
-      : W(W), B(B), Waits(Waits), Loop(Loop), Entries(B.Activations.size()) {}
+  BranchWaits(const FixPlanner &Fixes, const SourceFunction &Body, Span Waits,
+              StatementId Loop)
+      : Fixes(Fixes), Body(Body), Waits(Waits), Loop(Loop),
+        Entries(Body.Contexts.size()) {}
 
   /// Takes in the branch that the first obstacle lies in. Fails if there is
   /// none in which the wait would mean the same.
-  bool addObstacle(llvm::ArrayRef<Bypass> Attempts);
-  /// The nodes at which the branches begin, in one activation.
+  bool addObstacle(llvm::ArrayRef<RemovalResult> Attempts);
+  /// The nodes at which the branches begin, in one call context.
   llvm::ArrayRef<NodeId> entries(size_t Index) const { return Entries[Index]; }
   /// Adds a note for each branch, and the edits that put \p Wait there.
   void describe(const Snippet &Wait, Finding &Planned) const;
@@ -30,8 +32,8 @@ private:
   StatementId branchAround(StatementId Id) const;
   bool meansTheSameIn(StatementId Branch) const;
 
-  const Workspace &W;
-  const Body &B;
+  const FixPlanner &Fixes;
+  const SourceFunction &Body;
   const Span Waits;
   const StatementId Loop;
   llvm::SmallVector<StatementId, 2> Branches;

@@ -10,24 +10,25 @@ namespace {
 
 class ExitPlanner {
 public:
-  ExitPlanner(const Workspace &W, const Body &B, const Stall &Carried,
-              StatementId Loop)
-      : W(W), B(B), Carried(Carried), S(Carried.Where), Loop(Loop),
-        Nest(B, S, Loop) {}
+  ExitPlanner(const FixPlanner &Fixes, const SourceFunction &Body,
+              const BlockingSpan &Carried, StatementId Loop)
+      : Fixes(Fixes), Body(Body), Carried(Carried), S(Carried.Where),
+        Loop(Loop), Nest(Body, S, Loop) {}
 
   LoopExit plan();
 
 private:
   Note because(StringRef Why) const {
-    return {B.Source.at(B[Loop].Begin), Why.str()};
+    return {Body.Source.at(Body[Loop].Begin), Why.str()};
   }
-  std::optional<Note> whyExtraWaitHarms(Activation A, const Makeup &Made) const;
-  bool maySkipAhead(Activation A) const;
-  bool queuesWorkBehind(Activation A) const;
+  std::optional<Note> whyExtraWaitHarms(CallContext Context,
+                                        const SpanEffects &Made) const;
+  bool maySkipAhead(CallContext Context) const;
+  bool queuesWorkBehind(CallContext Context) const;
 
-  const Workspace &W;
-  const Body &B;
-  const Stall &Carried;
+  const FixPlanner &Fixes;
+  const SourceFunction &Body;
+  const BlockingSpan &Carried;
   const Span S;
   const StatementId Loop;
   const LoopNest Nest;
@@ -35,51 +36,52 @@ private:
 
 } // namespace
 
-bool ExitPlanner::maySkipAhead(Activation A) const {
-  return !B.allNodes(A, Loop, [&](NodeId Id) {
-    const Node &N = A.Ctx->G[Id];
-    return N.In != A.In || N.Kind != OperationKind::Jump ||
-           A.Ctx->Err.isFatal(Id) || N.Op->Statement >= S.First;
+bool ExitPlanner::maySkipAhead(CallContext Context) const {
+  return !Body.allNodes(Context, Loop, [&](NodeId Id) {
+    const Node &N = Context.Root->Graph[Id];
+    return N.In != Context.In || N.Kind != OperationKind::Jump ||
+           Context.Root->Statuses.isFatal(Id) || N.Op->Statement >= S.First;
   });
 }
 
-bool ExitPlanner::queuesWorkBehind(Activation A) const {
-  return !B.allNodes(A, Loop, [&](NodeId Id) {
-    const StatementId In = A.statementOf(Id);
-    return !(usesStream(A.Ctx->G[Id]) || A.Ctx->R.startsUnseenWork(Id)) ||
-           A.Ctx->Err.isFatal(Id) ||
+bool ExitPlanner::queuesWorkBehind(CallContext Context) const {
+  return !Body.allNodes(Context, Loop, [&](NodeId Id) {
+    const StatementId In = Context.statementOf(Id);
+    return !(usesStream(Context.Root->Graph[Id]) ||
+             Context.Root->Semantics.startsUnseenWork(Id)) ||
+           Context.Root->Statuses.isFatal(Id) ||
            (In < S.First && !is_contained(Nest.enclosing(), In));
   });
 }
 
 /// Whether the waits' arguments are safe to evaluate anywhere.
-static bool hasPlainArguments(Activation A, const Makeup &Made,
+static bool hasPlainArguments(CallContext Context, const SpanEffects &Made,
                               bool NeedsNone) {
-  const Context &Ctx = *A.Ctx;
+  const RootAnalysis &Root = *Context.Root;
   auto MayBeNull = [&](NodeId Id) {
-    return any_of(Ctx.G[Id].Op->Operands, [&](const Operand &O) {
+    return any_of(Root.Graph[Id].Op->Operands, [&](const Operand &O) {
       return O.Use == Role::Reads &&
-             Ctx.M.evaluate(Ctx.G[Id].In, O.Value).Constant;
+             Root.Memory.evaluate(Root.Graph[Id].In, O.Value).Constant;
     });
   };
   return none_of(Made.Nodes, MayBeNull) &&
-         all_of(inputsOf(Ctx, Made.Nodes), [&](const Access &Read) {
-           if (Read.object() == Memory::Static)
+         all_of(inputsOf(Root, Made.Nodes), [&](const Access &Read) {
+           if (Read.object() == PointsTo::Static)
              return true;
            return !NeedsNone && (Read.Kind == MemoryKind::Device ||
-                                 (Ctx.M[Read.object()].Creator == NoId &&
+                                 (Root.Memory[Read.object()].Creator == NoId &&
                                   Read.Bytes.Start.isExact()));
          });
 }
 
 /// Whether the program may get to a node without having used a device.
-static bool mayLackDevice(const Context &Ctx, NodeId At) {
+static bool mayLackDevice(const RootAnalysis &Root, NodeId At) {
   SmallDenseSet<NodeId, 32> Visited;
   SmallVector<NodeId> Worklist{At};
   while (!Worklist.empty()) {
     const NodeId Id = Worklist.pop_back_val();
-    const Node &N = Ctx.G[Id];
-    if (Id == Ctx.G.entry())
+    const Node &N = Root.Graph[Id];
+    if (Id == Root.Graph.entry())
       return true;
     const bool Allocates = N.Kind == OperationKind::Allocate &&
                            N.Op->has(OperationFlag::ReturnsStatus);
@@ -89,42 +91,47 @@ static bool mayLackDevice(const Context &Ctx, NodeId At) {
   return false;
 }
 
-std::optional<Note> ExitPlanner::whyExtraWaitHarms(Activation A,
-                                                   const Makeup &Made) const {
-  const Context &Ctx = *A.Ctx;
+std::optional<Note>
+ExitPlanner::whyExtraWaitHarms(CallContext Context,
+                               const SpanEffects &Made) const {
+  const RootAnalysis &Root = *Context.Root;
   for (const NodeId Wait : Made.Blocking)
-    if (const NodeId Clock = A.Ctx->P.findDisturbedClock(Wait, A.end(Loop));
+    if (const NodeId Clock =
+            Context.Root->Pending.findDisturbedClock(Wait, Context.end(Loop));
         Clock != NoId)
-      return W.explain(
-          Ctx,
+      return Fixes.explain(
+          Root,
           {Clock,
            "this measurement may begin or end with the device still busy"});
-  if (const NodeId Other = Made.Check.mayStop() ? A.Ctx->P.findOtherCheck(
-                                                      Made.Check, A.end(Loop))
-                                                : NoId;
+  if (const NodeId Other = Made.Check.mayStop()
+                               ? Context.Root->Pending.findOtherCheck(
+                                     Made.Check, Context.end(Loop))
+                               : NoId;
       Other != NoId)
-    return W.explain(Ctx, {Other, "a fault would be handled differently here"});
-  const Arrivals &Unfinished = Ctx.P.arrivals(A.end(Loop));
+    return Fixes.explain(Root,
+                         {Other, "a fault would be handled differently here"});
+  const Arrivals &Unfinished = Root.Pending.arrivals(Context.end(Loop));
   if (any_of(make_first_range(Unfinished), [&](WorkId Work) {
         return Work < FinishedWork &&
-               any(Ctx.E[Work].Traits, DeviceTrait::Polls);
+               any(Root.Effects[Work].Traits, DeviceTrait::Polls);
       }))
     return because("a kernel may be waiting for the host");
 
-  bool IsConditional = maySkipAhead(A), MayNotRun = IsConditional;
+  bool IsConditional = maySkipAhead(Context), MayNotRun = IsConditional;
   for (const StatementId Up : Nest.enclosing()) {
-    IsConditional |=
-        B[Up].Kind == StatementKind::If || B[Up].Kind == StatementKind::Switch;
-    MayNotRun |=
-        B[Up].Kind != StatementKind::Block && !A.code().Statements[Up].RunsOnce;
+    IsConditional |= Body[Up].Kind == StatementKind::If ||
+                     Body[Up].Kind == StatementKind::Switch;
+    MayNotRun |= Body[Up].Kind != StatementKind::Block &&
+                 !Context.code().Statements[Up].RunsOnce;
   }
   // A condition may be there to skip the wait while a stream is captured.
   if (IsConditional && Unfinished.contains(UnseenWork))
     return because("unseen code may count on this loop to skip the wait");
-  if (MayNotRun && !hasPlainArguments(A, Made, /*NeedsNone=*/IsConditional))
+  if (MayNotRun &&
+      !hasPlainArguments(Context, Made, /*NeedsNone=*/IsConditional))
     return because("its arguments may be invalid where this loop skips it");
-  if (MayNotRun && Made.Check && !Ctx.G.isOpen() &&
-      mayLackDevice(Ctx, A.end(Loop)))
+  if (MayNotRun && Made.Check && !Root.Graph.isOpen() &&
+      mayLackDevice(Root, Context.end(Loop)))
     return because("there may be no device where this loop skips it");
   return std::nullopt;
 }
@@ -133,26 +140,27 @@ LoopExit ExitPlanner::plan() {
   if (const StringRef Why = Nest.whyTextIsBound(); !Why.empty())
     return {because(Why)};
   std::optional<Note> Harm;
-  for (auto [A, Made] : zip(B.Activations, Carried.Makeups)) {
+  for (auto [Context, Made] : zip(Body.Contexts, Carried.EffectsByContext)) {
     if (Made.Nodes.empty())
       continue;
-    if (std::optional<Note> Bound = Nest.whyValuesAreBound(W, A, Made.Nodes))
+    if (std::optional<Note> Bound =
+            Nest.whyValuesAreBound(Fixes, Context, Made.Nodes))
       return {Bound};
     if (!Harm)
-      Harm = whyExtraWaitHarms(A, Made);
+      Harm = whyExtraWaitHarms(Context, Made);
   }
   // Under a guard, the wait runs exactly if it would have been the last thing.
-  if (Harm && none_of(B.Activations, [&](Activation A) {
-        return maySkipAhead(A) || queuesWorkBehind(A);
+  if (Harm && none_of(Body.Contexts, [&](CallContext Context) {
+        return maySkipAhead(Context) || queuesWorkBehind(Context);
       }))
     if (const std::optional<std::string> Guard = Nest.findGuard(Side::Behind))
       return {std::nullopt, *Guard};
   return {Harm};
 }
 
-LoopExit planLoopExit(const Workspace &W, const Body &B, const Stall &Carried,
-                      StatementId Loop) {
-  return ExitPlanner(W, B, Carried, Loop).plan();
+LoopExit planLoopExit(const FixPlanner &Fixes, const SourceFunction &Body,
+                      const BlockingSpan &Carried, StatementId Loop) {
+  return ExitPlanner(Fixes, Body, Carried, Loop).plan();
 }
 
 } // namespace gsohc

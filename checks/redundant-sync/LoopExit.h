@@ -20,8 +20,8 @@ struct LoopExit {
   std::string Guard;
 };
 
-LoopExit planLoopExit(const Workspace &W, const Body &B, const Stall &Carried,
-                      StatementId Loop);
+LoopExit planLoopExit(const FixPlanner &Fixes, const SourceFunction &Body,
+                      const BlockingSpan &Carried, StatementId Loop);
 
 } // namespace gsohc
 

@@ -1,8 +1,8 @@
 //===- CacheFuzzer.cpp - Fuzzes the reader of the index -------------------===//
 
 #include "analysis/index/Record.h"
-#include "analysis/index/Store.h"
 #include "analysis/index/Serialization.h"
+#include "analysis/index/Store.h"
 
 using namespace llvm;
 using namespace gsohc;

@@ -4,8 +4,8 @@
 #include "analysis/index/Index.h"
 #include "analysis/index/Paths.h"
 #include "analysis/index/Record.h"
-#include "analysis/index/Store.h"
 #include "analysis/index/Serialization.h"
+#include "analysis/index/Store.h"
 #include "test/tool/Support.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -6,9 +6,9 @@ using namespace gsohc;
 using namespace llvm;
 using enum OperationKind;
 
-static Handling::Response responseTo(StringRef Body) {
+static FailureAction::Response responseTo(StringRef Body) {
   const LinkedSnippet Snippet(("int main() { " + Body + " }").str());
-  return Snippet.Ctx.Err.handling(Snippet.first(DeviceSync)).Kind;
+  return Snippet.Root.Statuses.handling(Snippet.first(DeviceSync)).Kind;
 }
 
 /// Whether a kernel on stream `s` may be unfinished at the final device sync.
@@ -20,7 +20,7 @@ static bool isPendingAfter(StringRef Create, StringRef Between) {
        Create + "kernel<<<1, 1, 0, s>>>(d);" + Between +
        "cudaDeviceSynchronize(); }")
           .str());
-  return Snippet.Ctx.P.arrivals(Snippet.nodes(DeviceSync).back())
+  return Snippet.Root.Pending.arrivals(Snippet.nodes(DeviceSync).back())
       .contains(Snippet.first(Launch));
 }
 
@@ -28,20 +28,21 @@ constexpr StringLiteral Blocking = "cudaStreamCreate(&s);";
 constexpr StringLiteral NonBlocking =
     "cudaStreamCreateWithFlags(&s, cudaStreamNonBlocking);";
 
-TEST(Errors, AreInferredFromWhatHappensToTheStatus) {
-  EXPECT_EQ(responseTo("cudaDeviceSynchronize();"), Handling::Ignored);
-  EXPECT_EQ(responseTo("CHECK(cudaDeviceSynchronize());"), Handling::Exits);
+TEST(StatusChecks, AreInferredFromWhatHappensToTheStatus) {
+  EXPECT_EQ(responseTo("cudaDeviceSynchronize();"), FailureAction::Ignored);
+  EXPECT_EQ(responseTo("CHECK(cudaDeviceSynchronize());"),
+            FailureAction::Exits);
   EXPECT_EQ(
       responseTo("auto e = cudaDeviceSynchronize(); if (e) puts(\"failed\");"),
-      Handling::Logged);
+      FailureAction::Logged);
   EXPECT_EQ(responseTo(
                 "try { if (cudaDeviceSynchronize()) throw 1; } catch (int) {}"),
-            Handling::Throws);
+            FailureAction::Throws);
   EXPECT_EQ(responseTo("printf(\"%d\", cudaDeviceSynchronize());"),
-            Handling::Unclear);
+            FailureAction::Unclear);
 }
 
-TEST(Pending, CreditsOnlyACopyThatMustWait) {
+TEST(PendingWorkAnalysis, CreditsOnlyACopyThatMustWait) {
   EXPECT_FALSE(isPendingAfter(Blocking,
                               "cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost);"));
   EXPECT_TRUE(isPendingAfter(NonBlocking,
@@ -55,7 +56,7 @@ TEST(Pending, CreditsOnlyACopyThatMustWait) {
   EXPECT_TRUE(isPendingAfter(Blocking, "cudaFree(e);"));
 }
 
-TEST(Pending, NoticesHostCodeThatChangesAStream) {
+TEST(PendingWorkAnalysis, NoticesHostCodeThatChangesAStream) {
   const StringRef Either = "cudaStream_t t[2]; cudaStreamCreate(t); "
                            "cudaStreamCreate(t + 1); s = t[n];";
   EXPECT_FALSE(isPendingAfter(
@@ -64,29 +65,29 @@ TEST(Pending, NoticesHostCodeThatChangesAStream) {
       Either, "for (h = 0; h < n; ++h) s = t[h]; cudaStreamSynchronize(s);"));
 }
 
-TEST(Shortcuts, LeadPastIdleCodeToWherePathsPart) {
+TEST(SparseCFG, LeadPastIdleCodeToWherePathsPart) {
   const LinkedSnippet Snippet(
       "int main(int n, char **) { cudaGetLastError();"
       "for (int i = 0; i < n; ++i) if (i % 2) --n;"
       "cudaDeviceSynchronize();"
       "if (n) cudaStreamSynchronize(0); else kernel<<<1, 1>>>(0); }");
-  const Graph &G = Snippet.Ctx.G;
+  const InlinedCFG &Graph = Snippet.Root.Graph;
   auto Behind = [&](OperationKind Kind, OperationKind DeadEnd) {
-    const Shortcuts Skip(G, [&](NodeId Id) {
-      if (G[Id].Kind == DeadEnd)
-        return Shortcuts::Part::DeadEnd;
-      return callsRuntime(G[Id]) ? Shortcuts::Part::Matters
-                                 : Shortcuts::Part::Idle;
+    const SparseCFG Skip(Graph, [&](NodeId Id) {
+      if (Graph[Id].Kind == DeadEnd)
+        return SparseCFG::Part::DeadEnd;
+      return callsRuntime(Graph[Id]) ? SparseCFG::Part::Matters
+                                     : SparseCFG::Part::Idle;
     });
-    return Skip[G[Snippet.first(Kind)].Successors.front()];
+    return Skip[Graph[Snippet.first(Kind)].Successors.front()];
   };
   EXPECT_EQ(Behind(LastError, Exit), Snippet.first(DeviceSync));
-  EXPECT_EQ(G[Behind(DeviceSync, Exit)].Kind, Branch);
+  EXPECT_EQ(Graph[Behind(DeviceSync, Exit)].Kind, Branch);
   EXPECT_EQ(Behind(DeviceSync, Launch), Snippet.first(StreamSync));
   EXPECT_EQ(Behind(StreamSync, Exit), NoId);
 }
 
-TEST(Flights, GetShorterWhereMuchWorkSharesTheLimit) {
+TEST(InFlightAnalysis, GetShorterWhereMuchWorkSharesTheLimit) {
   auto ReachesTheEnd = [](unsigned Launches) {
     std::string Code = "int main() {";
     while (Launches--)
@@ -94,17 +95,18 @@ TEST(Flights, GetShorterWhereMuchWorkSharesTheLimit) {
     const LinkedSnippet Snippet(Code + "cudaDeviceSynchronize(); }");
     const NodeId End = Snippet.first(DeviceSync);
     bool Reached = false;
-    Snippet.Ctx.F.follow(Snippet.first(Launch), [&](NodeId Id, const Flight &) {
-      Reached |= Id == End;
-      return true;
-    });
+    Snippet.Root.InFlight.follow(Snippet.first(Launch),
+                                 [&](NodeId Id, const InFlightState &) {
+                                   Reached |= Id == End;
+                                   return true;
+                                 });
     return Reached;
   };
   EXPECT_TRUE(ReachesTheEnd(200));
   EXPECT_FALSE(ReachesTheEnd(1000));
 }
 
-TEST(Pending, FollowsStreamsAndEvents) {
+TEST(PendingWorkAnalysis, FollowsStreamsAndEvents) {
   EXPECT_FALSE(isPendingAfter(NonBlocking, "cudaStreamSynchronize(s);"));
   EXPECT_TRUE(isPendingAfter(NonBlocking, "cudaStreamSynchronize(0);"));
   EXPECT_FALSE(isPendingAfter(
@@ -117,19 +119,19 @@ TEST(Pending, FollowsStreamsAndEvents) {
                               "v, 0); cudaStreamSynchronize(0);"));
 }
 
-TEST(Pending, SurvivesASkippedWaitAndAChangeOfDevice) {
+TEST(PendingWorkAnalysis, SurvivesASkippedWaitAndAChangeOfDevice) {
   EXPECT_TRUE(isPendingAfter(Blocking, "if (n) cudaStreamSynchronize(s);"));
   EXPECT_TRUE(
       isPendingAfter(Blocking, "cudaSetDevice(1); cudaDeviceSynchronize();"));
 }
 
-TEST(Handles, TellApartTheStreamsOfOneLoop) {
+TEST(HandleAnalysis, TellApartTheStreamsOfOneLoop) {
   const LinkedSnippet Snippet(
       "int main() { int *d; cudaStream_t s[2]; for (auto &t : s) "
       "cudaStreamCreate(&t);"
       "kernel<<<1, 1, 0, s[0]>>>(d); cudaStreamSynchronize(s[1]); "
       "cudaStreamSynchronize(s[0]); }");
-  auto KeyAt = [&](NodeId Id) { return Snippet.Ctx.H.stream(Id).Key; };
+  auto KeyAt = [&](NodeId Id) { return Snippet.Root.Handles.stream(Id).Key; };
   EXPECT_NE(KeyAt(Snippet.first(Launch)), KeyAt(Snippet.nodes(StreamSync)[0]));
   EXPECT_EQ(KeyAt(Snippet.first(Launch)), KeyAt(Snippet.nodes(StreamSync)[1]));
 }

@@ -9,12 +9,12 @@ using enum OperationKind;
 /// The kinds of memory that each launch may write.
 static std::vector<MemoryKind> launchedKinds(StringRef Code) {
   const LinkedSnippet Snippet(Code);
-  const Context &Ctx = Snippet.Ctx;
+  const RootAnalysis &Root = Snippet.Root;
   std::vector<MemoryKind> Kinds;
   for (const NodeId Id : Snippet.nodes(Launch))
     Kinds.push_back(kindOf(
-        Ctx.M,
-        Ctx.M.deviceRanges(Id, *Ctx.G[Id].Op->find(Role::DeviceWrites))));
+        Root.Memory, Root.Memory.deviceRanges(
+                         Id, *Root.Graph[Id].Op->find(Role::DeviceWrites))));
   return Kinds;
 }
 
@@ -26,7 +26,7 @@ TEST(Place, TellsTheFieldsOfAnArrayOfStructsApart) {
   EXPECT_TRUE(First.overlaps({Place().shifted(32), 4}));
 }
 
-TEST(Memory, IsFieldSensitive) {
+TEST(PointsTo, IsFieldSensitive) {
   EXPECT_EQ(
       launchedKinds("struct S { int *a, *b; }; int main() { S s; "
                     "cudaMalloc(&s.a, 4); cudaMallocHost(&s.b, 4);"
@@ -34,7 +34,7 @@ TEST(Memory, IsFieldSensitive) {
       (std::vector{MemoryKind::Device, MemoryKind::Pinned}));
 }
 
-TEST(Memory, IsContextSensitive) {
+TEST(PointsTo, IsContextSensitive) {
   EXPECT_EQ(launchedKinds("static int *same(int *p) { return p; } int main() { "
                           "int *a, *b; cudaMalloc(&a, 4);"
                           "cudaMallocManaged(&b, 4); kernel<<<1, "
@@ -42,18 +42,18 @@ TEST(Memory, IsContextSensitive) {
             (std::vector{MemoryKind::Device, MemoryKind::Managed}));
 }
 
-TEST(Memory, KnowsNothingOfWhatUnseenCodeCanSet) {
+TEST(PointsTo, KnowsNothingOfWhatUnseenCodeCanSet) {
   EXPECT_EQ(launchedKinds("void set(int **); int main() { int *a; "
                           "cudaMalloc(&a, 4); set(&a); kernel<<<1, 1>>>(a); }"),
             std::vector{MemoryKind::Any});
 }
 
-TEST(Graph, SharesTheInstanceOfARecursiveFunction) {
+TEST(InlinedCFG, SharesTheInstanceOfARecursiveFunction) {
   const LinkedSnippet Snippet(
       "static void f(int n) { cudaDeviceSynchronize(); if (n) f(n - 1); }"
       "int main(int n, char **) { f(n); f(n); }");
   ASSERT_EQ(Snippet.nodes(DeviceSync).size(), 2U);
-  EXPECT_TRUE(Snippet.Ctx.G.isInCycle(Snippet.first(DeviceSync)));
+  EXPECT_TRUE(Snippet.Root.Graph.isInCycle(Snippet.first(DeviceSync)));
 }
 
 TEST(Program, LinksUnitsAndOpensExportsUnlessItIsWhole) {

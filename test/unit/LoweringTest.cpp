@@ -1,7 +1,7 @@
 //===- LoweringTest.cpp - Tests of lowering -------------------------------===//
 
-#include "analysis/index/Serialization.h"
 #include "analysis/facts/Verify.h"
+#include "analysis/index/Serialization.h"
 #include "test/unit/Snippets.h"
 
 using namespace gsohc;
@@ -30,7 +30,7 @@ static DeviceTrait traitsOf(StringRef Code) {
   return symbolNamed(lowerSnippet(Code), "k").Device->Traits;
 }
 
-TEST(Outline, TakesAMacroAsOneStatement) {
+TEST(StatementTree, TakesAMacroAsOneStatement) {
   EXPECT_EQ(statementsOf("#define TWO(x) x; x\n#define BRACED(x) { x; }\n"
                          "void f() { TWO(puts(\"\")); BRACED(1) BRACED(2); if "
                          "(1) CHECK(cudaFree(0)); }"),
@@ -39,7 +39,7 @@ TEST(Outline, TakesAMacroAsOneStatement) {
                 "if (1) CHECK(cudaFree(0));", "CHECK(cudaFree(0));"}));
 }
 
-TEST(Outline, SeparatesLabels) {
+TEST(StatementTree, SeparatesLabels) {
   EXPECT_EQ(
       statementsOf("void f(int n) { switch (n) { case 1: n++; } end: ; }"),
       (std::vector<std::string>{"switch (n) { case 1: n++; }",

@@ -1,7 +1,7 @@
 //===- PlanTest.cpp - Tests of planning and of edits ----------------------===//
 
-#include "checks/Planning.h"
 #include "analysis/report/SourceText.h"
+#include "checks/Planning.h"
 #include "test/unit/Snippets.h"
 
 using namespace gsohc;

@@ -63,13 +63,13 @@ const Symbol &symbolNamed(const Unit &Facts, StringRef Name) {
 
 LinkedSnippet::LinkedSnippet(StringRef Code)
     : Facts(lowerSnippet(Code)), Linked(Facts, View::WholeProgram),
-      Ctx(Linked, *find_if(Linked.definitions(),
-                           [](const Definition &D) { return D.isMain(); })) {}
+      Root(Linked, *find_if(Linked.definitions(),
+                            [](const Definition &D) { return D.isMain(); })) {}
 
 std::vector<NodeId> LinkedSnippet::nodes(OperationKind Kind) const {
   std::vector<NodeId> Found;
-  copy_if(Ctx.G.order(), std::back_inserter(Found),
-          [&](NodeId Id) { return Ctx.G[Id].Kind == Kind; });
+  copy_if(Root.Graph.order(), std::back_inserter(Found),
+          [&](NodeId Id) { return Root.Graph[Id].Kind == Kind; });
   return Found;
 }
 

@@ -26,7 +26,7 @@ public:
 
   const Unit Facts;
   const Program Linked;
-  const Context Ctx;
+  const RootAnalysis Root;
 };
 
 } // namespace gsohc

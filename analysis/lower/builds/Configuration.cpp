@@ -1,9 +1,9 @@
 //===- Configuration.cpp - The declarations that a build chooses ----------===//
 
 #include "analysis/lower/builds/Configuration.h"
-#include "analysis/lower/References.h"
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Walk.h"
+#include "analysis/lower/References.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -44,10 +44,10 @@ bool Configuration::isRedeclared(const NamedDecl &Alias) const {
   if (!Alias.getIdentifier() || PP.isLibrary(Alias.getLocation()))
     return false;
   const auto *Typedef = dyn_cast<TypedefNameDecl>(&Alias);
-  return PP.hiddenNames().Aliases.contains(Alias.getName()) ||
-         PP.hiddenNames().Macros.contains(Alias.getName()) ||
+  return PP.inactiveNames().Aliases.contains(Alias.getName()) ||
+         PP.inactiveNames().Macros.contains(Alias.getName()) ||
          (Typedef &&
-          (PP.hiddenNames().Classes.contains(Alias.getName()) ||
+          (PP.inactiveNames().Classes.contains(Alias.getName()) ||
            PP.isConfigured(
                Typedef->getTypeSourceInfo()->getTypeLoc().getBeginLoc())));
 }
@@ -137,7 +137,7 @@ bool Configuration::varies(const Stmt &Whole) const {
     else
       return false;
     const auto *Class = dyn_cast<CXXRecordDecl>(Named->getDeclContext());
-    return PP.isSetInHiddenText(Named->getName()) ||
+    return PP.isSetInInactiveText(Named->getName()) ||
            (Class && isSwapped(*Class)) || (Init && varies(*Init));
   });
 }
@@ -186,10 +186,10 @@ void Configuration::addAlias(const NamedDecl &Alias) {
     const auto [File, Offset] =
         PP.preprocessor().getSourceManager().getDecomposedExpansionLoc(
             Alias.getLocation());
-    if (PP.hiddenNames().HasUsingDirective &&
+    if (PP.inactiveNames().HasUsingDirective &&
         any_of(PP.groups(File), [&](const Group &G) {
           return G.contains(Offset) &&
-                 any_of(PP.hiddenText(File), [&](const HiddenText &H) {
+                 any_of(PP.inactiveText(File), [&](const InactiveText &H) {
                    return H.Setting == G.Setting &&
                           is_contained(H.Text, "using");
                  });
@@ -228,7 +228,7 @@ void Configuration::propagate(const References &Found) {
   }
 }
 
-bool Configuration::isDefinitionOf(const HiddenFunction &Other,
+bool Configuration::isDefinitionOf(const InactiveFunction &Other,
                                    const FunctionDecl &Defined) const {
   const SourceManager &SM = PP.preprocessor().getSourceManager();
   // A file that one `#if` leaves out may be included elsewhere.
@@ -259,14 +259,14 @@ Configuration::otherBodies(const FunctionDecl &Defined) const {
   SmallVector<Words, 1> Bodies;
   if (Defined.getIdentifier() && !isa<CXXMethodDecl>(Defined))
     Bodies = PP.otherDefinitions(Name, Name);
-  if (const auto It = PP.hiddenNames().Functions.find(Name);
-      It != PP.hiddenNames().Functions.end())
-    for (const HiddenFunction &Other : It->second)
+  if (const auto It = PP.inactiveNames().Functions.find(Name);
+      It != PP.inactiveNames().Functions.end())
+    for (const InactiveFunction &Other : It->second)
       if (isDefinitionOf(Other, Defined))
         Bodies.push_back(Other.Body);
   // An operator has no name to go by.
   if (Bodies.empty() && Defined.isOverloadedOperator() &&
-      PP.hiddenNames().Classes.contains(Name))
+      PP.inactiveNames().Classes.contains(Name))
     Bodies.push_back(UnseenBody);
   return Bodies;
 }

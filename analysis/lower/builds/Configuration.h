@@ -40,7 +40,7 @@ private:
   bool varies(const clang::TemplateArgument &Argument) const;
   bool isConfiguredTemplate(const clang::Decl *Instance) const;
   bool isRedeclared(const clang::NamedDecl &Alias) const;
-  bool isDefinitionOf(const HiddenFunction &Other,
+  bool isDefinitionOf(const InactiveFunction &Other,
                       const clang::FunctionDecl &Defined) const;
   void addAlias(const clang::NamedDecl &Alias);
   void addType(clang::TypeLoc Written);

@@ -21,9 +21,9 @@ void Detours::insert(uint32_t Offset, SmallVector<Operation, 2> Operations) {
   Insertions.push_back({Offset, std::move(Operations)});
 }
 
-void Detours::insertHidden(uint32_t Offset, int64_t Setting,
-                           SmallVector<Operation, 2> Operations,
-                           ArrayRef<StringRef> Jumps) {
+void Detours::insertInactive(uint32_t Offset, int64_t Setting,
+                             SmallVector<Operation, 2> Operations,
+                             ArrayRef<StringRef> Jumps) {
   if (Operations.empty() && Jumps.empty())
     return;
   const size_t Own = Insertions.size();

@@ -18,15 +18,15 @@ namespace gsohc {
 class Detours {
 public:
   /// \p Return is where a `return` goes to.
-  Detours(FunctionBuilder &Builder, Outline &Text, OperationId Return)
+  Detours(FunctionBuilder &Builder, StatementTree &Text, OperationId Return)
       : Builder(Builder), Text(Text), Return(Return) {}
 
   /// Operations that run at an offset in every build.
   void insert(uint32_t Offset, llvm::SmallVector<Operation, 2> Operations);
   /// The same for text that this build lacks, and that may end in \p Jumps.
-  void insertHidden(uint32_t Offset, int64_t Setting,
-                    llvm::SmallVector<Operation, 2> Operations,
-                    llvm::ArrayRef<llvm::StringRef> Jumps);
+  void insertInactive(uint32_t Offset, int64_t Setting,
+                      llvm::SmallVector<Operation, 2> Operations,
+                      llvm::ArrayRef<llvm::StringRef> Jumps);
   /// Lets other builds skip the statements of one block between two offsets.
   void bypass(TextRange Skipped, int64_t Setting, bool MayRepeat = false);
 
@@ -52,7 +52,7 @@ private:
   OperationId addUnseenExit(const Operation &From);
 
   FunctionBuilder &Builder;
-  Outline &Text;
+  StatementTree &Text;
   const OperationId Return;
   std::vector<Insertion> Insertions;
   std::vector<Edge> Edges;

@@ -1,7 +1,7 @@
 //===- InactiveChecks.cpp - The error checks of other builds --------------===//
 
-#include "analysis/lower/builds/InactiveEffects.h"
 #include "analysis/ast/Types.h"
+#include "analysis/lower/builds/InactiveEffects.h"
 
 using namespace clang;
 using namespace llvm;
@@ -25,7 +25,7 @@ public:
 
   bool read(ArrayRef<StringRef> Written, VariableLookup Lookup, unsigned Depth);
 
-  HiddenCheck Found;
+  InactiveCheck Found;
 
 private:
   bool readVariable(const VarDecl &Named, StringRef After);
@@ -67,9 +67,9 @@ bool CheckReader::readCall(StringRef Name, unsigned Depth) {
                         Row->Kind == OperationKind::ResetDevice));
   }
   SmallVector<Words, 1> Bodies;
-  for (const HiddenFunction &Hidden :
-       Owner.PP.hiddenNames().Functions.lookup(Name))
-    Bodies.push_back(Hidden.Body);
+  for (const InactiveFunction &Inactive :
+       Owner.PP.inactiveNames().Functions.lookup(Name))
+    Bodies.push_back(Inactive.Body);
   for (const NamedDecl *D : Owner.AST.getTranslationUnitDecl()->lookup(
            &Owner.AST.Idents.get(Name))) {
     if (isa<TypeDecl>(D))
@@ -141,9 +141,9 @@ bool CheckReader::read(ArrayRef<StringRef> Written, VariableLookup Lookup,
   return true;
 }
 
-std::optional<HiddenCheck> findHiddenCheck(const UnitLowering &Owner,
-                                           ArrayRef<StringRef> Text,
-                                           VariableLookup Lookup) {
+std::optional<InactiveCheck> findInactiveCheck(const UnitLowering &Owner,
+                                               ArrayRef<StringRef> Text,
+                                               VariableLookup Lookup) {
   CheckReader Reader(Owner);
   if (!Reader.read(Text, Lookup, /*Depth=*/0))
     return std::nullopt;

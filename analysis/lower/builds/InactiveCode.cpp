@@ -60,7 +60,7 @@ BodyLowering::variablesNamed(StringRef Name) const {
   return Named;
 }
 
-SmallVector<Operation, 2> BodyLowering::operationsFor(HiddenEffects &Found,
+SmallVector<Operation, 2> BodyLowering::operationsFor(InactiveEffects &Found,
                                                       bool IsInLambda) {
   Operands Used;
   for (const auto &[Named, How] : Found.Variables) {
@@ -103,19 +103,20 @@ SmallVector<Operation, 2> BodyLowering::operationsFor(HiddenEffects &Found,
 
 /// A check of another build is no more than a different way to handle a status.
 /// Fails if the text is anything else.
-bool BodyLowering::lowerHiddenCheck(const HiddenText &Hidden, Detours &Ways) {
-  const StatementId In = Text->at(Hidden.Offset);
+bool BodyLowering::lowerInactiveCheck(const InactiveText &Inactive,
+                                      Detours &Ways) {
+  const StatementId In = Text->at(Inactive.Offset);
   const MacroInfo *Macro = nullptr;
   for (const MacroUse &Use :
-       Owner.PP.macroUses(Text->File, Hidden.Offset, Hidden.Offset + 1))
-    if (Use.Name->getName() == Hidden.Macro)
+       Owner.PP.macroUses(Text->File, Inactive.Offset, Inactive.Offset + 1))
+    if (Use.Name->getName() == Inactive.Macro)
       Macro = Use.Macro;
-  if (!Macro && (Hidden.Setting == 0 ||
+  if (!Macro && (Inactive.Setting == 0 ||
                  Text->Statements[In].Kind != StatementKind::Block))
     return false;
   const SmallVector<Words, 1> Texts =
-      Macro ? Owner.PP.otherDefinitions(Hidden.Macro, bodyOf(*Macro))
-            : SmallVector<Words, 1>{Hidden.Text};
+      Macro ? Owner.PP.otherDefinitions(Inactive.Macro, bodyOf(*Macro))
+            : SmallVector<Words, 1>{Inactive.Text};
   const bool Wraps =
       any_of(Texts,
              [](const Words &Body) { return is_contained(Body, "$"); }) &&
@@ -129,7 +130,7 @@ bool BodyLowering::lowerHiddenCheck(const HiddenText &Hidden, Detours &Ways) {
     append_range(All, Body);
     All.push_back(";");
   }
-  const std::optional<HiddenCheck> Check = findHiddenCheck(
+  const std::optional<InactiveCheck> Check = findInactiveCheck(
       Owner, All, [&](StringRef Name) { return variablesNamed(Name); });
   if (!Check || !(Wraps || Check->Waits || Check->ReadsLastError ||
                   !Check->Statuses.empty()))
@@ -171,20 +172,23 @@ bool BodyLowering::lowerHiddenCheck(const HiddenText &Hidden, Detours &Ways) {
     Lowered.push_back(
         {OperationKind::Compute, Flags, {{Role::Released, Status}}});
   }
-  if (Hidden.Replaces)
+  if (Inactive.Replaces)
     Text->makeConfigured(In);
-  Ways.insertHidden(Hidden.Offset, Check->Statuses.empty() ? Hidden.Setting : 0,
-                    std::move(Lowered), {});
+  Ways.insertInactive(Inactive.Offset,
+                      Check->Statuses.empty() ? Inactive.Setting : 0,
+                      std::move(Lowered), {});
   return true;
 }
 
-void BodyLowering::lowerHiddenText(const HiddenText &Hidden, Detours &Ways) {
-  HiddenEffects Found = findHiddenEffects(
-      Owner, Hidden.Text, [&](StringRef Name) { return variablesNamed(Name); });
-  Text->addHiddenBraces(Hidden.Offset, Found.Closes, Found.Opens);
+void BodyLowering::lowerInactiveText(const InactiveText &Inactive,
+                                     Detours &Ways) {
+  InactiveEffects Found =
+      findInactiveEffects(Owner, Inactive.Text,
+                          [&](StringRef Name) { return variablesNamed(Name); });
+  Text->addInactiveBraces(Inactive.Offset, Found.Closes, Found.Opens);
   // A lambda's body runs later, and may capture more than it does now.
   const SourceLocation Where =
-      Owner.SM.getComposedLoc(Text->File, Hidden.Offset);
+      Owner.SM.getComposedLoc(Text->File, Inactive.Offset);
   const bool IsInLambda = any_of(Lambdas, [&](SourceRange R) {
     const CharSourceRange Expanded = Owner.SM.getExpansionRange(R);
     return Owner.SM.isPointWithin(Where, Expanded.getBegin(),
@@ -195,8 +199,8 @@ void BodyLowering::lowerHiddenText(const HiddenText &Hidden, Detours &Ways) {
 
   // What the build's own `switch` may jump to is taken to run ahead of any
   // case.
-  StatementId In = Text->at(Hidden.Offset);
-  uint32_t Offset = Hidden.Offset;
+  StatementId In = Text->at(Inactive.Offset);
+  uint32_t Offset = Inactive.Offset;
   for (StatementId Up = In; Found.HasCase && Up != NoId;
        Up = Text->Statements[Up].Parent)
     if (Text->Statements[Up].Kind == StatementKind::Switch) {
@@ -208,7 +212,7 @@ void BodyLowering::lowerHiddenText(const HiddenText &Hidden, Detours &Ways) {
     return !D->getType()->isArithmeticType();
   };
   const Statement &S = Text->Statements[In];
-  if (Hidden.IsOperand && S.Kind == StatementKind::Simple && !IsInLambda &&
+  if (Inactive.IsOperand && S.Kind == StatementKind::Simple && !IsInLambda &&
       (any_of(make_first_range(Found.Variables), IsAddress) ||
        S.HasDirectives)) {
     blur(In);
@@ -216,12 +220,12 @@ void BodyLowering::lowerHiddenText(const HiddenText &Hidden, Detours &Ways) {
       if (IsAddress(Named))
         How = std::max(How, Exposure::Leaked);
   }
-  if (Hidden.Replaces && !Hidden.Macro.empty() &&
+  if (Inactive.Replaces && !Inactive.Macro.empty() &&
       S.Kind == StatementKind::Simple)
     blur(In, /*OnlyStored=*/true);
   // Its place among the statement's own operations is not known.
-  if (S.Kind != StatementKind::Block && (Hidden.Replaces || !Found.isValue()))
-    Text->makeConfigured(In, /*WithChildren=*/Hidden.Replaces);
+  if (S.Kind != StatementKind::Block && (Inactive.Replaces || !Found.isValue()))
+    Text->makeConfigured(In, /*WithChildren=*/Inactive.Replaces);
   // A label that only other builds have may be anywhere further on.
   if (any_of(Found.Jumps, [&](StringRef Jump) {
         return Owner.PP.isIdentifier(Jump) && Text->findLabel(Jump) == NoId;
@@ -229,8 +233,9 @@ void BodyLowering::lowerHiddenText(const HiddenText &Hidden, Detours &Ways) {
     for (const StatementId Id : seq<StatementId>(Text->Statements.size()))
       if (Text->Statements[Id].Begin > Offset)
         Text->makeConfigured(Id);
-  Ways.insertHidden(Offset, Hidden.Setting, operationsFor(Found, IsInLambda),
-                    Found.Jumps.getArrayRef());
+  Ways.insertInactive(Offset, Inactive.Setting,
+                      operationsFor(Found, IsInLambda),
+                      Found.Jumps.getArrayRef());
 }
 
 /// Whether a constant expression rests on a setting, not just on a template's
@@ -246,11 +251,12 @@ static bool restsOnSetting(const UnitLowering &Owner, const Stmt *S) {
           }));
 }
 
-std::vector<HiddenText> BodyLowering::findHiddenText() const {
+std::vector<InactiveText> BodyLowering::findInactiveText() const {
   const Statement &Body = Text->Statements.front();
-  std::vector<HiddenText> All =
-      Owner.PP.hiddenText(Text->File, Body.Begin, Body.End);
-  erase_if(All, [](const HiddenText &Hidden) { return Hidden.IsForDevice; });
+  std::vector<InactiveText> All =
+      Owner.PP.inactiveText(Text->File, Body.Begin, Body.End);
+  erase_if(All,
+           [](const InactiveText &Inactive) { return Inactive.IsForDevice; });
   append_range(All, Text->Clauses);
   for (const auto &[Id, Condition] : Text->Discarded) {
     const Statement &S = Text->Statements[Id];
@@ -261,19 +267,19 @@ std::vector<HiddenText> BodyLowering::findHiddenText() const {
       All.back().Text.push_back(T.Word);
   }
   // Only text at the same place can tie, and its order does not matter.
-  sort(All, [](const HiddenText &L, const HiddenText &R) {
+  sort(All, [](const InactiveText &L, const InactiveText &R) {
     return std::tie(L.Offset, L.Text) < std::tie(R.Offset, R.Text);
   });
   return All;
 }
 
-void BodyLowering::lowerHiddenText(Detours &Ways) {
+void BodyLowering::lowerInactiveText(Detours &Ways) {
   for (const auto &[Skipped, Setting] : Text->Optional)
     Ways.bypass(Skipped, Setting);
-  for (const HiddenText &Hidden : findHiddenText())
-    if (!lowerHiddenCheck(Hidden, Ways))
-      lowerHiddenText(Hidden, Ways);
-  for (const TextRange Enclosed : Text->takeHiddenBlocks())
+  for (const InactiveText &Inactive : findInactiveText())
+    if (!lowerInactiveCheck(Inactive, Ways))
+      lowerInactiveText(Inactive, Ways);
+  for (const TextRange Enclosed : Text->takeInactiveBlocks())
     Ways.bypass(Enclosed, 0, /*MayRepeat=*/true);
 
   for (const uint32_t Offset : Text->Signals) {

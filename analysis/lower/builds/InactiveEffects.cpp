@@ -17,7 +17,7 @@ public:
       : Owner(Owner), Text(Owner.PP.expand(Written)),
         NumWritten(Written.size()), Lookup(Lookup) {}
 
-  HiddenEffects read();
+  InactiveEffects read();
 
 private:
   StringRef at(size_t Index) const {
@@ -47,7 +47,7 @@ private:
   /// The rest of the text consists of the definitions of macros.
   const size_t NumWritten;
   VariableLookup Lookup;
-  HiddenEffects Found;
+  InactiveEffects Found;
   /// What the text declares, and whether each is a number.
   StringMap<bool> Declared;
   /// What the current statement names, and the exposure of all of that.
@@ -256,7 +256,7 @@ void Reader::endStatement() {
   Least = Exposure::Read;
 }
 
-HiddenEffects Reader::read() {
+InactiveEffects Reader::read() {
   for (auto [Index, Word] : enumerate(Text)) {
     if (Word == "{")
       ++Found.Opens;
@@ -281,7 +281,7 @@ HiddenEffects Reader::read() {
   return std::move(Found);
 }
 
-bool HiddenEffects::isValue() const {
+bool InactiveEffects::isValue() const {
   return Kinds.empty() && Jumps.empty() && !UsesDefaultStream &&
          !FollowsOthers && Others.value_or(Exposure::Read) == Exposure::Read &&
          all_of(Variables, [](const auto &Entry) {
@@ -290,9 +290,9 @@ bool HiddenEffects::isValue() const {
          });
 }
 
-HiddenEffects findHiddenEffects(const UnitLowering &Owner,
-                                ArrayRef<StringRef> Text,
-                                VariableLookup Lookup) {
+InactiveEffects findInactiveEffects(const UnitLowering &Owner,
+                                    ArrayRef<StringRef> Text,
+                                    VariableLookup Lookup) {
   return Reader(Owner, Text, Lookup).read();
 }
 

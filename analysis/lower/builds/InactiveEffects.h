@@ -19,13 +19,13 @@ enum class Exposure {
   Aliased
 };
 
-struct HiddenEffects {
+struct InactiveEffects {
   llvm::SmallMapVector<const clang::VarDecl *, Exposure, 4> Variables;
   /// For the names that could be members or captures, if there are any.
   std::optional<Exposure> Others;
   /// What it does apart from touching them.
   llvm::SmallSetVector<OperationKind, 2> Kinds;
-  /// Whether it uses one of those names as a pointer, which other hidden text
+  /// Whether it uses one of those names as a pointer, which other inactive text
   /// may have set.
   bool FollowsOthers = false;
   /// Whether it copies or fills what it names.
@@ -45,12 +45,12 @@ using VariableLookup =
     llvm::function_ref<llvm::SmallVector<const clang::VarDecl *, 1>(
         llvm::StringRef)>;
 
-HiddenEffects findHiddenEffects(const UnitLowering &Owner,
-                                llvm::ArrayRef<llvm::StringRef> Text,
-                                VariableLookup Lookup);
+InactiveEffects findInactiveEffects(const UnitLowering &Owner,
+                                    llvm::ArrayRef<llvm::StringRef> Text,
+                                    VariableLookup Lookup);
 
-/// Hidden text that tests a status, and does no more than report a failure.
-struct HiddenCheck {
+/// Inactive text that tests a status, and does no more than report a failure.
+struct InactiveCheck {
   bool Waits = false;
   bool ReadsLastError = false;
   /// Whether the program may live on after a failure, other than in place.
@@ -59,9 +59,9 @@ struct HiddenCheck {
   llvm::SmallVector<const clang::VarDecl *, 1> Statuses;
 };
 
-std::optional<HiddenCheck> findHiddenCheck(const UnitLowering &Owner,
-                                           llvm::ArrayRef<llvm::StringRef> Text,
-                                           VariableLookup Lookup);
+std::optional<InactiveCheck>
+findInactiveCheck(const UnitLowering &Owner,
+                  llvm::ArrayRef<llvm::StringRef> Text, VariableLookup Lookup);
 
 /// Whether a library gives its status as this type.
 bool isStatus(const UnitLowering &Owner, clang::QualType T);

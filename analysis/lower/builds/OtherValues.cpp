@@ -18,7 +18,7 @@ ValueId BodyLowering::configuredConstant(const Expr &E, int64_t Number) {
   // A size that is named is still the product of its factors.
   if (const Expr *Init = Constant ? Constant->getAnyInitializer() : nullptr;
       Init && isPlainExpression(Init) && Init->isPRValue() &&
-      !Owner.PP.isSetInHiddenText(Constant->getName()) &&
+      !Owner.PP.isSetInInactiveText(Constant->getName()) &&
       !Owner.PP.isConfigured(E.getBeginLoc()) &&
       !Constant->getDeclContext()->isRecord())
     return valueOfShared(Init);
@@ -92,36 +92,39 @@ bool BodyLowering::lowerOtherCallee(const CallSite &Call) {
   return !Computes;
 }
 
-static bool hasHiddenMembers(const UnitLowering &Owner,
-                             const CXXRecordDecl &Record) {
+static bool hasInactiveMembers(const UnitLowering &Owner,
+                               const CXXRecordDecl &Record) {
   auto TextsIn = [&](SourceRange R) {
     const auto [File, Begin] = Owner.SM.getDecomposedExpansionLoc(R.getBegin());
     return R.isValid()
-               ? Owner.PP.hiddenText(
+               ? Owner.PP.inactiveText(
                      File, Begin,
                      Owner.SM.getDecomposedExpansionLoc(R.getEnd()).second)
-               : ArrayRef<HiddenText>();
+               : ArrayRef<InactiveText>();
   };
   if (Owner.Choices.isSwapped(Record) ||
       (Record.getIdentifier() &&
-       Owner.PP.isDefinedInHiddenText(Record.getName())))
+       Owner.PP.isDefinedInInactiveText(Record.getName())))
     return true;
-  return any_of(TextsIn(Record.getBraceRange()), [&](const HiddenText &Hidden) {
-    const bool IsInMethod = any_of(Record.decls(), [&](const Decl *Member) {
-      const ArrayRef<HiddenText> Own = Member->getAsFunction()
-                                           ? TextsIn(Member->getSourceRange())
-                                           : ArrayRef<HiddenText>();
-      return !Own.empty() && &Hidden >= Own.begin() && &Hidden < Own.end();
-    });
-    return !IsInMethod && !findHiddenEffects(Owner, Hidden.Text, [](StringRef) {
-                             return SmallVector<const VarDecl *, 1>();
-                           }).Kinds.empty();
-  });
+  return any_of(
+      TextsIn(Record.getBraceRange()), [&](const InactiveText &Inactive) {
+        const bool IsInMethod = any_of(Record.decls(), [&](const Decl *Member) {
+          const ArrayRef<InactiveText> Own =
+              Member->getAsFunction() ? TextsIn(Member->getSourceRange())
+                                      : ArrayRef<InactiveText>();
+          return !Own.empty() && &Inactive >= Own.begin() &&
+                 &Inactive < Own.end();
+        });
+        return !IsInMethod &&
+               !findInactiveEffects(Owner, Inactive.Text, [](StringRef) {
+                  return SmallVector<const VarDecl *, 1>();
+                }).Kinds.empty();
+      });
 }
 
 void BodyLowering::lowerOtherClass(const VarDecl &Declared) {
   const CXXRecordDecl *Record = Declared.getType()->getAsCXXRecordDecl();
-  if (Record && !Owner.isLibrary(*Record) && hasHiddenMembers(Owner, *Record))
+  if (Record && !Owner.isLibrary(*Record) && hasInactiveMembers(Owner, *Record))
     Out.emit(OperationKind::Unknown, {{Role::Captured, variable(Declared)}},
              Elsewhere);
 }
@@ -131,14 +134,14 @@ void BodyLowering::lowerOtherDefinition() {
   if (Owner.isLibrary(*Defined))
     return;
   SmallVector<Words, 1> Bodies = Owner.Choices.otherBodies(*Defined);
-  // Without an outline, there is no place for what the body hides.
+  // Without a statement tree, there is no place for what the body hides.
   if (const SourceRange Body = Defined->getBody()->getSourceRange();
       Text->Statements.empty() && Body.isValid()) {
     const CharSourceRange Expanded = Owner.SM.getExpansionRange(Body);
     const auto [File, Begin] = Owner.SM.getDecomposedLoc(Expanded.getBegin());
     if (!Owner.PP
-             .hiddenText(File, Begin,
-                         Owner.SM.getFileOffset(Expanded.getEnd()) + 1)
+             .inactiveText(File, Begin,
+                           Owner.SM.getFileOffset(Expanded.getEnd()) + 1)
              .empty())
       Bodies.push_back(UnseenBody);
   }
@@ -149,7 +152,7 @@ void BodyLowering::lowerOtherDefinition() {
     append_range(All, Body);
     All.push_back(";");
   }
-  HiddenEffects Found = findHiddenEffects(Owner, All, [&](StringRef Name) {
+  InactiveEffects Found = findInactiveEffects(Owner, All, [&](StringRef Name) {
     return SmallVector<const VarDecl *, 1>(Owner.globalsNamed(Name));
   });
 

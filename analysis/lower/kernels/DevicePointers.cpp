@@ -1,10 +1,10 @@
 //===- DevicePointers.cpp - What device code does with pointers -----------===//
 
 #include "analysis/lower/kernels/DevicePointers.h"
+#include "analysis/ast/Types.h"
 #include "analysis/ast/Versions.h"
 #include "analysis/lower/kernels/Polling.h"
 #include "analysis/lower/kernels/Toolkit.h"
-#include "analysis/ast/Types.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;

@@ -1,9 +1,9 @@
 //===- DeviceScan.cpp - What device code does -----------------------------===//
 
 #include "analysis/lower/kernels/DeviceScan.h"
+#include "analysis/ast/Types.h"
 #include "analysis/lower/kernels/DeviceSummary.h"
 #include "analysis/lower/kernels/Toolkit.h"
-#include "analysis/ast/Types.h"
 
 using namespace clang;
 using namespace llvm;
@@ -136,9 +136,9 @@ bool isHiddenIn(const UnitLowering &Owner, const FunctionDecl &Defined,
                 StringRef Name) {
   Summaries &All = Summaries::of(Owner);
   if (Owner.isLibrary(Defined))
-    return All.get(Owner, Defined).HasHiddenText;
-  return Owner.PP.isDefinedInHiddenText(plainName(Defined)) ||
-         All.get(Owner, Defined).HiddenNames.contains(Name);
+    return All.get(Owner, Defined).HasInactiveText;
+  return Owner.PP.isDefinedInInactiveText(plainName(Defined)) ||
+         All.get(Owner, Defined).InactiveNames.contains(Name);
 }
 
 } // namespace gsohc

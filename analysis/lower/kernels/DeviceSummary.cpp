@@ -1,13 +1,13 @@
 //===- DeviceSummary.cpp - What one device function does ------------------===//
 
 #include "analysis/lower/kernels/DeviceSummary.h"
+#include "analysis/ast/Types.h"
 #include "analysis/ast/Versions.h"
+#include "analysis/ast/Walk.h"
 #include "analysis/lower/kernels/DevicePointers.h"
 #include "analysis/lower/kernels/DeviceScan.h"
 #include "analysis/lower/kernels/Polling.h"
 #include "analysis/lower/kernels/Toolkit.h"
-#include "analysis/ast/Types.h"
-#include "analysis/ast/Walk.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -71,9 +71,9 @@ private:
   void addGlobal(const VarDecl &Used);
   void addMembers(const CXXMethodDecl &Method);
   void addLoop(const Stmt &Loop);
-  void addHiddenText();
-  void addWords(ArrayRef<StringRef> Hidden);
-  void addHiddenName(StringRef Name);
+  void addInactiveText();
+  void addWords(ArrayRef<StringRef> Inactive);
+  void addInactiveName(StringRef Name);
 
   const UnitLowering &Owner;
   DeviceText &Text;
@@ -180,7 +180,7 @@ bool Summarizer::VisitCallExpr(const CallExpr *E) {
       for (const Expr *Argument : E->arguments())
         addMethods(Argument->getType());
   } else if (const auto *Unresolved = dyn_cast<OverloadExpr>(E->getCallee())) {
-    // A template that only hidden text uses has calls that are not resolved.
+    // A template that only inactive text uses has calls that are not resolved.
     for (const NamedDecl *Candidate : Unresolved->decls())
       if (const FunctionDecl *Overload =
               Candidate->getUnderlyingDecl()->getAsFunction())
@@ -224,8 +224,8 @@ bool Summarizer::VisitStmt(const Stmt *S) {
   return true;
 }
 
-void Summarizer::addHiddenName(StringRef Name) {
-  if (!Found.HiddenNames.insert(Name).second)
+void Summarizer::addInactiveName(StringRef Name) {
+  if (!Found.InactiveNames.insert(Name).second)
     return;
   auto Add = [&](const NamedDecl *Declared) {
     addNamed(*Declared);
@@ -235,25 +235,25 @@ void Summarizer::addHiddenName(StringRef Name) {
       Found.Traits |= DeviceTrait::StoresPointers;
   };
   for_each(Owner.globalsNamed(Name), Add);
-  for (const FunctionDecl *Callee : Owner.NamedInHiddenText.lookup(Name))
+  for (const FunctionDecl *Callee : Owner.NamedInInactiveText.lookup(Name))
     if (runsOnDevice(*Callee))
       addCallee(*Callee);
   if (!Locals.contains(Name))
     for_each(Text.inLibraries(Owner, Name), Add);
   const Words Definitions = Text.definitionsOf(Owner, Name);
   // They may use variables that only such text declares.
-  if (!Definitions.empty() || Owner.PP.isDefinedInHiddenText(Name)) {
+  if (!Definitions.empty() || Owner.PP.isDefinedInInactiveText(Name)) {
     Found.Traits |= DeviceTrait::UsesGlobals;
     addWords(Definitions);
   }
 }
 
-void Summarizer::addWords(ArrayRef<StringRef> Hidden) {
+void Summarizer::addWords(ArrayRef<StringRef> Inactive) {
   const bool IsLibrary = Owner.isLibrary(*Defined);
-  Found.HasHiddenText = true;
-  Found.Traits |= pointerTraitsOf(Hidden, Locals);
-  for (const auto [Index, Word] : enumerate(Hidden)) {
-    const ArrayRef<StringRef> Rest = Hidden.drop_front(Index + 1);
+  Found.HasInactiveText = true;
+  Found.Traits |= pointerTraitsOf(Inactive, Locals);
+  for (const auto [Index, Word] : enumerate(Inactive)) {
+    const ArrayRef<StringRef> Rest = Inactive.drop_front(Index + 1);
     if (IsLibrary && (Resolved.contains(Word) || Locals.contains(Word) ||
                       (!Rest.empty() && Rest.front() == "::")))
       continue;
@@ -268,11 +268,11 @@ void Summarizer::addWords(ArrayRef<StringRef> Hidden) {
     if (!Owner.PP.isIdentifier(Word))
       continue;
     Found.Traits |= traitsOfName(Word);
-    addHiddenName(Word);
+    addInactiveName(Word);
   }
 }
 
-void Summarizer::addHiddenText() {
+void Summarizer::addInactiveText() {
   const SourceRange Body = Defined->getBody()->getSourceRange();
   if (IsInToolkit) {
     for (const StringRef Word : wordsIn(Owner, Body))
@@ -285,13 +285,13 @@ void Summarizer::addHiddenText() {
   // The other definitions of a library's function come with its text.
   if (Owner.isLibrary(*Defined))
     Resolved.insert(plainName(*Defined));
-  else if (Owner.PP.isDefinedInHiddenText(plainName(*Defined)))
-    addHiddenName(plainName(*Defined));
-  for (const Words &Hidden : Text.within(Owner, *Defined))
-    addWords(Hidden);
+  else if (Owner.PP.isDefinedInInactiveText(plainName(*Defined)))
+    addInactiveName(plainName(*Defined));
+  for (const Words &Inactive : Text.within(Owner, *Defined))
+    addWords(Inactive);
 }
 
-/// Hidden text can name these as it does a variable.
+/// Inactive text can name these as it does a variable.
 void Summarizer::addMembers(const CXXMethodDecl &Method) {
   const CXXRecordDecl &Class = *Method.getParent();
   if (Class.isLambda())
@@ -328,7 +328,7 @@ void Summarizer::addBody(const FunctionDecl &Function) {
     return;
   TraverseDecl(&Function);
   if (!Function.isDefaulted())
-    addHiddenText();
+    addInactiveText();
 }
 
 DeviceSummary summarize(const UnitLowering &Owner, DeviceText &Text,

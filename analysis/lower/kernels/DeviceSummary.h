@@ -17,9 +17,9 @@ struct DeviceSummary {
   /// Whether it reads memory in a way that sees the stores of others.
   bool ReadsShared = false;
   /// For a library's function: whether the device may compile other text.
-  bool HasHiddenText = false;
+  bool HasInactiveText = false;
   /// The names in its text that the AST does not account for.
-  llvm::StringSet<> HiddenNames;
+  llvm::StringSet<> InactiveNames;
 };
 
 DeviceSummary summarize(const UnitLowering &Owner, DeviceText &Text,

@@ -1,8 +1,8 @@
 //===- DeviceText.cpp - Device code that the AST lacks --------------------===//
 
 #include "analysis/lower/kernels/DeviceText.h"
-#include "analysis/lower/kernels/Toolkit.h"
 #include "analysis/ast/Types.h"
+#include "analysis/lower/kernels/Toolkit.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -74,7 +74,7 @@ void DeviceText::read(const UnitLowering &Owner) {
       continue;
     const auto Start = SourceLocation::getFromRawEncoding(Entry.getOffset());
     const FileID File = SM.getFileID(Start);
-    if (!Owner.PP.hiddenText(File).empty())
+    if (!Owner.PP.inactiveText(File).empty())
       UserFiles.push_back(File);
     // In other headers, both sides see the same definitions.
     else if (Owner.PP.isLibrary(Start) && !isToolkitHeader(Owner, Start) &&
@@ -108,9 +108,9 @@ std::vector<Words> DeviceText::within(const UnitLowering &Owner,
 
   Words Text = wordsIn(Owner, Range);
   if (!Owner.isLibrary(Defined)) {
-    for (const HiddenText &Hidden : Owner.PP.hiddenText(
+    for (const InactiveText &Inactive : Owner.PP.inactiveText(
              File, Begin, Owner.SM.getFileOffset(Body.getEnd())))
-      Found.push_back(Owner.PP.expand(Hidden.Text));
+      Found.push_back(Owner.PP.expand(Inactive.Text));
   } else {
     Words Definitions;
     if (const auto It = Headers.find(File);
@@ -133,10 +133,10 @@ std::vector<Words> DeviceText::within(const UnitLowering &Owner,
 Words DeviceText::definitionsOf(const UnitLowering &Owner, StringRef Name) {
   read(Owner);
   Words Found;
-  if (Owner.PP.isDefinedInHiddenText(Name))
+  if (Owner.PP.isDefinedInInactiveText(Name))
     for (const FileID File : UserFiles)
-      for (const HiddenText &Hidden : Owner.PP.hiddenText(File))
-        addDefinitions(Found, Hidden.Text, Name);
+      for (const InactiveText &Inactive : Owner.PP.inactiveText(File))
+        addDefinitions(Found, Inactive.Text, Name);
   if (Called.contains(Name) && inLibraries(Owner, Name).empty())
     for (const Words &Text : make_second_range(Headers))
       addDefinitions(Found, Text, Name);

@@ -1,10 +1,10 @@
 //===- KernelWrites.cpp - Which arguments a kernel writes -----------------===//
 
 #include "analysis/lower/kernels/KernelWrites.h"
-#include "analysis/lower/kernels/DeviceScan.h"
-#include "analysis/lower/kernels/Toolkit.h"
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Walk.h"
+#include "analysis/lower/kernels/DeviceScan.h"
+#include "analysis/lower/kernels/Toolkit.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ParentMap.h"
 

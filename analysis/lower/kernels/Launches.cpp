@@ -1,9 +1,9 @@
 //===- Launches.cpp - Kernel launches and their arguments -----------------===//
 
 #include "analysis/facts/KernelUse.h"
-#include "analysis/lower/text/ApiSpelling.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/kernels/KernelWrites.h"
+#include "analysis/lower/text/ApiSpelling.h"
 
 using namespace clang;
 using namespace llvm;

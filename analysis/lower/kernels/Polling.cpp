@@ -1,10 +1,10 @@
 //===- Polling.cpp - Loops that wait for somebody else --------------------===//
 
 #include "analysis/lower/kernels/Polling.h"
-#include "analysis/ast/Versions.h"
-#include "analysis/lower/kernels/Toolkit.h"
 #include "analysis/ast/Types.h"
+#include "analysis/ast/Versions.h"
 #include "analysis/ast/Walk.h"
+#include "analysis/lower/kernels/Toolkit.h"
 
 using namespace clang;
 using namespace llvm;

@@ -1,8 +1,8 @@
 //===- ApiCalls.cpp - Calls that the API table describes ------------------===//
 
-#include "analysis/lower/text/ApiSpelling.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/kernels/DeviceScan.h"
+#include "analysis/lower/text/ApiSpelling.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;

@@ -78,7 +78,8 @@ asDeclaration(const UnitLowering &Owner, FileID File, const VarDecl &Declared) {
 }
 
 std::optional<Deferrable> findDeferrable(const UnitLowering &Owner,
-                                         const Outline &Text, StatementId Id) {
+                                         const StatementTree &Text,
+                                         StatementId Id) {
   const Stmt *S = Text.Nodes[Id].front();
   if (!Owner.AST.getLangOpts().CPlusPlus11 || Text.Nodes[Id].size() != 1 ||
       !isa<Expr, DeclStmt>(S) || !fitsInLambda(S))

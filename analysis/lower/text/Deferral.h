@@ -10,7 +10,8 @@ namespace gsohc {
 /// Fails unless the statement is an expression, or declares a number or a time
 /// by `=`, and means the same in a lambda that captures by reference.
 std::optional<Deferrable> findDeferrable(const UnitLowering &Owner,
-                                         const Outline &Text, StatementId Id);
+                                         const StatementTree &Text,
+                                         StatementId Id);
 
 } // namespace gsohc
 

@@ -33,7 +33,7 @@ static bool changesMeaning(const RawToken &T) {
   return is_contained({"define", "undef", "include"}, T.directiveName());
 }
 
-void Outline::findZones() {
+void StatementTree::findZones() {
   Zones.emplace_back();
   const ArrayRef<Group> Groups = Owner.PP.groups(File);
   // The zones around the open groups. One that has seen a definition is stale.
@@ -63,12 +63,12 @@ void Outline::findZones() {
   }
 }
 
-const Outline::Zone &Outline::zoneAt(uint32_t Offset) const {
+const StatementTree::Zone &StatementTree::zoneAt(uint32_t Offset) const {
   return *std::prev(partition_point(
       Zones, [&](const Zone &Z) { return Z.Offset <= Offset; }));
 }
 
-void Outline::makeConfigured(StatementId Id, bool WithChildren) {
+void StatementTree::makeConfigured(StatementId Id, bool WithChildren) {
   for (const StatementId Nested :
        seq(Id, WithChildren ? Statements[Id].AfterLast : Id + 1)) {
     Statements[Nested].IsConditional = true;
@@ -80,17 +80,17 @@ void Outline::makeConfigured(StatementId Id, bool WithChildren) {
 
 /// Other builds may skip or repeat these statements, and nothing may leave
 /// them.
-void Outline::addHiddenBlock(TextRange Enclosed) {
+void StatementTree::addInactiveBlock(TextRange Enclosed) {
   for (Statement &S : Statements)
     if (S.Begin > Enclosed.Begin && S.Begin <= Enclosed.End) {
       S.Region += (Enclosed.Begin + 1) << 12;
       S.IsConditional = true;
     }
-  HiddenBlocks.push_back(Enclosed);
+  InactiveBlocks.push_back(Enclosed);
 }
 
-void Outline::addHiddenBraces(uint32_t Offset, unsigned Closes,
-                              unsigned Opens) {
+void StatementTree::addInactiveBraces(uint32_t Offset, unsigned Closes,
+                                      unsigned Opens) {
   // A macro that is a statement of its own stands between its neighbors.
   StatementId In = at(Offset);
   for (; Statements[In].Kind != StatementKind::Block;
@@ -98,19 +98,19 @@ void Outline::addHiddenBraces(uint32_t Offset, unsigned Closes,
     Offset = Statements[In].Begin - 1;
   for (; Closes > 0; --Closes) {
     const bool IsMatched = !OpenBraces.empty() && at(OpenBraces.back()) == In;
-    addHiddenBlock(
+    addInactiveBlock(
         {IsMatched ? OpenBraces.pop_back_val() : Statements[In].Begin, Offset});
   }
   OpenBraces.append(Opens, Offset);
 }
 
-std::vector<TextRange> Outline::takeHiddenBlocks() {
+std::vector<TextRange> StatementTree::takeInactiveBlocks() {
   for (const uint32_t Offset : std::exchange(OpenBraces, {}))
-    addHiddenBlock({Offset, Statements[at(Offset)].End - 1});
-  return std::move(HiddenBlocks);
+    addInactiveBlock({Offset, Statements[at(Offset)].End - 1});
+  return std::move(InactiveBlocks);
 }
 
-void Outline::applyGroup(const Group &Active) {
+void StatementTree::applyGroup(const Group &Active) {
   const StatementId First = at(Active.Begin), Last = at(Active.End);
   const bool IsWhole =
       First == Last && Statements[First].Kind == StatementKind::Block;
@@ -138,7 +138,7 @@ void Outline::applyGroup(const Group &Active) {
       makeConfigured(Id, /*WithChildren=*/false);
 }
 
-void Outline::applyPrecedingText(StatementId Id) {
+void StatementTree::applyPrecedingText(StatementId Id) {
   Statement &S = Statements[Id];
   ArrayRef<RawToken> Before = tokensBefore(S.Begin);
   for (; !Before.back().Directive.empty(); Before = Before.drop_back()) {
@@ -160,7 +160,7 @@ void Outline::applyPrecedingText(StatementId Id) {
   }
 }
 
-void Outline::applyDirectives() {
+void StatementTree::applyDirectives() {
   for (const StatementId Id : seq<StatementId>(1, Statements.size())) {
     Statement &S = Statements[Id];
     S.Region = zoneAt(S.Begin).Region;

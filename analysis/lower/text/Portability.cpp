@@ -143,7 +143,7 @@ bool NeedFinder::VisitDeclRefExpr(const DeclRefExpr *E) {
 
 std::optional<Portability>
 findPortability(const UnitLowering &Owner, const FunctionDecl &Defined,
-                const Outline &Text, StatementId Id,
+                const StatementTree &Text, StatementId Id,
                 const DenseMap<const VarDecl *, VariableId> &Locals) {
   const Statement &S = Text.Statements[Id];
   NeedFinder Finder(Owner, Defined, S, Locals);

@@ -11,7 +11,7 @@ namespace gsohc {
 /// that the result cannot express.
 std::optional<Portability> findPortability(
     const UnitLowering &Owner, const clang::FunctionDecl &Defined,
-    const Outline &Text, StatementId Id,
+    const StatementTree &Text, StatementId Id,
     const llvm::DenseMap<const clang::VarDecl *, VariableId> &Locals);
 
 } // namespace gsohc

@@ -119,7 +119,7 @@ static std::pair<const Expr *, std::string> entryTest(const Stmt *Loop) {
               toString(First->getValue(), 10, /*Signed=*/false)};
 }
 
-std::optional<LoopBound> Outline::boundOf(const Stmt *Loop) const {
+std::optional<LoopBound> StatementTree::boundOf(const Stmt *Loop) const {
   const auto [Bound, Test] = entryTest(Loop);
   if (!Bound || !isPlainExpression(Bound) || Loop->getBeginLoc().isMacroID())
     return std::nullopt;
@@ -130,7 +130,7 @@ std::optional<LoopBound> Outline::boundOf(const Stmt *Loop) const {
   return LoopBound{Written->Begin, Written->End, NoId, Test};
 }
 
-void Outline::findWrittenIfs(const Stmt *S) {
+void StatementTree::findWrittenIfs(const Stmt *S) {
   if (const auto *If = dyn_cast<IfStmt>(S); If && If->isConstexpr())
     WrittenIfs[If->getIfLoc()] = If;
   for (const Stmt *Child : S->children())
@@ -138,7 +138,7 @@ void Outline::findWrittenIfs(const Stmt *S) {
       findWrittenIfs(Child);
 }
 
-SmallVector<const Stmt *, 2> Outline::branchesOf(const IfStmt &If) const {
+SmallVector<const Stmt *, 2> StatementTree::branchesOf(const IfStmt &If) const {
   // An instantiation has an empty block in place of the one that it discards.
   const auto Found = WrittenIfs.find(If.getIfLoc());
   const IfStmt *Written = Found == WrittenIfs.end() ? &If : Found->second;
@@ -153,7 +153,7 @@ SmallVector<const Stmt *, 2> Outline::branchesOf(const IfStmt &If) const {
 }
 
 std::pair<StatementKind, SmallVector<const Stmt *, 2>>
-Outline::structureOf(const Stmt *S) const {
+StatementTree::structureOf(const Stmt *S) const {
   if (const Stmt *Body = loopBody(S))
     return {StatementKind::Loop, {Body}};
   if (const auto *Switch = dyn_cast<SwitchStmt>(S))
@@ -177,7 +177,8 @@ static const Stmt *labeledBy(const Stmt *S) {
       .Default([](const auto *) { return nullptr; });
 }
 
-Outline::Outline(const UnitLowering &Owner, const FunctionDecl &Defined)
+StatementTree::StatementTree(const UnitLowering &Owner,
+                             const FunctionDecl &Defined)
     : Owner(Owner) {
   const auto *Body = dyn_cast<CompoundStmt>(Defined.getBody());
   if (!Body || Body->getLBracLoc().isInvalid() ||
@@ -196,17 +197,18 @@ Outline::Outline(const UnitLowering &Owner, const FunctionDecl &Defined)
     return;
   findZones();
   applyDirectives();
-  addHiddenNames();
+  addInactiveNames();
 }
 
-ArrayRef<RawToken> Outline::tokensBefore(uint32_t Offset) const {
+ArrayRef<RawToken> StatementTree::tokensBefore(uint32_t Offset) const {
   return ArrayRef(Tokens).take_front(
       partition_point(Tokens,
                       [&](const RawToken &T) { return T.Offset < Offset; }) -
       Tokens.begin());
 }
 
-std::optional<Outline::Extent> Outline::extentOf(const Stmt *S) const {
+std::optional<StatementTree::Extent>
+StatementTree::extentOf(const Stmt *S) const {
   S = withoutPragmas(S);
   SourceRange Range = S->getSourceRange();
   if (const auto *Case = dyn_cast<SwitchCase>(S))
@@ -246,7 +248,7 @@ std::optional<Outline::Extent> Outline::extentOf(const Stmt *S) const {
   return Extent{Begin, Tokens[Count - 1].End};
 }
 
-void Outline::addDeclarations(Statement &To, const Stmt *S) const {
+void StatementTree::addDeclarations(Statement &To, const Stmt *S) const {
   const auto *Declaration = dyn_cast_if_present<DeclStmt>(S);
   if (!Declaration)
     return;
@@ -265,8 +267,8 @@ void Outline::addDeclarations(Statement &To, const Stmt *S) const {
   }
 }
 
-StatementId Outline::add(StatementKind Kind, StatementId Parent, Extent Text,
-                         ArrayRef<const Stmt *> Parts) {
+StatementId StatementTree::add(StatementKind Kind, StatementId Parent,
+                               Extent Text, ArrayRef<const Stmt *> Parts) {
   const StatementId Id = Statements.size();
   Statement &Added =
       Statements.emplace_back(Kind, Parent, Id + 1, NoId, Text.Begin, Text.End);
@@ -283,8 +285,8 @@ StatementId Outline::add(StatementKind Kind, StatementId Parent, Extent Text,
   return Id;
 }
 
-bool Outline::addBlock(const CompoundStmt &Block, StatementId Parent,
-                       Extent Text) {
+bool StatementTree::addBlock(const CompoundStmt &Block, StatementId Parent,
+                             Extent Text) {
   if (Block.getLBracLoc().isMacroID() || Block.getRBracLoc().isMacroID() ||
       *Owner.SM.getCharacterData(Block.getLBracLoc()) != '{')
     return false;
@@ -320,7 +322,8 @@ bool Outline::addBlock(const CompoundStmt &Block, StatementId Parent,
   return true;
 }
 
-void Outline::addStatement(const Stmt *S, StatementId Parent, Extent Text) {
+void StatementTree::addStatement(const Stmt *S, StatementId Parent,
+                                 Extent Text) {
   if (const auto *Block = dyn_cast<CompoundStmt>(S);
       Block && addBlock(*Block, Parent, Text))
     return;
@@ -369,7 +372,7 @@ void Outline::addStatement(const Stmt *S, StatementId Parent, Extent Text) {
   Statements[Id].AfterLast = Statements.size();
 }
 
-StatementId Outline::at(uint32_t Offset) const {
+StatementId StatementTree::at(uint32_t Offset) const {
   StatementId Id =
       partition_point(Statements,
                       [&](const Statement &S) { return S.Begin <= Offset; }) -
@@ -379,7 +382,7 @@ StatementId Outline::at(uint32_t Offset) const {
   return Id;
 }
 
-StatementId Outline::findLabel(StringRef Name) const {
+StatementId StatementTree::findLabel(StringRef Name) const {
   for (auto [Id, Parts] : enumerate(Nodes))
     if (const auto *Label = dyn_cast<LabelStmt>(Parts.front());
         Label && Label->getName() == Name)
@@ -387,10 +390,10 @@ StatementId Outline::findLabel(StringRef Name) const {
   return NoId;
 }
 
-void Outline::addHiddenNames() {
+void StatementTree::addInactiveNames() {
   for (const MacroUse &Use :
        Owner.PP.macroUses(File, Statements[0].Begin, Statements[0].End)) {
-    std::vector<std::string> &Names = Statements[at(Use.Offset)].HiddenNames;
+    std::vector<std::string> &Names = Statements[at(Use.Offset)].InactiveNames;
     for (const Token &T : Use.Macro->tokens())
       if (T.is(tok::identifier) &&
           !is_contained(Use.Macro->params(), T.getIdentifierInfo()) &&

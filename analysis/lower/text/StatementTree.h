@@ -14,10 +14,10 @@
 
 namespace gsohc {
 
-class Outline {
+class StatementTree {
 public:
   /// Leaves Statements empty unless the body is the user's, and written out.
-  Outline(const UnitLowering &Owner, const clang::FunctionDecl &Defined);
+  StatementTree(const UnitLowering &Owner, const clang::FunctionDecl &Defined);
 
   /// The statement that \p S is, or is a part of at the top level; else NoId.
   StatementId find(const clang::Stmt *S) const { return lookupId(Ids, S); }
@@ -27,10 +27,10 @@ public:
   StatementId findLabel(llvm::StringRef Name) const;
   /// Notes that other builds may leave a statement out, or run it differently.
   void makeConfigured(StatementId Id, bool WithChildren = true);
-  /// Notes the braces of hidden text, which is given in order.
-  void addHiddenBraces(uint32_t Offset, unsigned Closes, unsigned Opens);
+  /// Notes the braces of inactive text, which is given in order.
+  void addInactiveBraces(uint32_t Offset, unsigned Closes, unsigned Opens);
   /// The stretches of blocks that those braces enclose.
-  std::vector<TextRange> takeHiddenBlocks();
+  std::vector<TextRange> takeInactiveBlocks();
 
   clang::FileID File;
   std::vector<Statement> Statements;
@@ -42,7 +42,7 @@ public:
   /// The pragmas that stand for synchronization with other threads.
   llvm::SmallVector<uint32_t, 0> Signals;
   /// The operands of the clauses of such pragmas.
-  std::vector<HiddenText> Clauses;
+  std::vector<InactiveText> Clauses;
   /// The branches that `if constexpr` leaves out of this instantiation, and
   /// their conditions. They are outlined from the template, so that all
   /// instantiations have the same statements.
@@ -77,14 +77,14 @@ private:
   void applyPrecedingText(StatementId Id);
   void applyGroup(const Group &Active);
   void applyDirectives();
-  void addHiddenBlock(TextRange Enclosed);
-  void addHiddenNames();
+  void addInactiveBlock(TextRange Enclosed);
+  void addInactiveNames();
 
   const UnitLowering &Owner;
   std::vector<RawToken> Tokens;
   std::vector<Zone> Zones;
   llvm::SmallVector<uint32_t, 0> OpenBraces;
-  std::vector<TextRange> HiddenBlocks;
+  std::vector<TextRange> InactiveBlocks;
   llvm::DenseMap<const clang::Stmt *, StatementId> Ids;
   /// Each `if constexpr` of the template that this is an instantiation of.
   llvm::DenseMap<clang::SourceLocation, const clang::IfStmt *> WrittenIfs;
