@@ -1,4 +1,4 @@
-add_library(GSOHCPlanning STATIC Planning.cpp)
+add_library(GSOHCPlanning STATIC Doubts.cpp Planner.cpp Planning.cpp)
 target_link_libraries(GSOHCPlanning PUBLIC GSOHCFix)
 use_headers_of(GSOHCFacts GSOHCPlanning)
 

@@ -50,6 +50,23 @@ struct CheckPlan {
   std::vector<llvm::StringRef> Switches;
 };
 
+/// The planners of all checks, in the order in which they run.
+class Schedule {
+public:
+  Schedule();
+
+  unsigned size() const { return Steps.size(); }
+  Phase phase(unsigned Position) const { return Steps[Position].second.When; }
+  void run(unsigned Position, FixPlanner &Fixes) const;
+  /// The switches of all checks, each as CHECK.OPTION.
+  std::vector<std::string> Switches;
+
+private:
+  void add(llvm::StringRef Check, const CheckPlan &Plan);
+
+  std::vector<std::pair<llvm::StringRef, Planner>> Steps;
+};
+
 #define CHECK(Id, Name, Input, Subject) DECLARE_##Input(Id)
 #define DECLARE_FACTS(Id) CheckPlan describe##Id();
 #define DECLARE_AST(Id)

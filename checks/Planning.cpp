@@ -1,62 +1,25 @@
 //===- Planning.cpp - From facts to reports -------------------------------===//
 
 #include "checks/Planning.h"
+#include "checks/Doubts.h"
 #include "checks/Planner.h"
 
 using namespace llvm;
 
 namespace gsohc {
 
-static std::vector<std::pair<StringRef, CheckPlan>> describeChecks() {
-  return {
-#define CHECK(Id, Name, Input, Subject) DESCRIBE_##Input(Id, Name)
-#define DESCRIBE_FACTS(Id, Name) {"cuda-" Name, describe##Id()},
-#define DESCRIBE_AST(Id, Name)
-#include "checks/Checks.def"
-  };
-}
+std::vector<std::string> listSwitches() { return Schedule().Switches; }
 
-std::vector<std::string> listSwitches() {
-  std::vector<std::string> Switches;
-  for (const auto &[Check, Plan] : describeChecks())
-    for (const StringRef Option : Plan.Switches)
-      Switches.push_back((Check + "." + Option).str());
-  return Switches;
-}
-
-static void run(FixPlanner &Fixes, Planner::OfFunction Plan) {
-  for (const SourceFunction *Body : Fixes.bodies())
-    if (Body->Frozen.empty())
-      Plan(Fixes, *Body);
-}
-
-static void run(FixPlanner &Fixes, Planner::OfRoot Plan) {
-  for (RootAnalysis &Root : Fixes.roots())
-    if (Root.Pending.isComplete())
-      Plan(Fixes, Root);
-}
-
-static void plan(FixPlanner &Fixes) {
-  std::multimap<Phase, std::pair<StringRef, Planner>> Schedule;
-  for (const auto &[Check, Plan] : describeChecks())
-    for (const Planner &Next : Plan.Planners)
-      Schedule.emplace(Next.When, std::pair(Check, Next));
-  for (const auto &[Check, Next] : make_second_range(Schedule)) {
-    Fixes.beginCheck(Check);
-    std::visit([&](auto Plan) { run(Fixes, Plan); }, Next.Plan);
-    Fixes.freezeRestreamed();
-  }
-}
-
-static void analyzeView(ArrayRef<Unit> Units, View Seen,
-                        SourceReader ReadSource, std::vector<Report> &Reports) {
-  const Program Linked(Units, Seen);
+static void plan(const Program &Linked, SourceReader ReadSource,
+                 std::vector<Report> &Reports, RefusedCalls &Refused) {
   if (none_of(Linked.definitions(),
               [](const Definition &D) { return D.UsesDevice; }))
     return;
   FixPlanner Fixes(Linked, ReadSource, Reports);
-  plan(Fixes);
-  Fixes.reportRefusals();
+  const Schedule Planners;
+  for (const unsigned Position : seq(Planners.size()))
+    Planners.run(Position, Fixes);
+  collectRefusals(Fixes, Refused);
 }
 
 std::vector<Report> analyze(ArrayRef<Unit> Units, Extent Seen,
@@ -69,12 +32,15 @@ std::vector<Report> analyze(ArrayRef<Unit> Units, Extent Seen,
     return It->second;
   };
   std::vector<Report> Reports(Units.size());
+  RefusedCalls Refused;
   if (Seen == Extent::WholeProgram) {
-    analyzeView(Units, View::WholeProgram, ReadOnce, Reports);
+    plan({Units, View::WholeProgram}, ReadOnce, Reports, Refused);
   } else {
-    analyzeView(Units, View::MainFiles, ReadOnce, Reports);
-    analyzeView(Units, View::Headers, ReadOnce, Reports);
+    plan({Units, View::MainFiles}, ReadOnce, Reports, Refused);
+    plan({Units, View::Headers}, ReadOnce, Reports, Refused);
   }
+  addDoubtedFindings(Units, ReadOnce, Refused, Reports);
+  reportRefusals(Refused, Reports);
   return Reports;
 }
 

@@ -1,6 +1,7 @@
 //===- Session.cpp - One analysis for all checks --------------------------===//
 
 #include "checks/Session.h"
+#include "analysis/facts/ThisBuild.h"
 #include "analysis/index/Index.h"
 #include "analysis/lower/Lowering.h"
 #include "checks/Planning.h"
@@ -11,9 +12,9 @@ using namespace llvm;
 namespace gsohc {
 
 static constexpr StringRef SharedOptions[] = {
-    "KeepCheckedSyncs", "ConcurrentManagedAccess",
-    "ExtraApis",        "IndexDirectory",
-    "IndexStamp",       "IndexFingerprint"};
+    "AssumeNoOtherBuilds", "KeepCheckedSyncs", "ConcurrentManagedAccess",
+    "ExtraApis",           "IndexDirectory",   "IndexStamp",
+    "IndexFingerprint"};
 
 tidy::ClangTidyCheck::OptionsView Session::optionsOf(StringRef Check) const {
   return {Check, Context.getOptions().CheckOptions, &Context};
@@ -22,7 +23,8 @@ tidy::ClangTidyCheck::OptionsView Session::optionsOf(StringRef Check) const {
 Session::Session(tidy::ClangTidyContext &Context)
     : Context(Context), Options(optionsOf("gsohc")),
       Chosen{Options.getLocalOrGlobal("KeepCheckedSyncs", false),
-             Options.getLocalOrGlobal("ConcurrentManagedAccess", false)},
+             Options.getLocalOrGlobal("ConcurrentManagedAccess", false),
+             Options.get("AssumeNoOtherBuilds", false)},
       ExtraApis(Options.getLocalOrGlobal("ExtraApis", "")) {
   for (const std::string &Switch : listSwitches())
     if (const auto [Check, Name] = StringRef(Switch).split('.');
@@ -46,6 +48,7 @@ void Session::storeOptions(tidy::ClangTidyOptions::OptionMap &Stored) const {
   Options.store(Stored, "KeepCheckedSyncs", Chosen.KeepCheckedSyncs);
   Options.store(Stored, "ConcurrentManagedAccess",
                 Chosen.ConcurrentManagedAccess);
+  Options.store(Stored, "AssumeNoOtherBuilds", Chosen.AssumesNoOtherBuilds);
   Options.store(Stored, "ExtraApis", ExtraApis);
   for (const std::string &Switch : listSwitches()) {
     const auto [Check, Name] = StringRef(Switch).split('.');
@@ -68,6 +71,8 @@ const Unit *Session::facts(ASTContext &AST) {
   if (!Facts && canAnalyze(AST)) {
     Facts = lowerUnit(AST, *Preprocessed, *Apis);
     Facts->Options = Chosen;
+    if (Chosen.AssumesNoOtherBuilds)
+      dropOtherBuilds(*Facts);
   }
   return Facts ? &*Facts : nullptr;
 }
@@ -109,9 +114,11 @@ const Report &Session::report(ASTContext &AST) {
     Context.configurationDiag("%0") << toString(std::move(Failure));
   if (!Concluded)
     Concluded = analyzeAlone();
-  for (const Note &Limit : Concluded->Limits)
-    Context.configurationDiag("%0: %1")
-        << locate(Limit.Where).printToString(*SM) << Limit.Message;
+  // Only gsohc gives a stamp, and it prints the limits itself.
+  if (Query.Stamp.empty())
+    for (const Note &Limit : Concluded->Limits)
+      Context.configurationDiag("%0: %1")
+          << locate(Limit.Where).printToString(*SM) << Limit.Message;
   return *Concluded;
 }
 

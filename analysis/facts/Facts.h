@@ -41,6 +41,9 @@ struct Function {
   std::vector<Statement> Statements;
   /// The names of the streams that it gets as parameters, or else as members.
   std::vector<std::string> Streams;
+  /// What it alone uses and does not declare, and a compiler would call unused
+  /// otherwise: static variables, private members and captures.
+  std::vector<std::string> SoleUses;
   /// The enclosing namespaces and classes.
   std::string Scope;
   /// How many of the unit's files were entered before this definition.

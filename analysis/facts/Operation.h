@@ -158,6 +158,22 @@ enum class OperationKind : uint32_t {
   Last = LastError
 };
 
+/// Whether it is a call of the CUDA runtime or of one of its libraries.
+constexpr bool isCudaCall(OperationKind Kind) {
+  return Kind >= OperationKind::Runtime;
+}
+
+/// Whether it only computes, allocates or passes control on within its thread.
+constexpr bool isPlainCode(OperationKind Kind) {
+  return Kind <= OperationKind::Return;
+}
+
+/// Whether it is host code whose operands tell all the memory that it uses.
+constexpr bool isKnownHostCode(OperationKind Kind) {
+  return !isCudaCall(Kind) && Kind != OperationKind::Signal &&
+         Kind != OperationKind::Unknown;
+}
+
 /// Whether waiting for the device is all that it does.
 constexpr bool isSync(OperationKind Kind) {
   return Kind == OperationKind::DeviceSync ||
@@ -239,6 +255,12 @@ struct Operation {
             !has(OperationFlag::Async));
   }
 
+  /// Whether it is a branch that the build decides. This build goes to the
+  /// first target, and Immediate names the setting.
+  bool selectsBuild() const {
+    return Kind == OperationKind::Branch && has(OperationFlag::Inactive) &&
+           Targets.size() > 1;
+  }
   bool copies() const { return Kind == OperationKind::Copy; }
   /// Whether it is the runtime that allocates, and outside of any stream.
   bool allocatesForDevice() const {

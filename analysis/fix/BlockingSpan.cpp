@@ -53,35 +53,47 @@ static bool isPlumbing(const RootAnalysis &Root, NodeId Id, InstanceId In) {
   }
 }
 
+static std::nullopt_t fail(Mismatch *Failure, Mismatch Found) {
+  if (Failure)
+    *Failure = Found;
+  return std::nullopt;
+}
+
 std::optional<SpanEffects> findSpanEffects(const SourceFunction &Body,
                                            CallContext Context, Span S,
-                                           Subject About) {
+                                           Subject About, Mismatch *Failure) {
   const RootAnalysis &Root = *Context.Root;
   const InlinedCFG &Graph = Root.Graph;
   SpanEffects Found;
   double Cost = 0;
   const NodeId End =
       S.Last == 0 ? Context.instance().last() : Context.end(S.Last);
-  const bool IsPure = Body.allNodes(Context, S, [&](NodeId Id) {
+  auto Add = [&](NodeId Id) {
     const Node &N = Graph[Id];
     if (Root.Statuses.isHandler(Id) &&
         (End == NoId || !Root.Statuses.isHandler(End))) {
       Found.Jumps |= N.Kind == OperationKind::Jump && N.In == Context.In;
       // A wait in a handler stays where it is.
-      return End != NoId || !(N.Op->*About)();
+      return End == NoId && (N.Op->*About)() ? Cause::InHandler : Cause::None;
     }
-    if (End == NoId || Root.Statuses.isHandler(End))
-      return false;
+    if (End == NoId)
+      return Cause::LeavesStatement;
+    if (Root.Statuses.isHandler(End))
+      return Cause::InHandler;
     // These go with the text in every build.
     if (Graph.settingAt(Id) || N.Op->has(OperationFlag::ChecksStatus))
-      return true;
-    if (Graph.has(Id, OperationFlag::Conditional | OperationFlag::Parallel))
-      return false;
+      return Cause::None;
+    if (Graph.has(Id, OperationFlag::Parallel))
+      return Cause::ParallelCall;
+    if (Graph.has(Id, OperationFlag::Conditional))
+      return Cause::ConditionalCall;
     Found.Nodes.push_back(Id);
     if (!(N.Op->*About)() && N.Kind != OperationKind::LastError) {
       Cost += costOf(Graph, Id, End);
       // The `return` of a wrapper is plumbing too.
-      return isPlumbing(Root, Id, S.Last == 0 ? NoId : Context.In);
+      return isPlumbing(Root, Id, S.Last == 0 ? NoId : Context.In)
+                 ? Cause::None
+                 : Cause::MixedStatement;
     }
     const FailureAction Check = Root.Statuses.handling(Id);
     const NodeId Test = Root.Statuses.test(Id);
@@ -91,35 +103,43 @@ std::optional<SpanEffects> findSpanEffects(const SourceFunction &Body,
     if (N.Kind == OperationKind::LastError) {
       Found.LastErrors.push_back(Id);
       Found.LastErrorCheck = Found.LastErrorCheck.joined(Check);
-      return static_cast<bool>(Check);
+      return Check ? Cause::None : Cause::ClearsLastError;
     }
     Found.Blocking.push_back(Id);
     Found.OnlyWaits &= isSync(N.Kind);
-    return true;
-  });
+    return Cause::None;
+  };
+  Mismatch Misfit;
+  if (!Body.allNodes(Context, S, [&](NodeId Id) {
+        Misfit = {Add(Id), &Root, Id};
+        return Misfit.Why == Cause::None;
+      }))
+    return fail(Failure, Misfit);
   // A loop over streams or buffers is still a blocking span.
   const bool Loops = any_of(Found.Blocking, [&](NodeId Id) {
     return Graph.weight(Id) > Graph.weight(End);
   });
-  if (!IsPure || (Cost >= WorkThreshold && !Loops))
-    return std::nullopt;
+  if (Cost >= WorkThreshold && !Loops)
+    return fail(Failure, {Cause::HeavyStatement});
   return Found;
 }
 
 std::optional<BlockingSpan> findBlockingSpan(const SourceFunction &Body, Span S,
-                                             Subject About) {
-  if (any_of(Body.statements(S),
-             [&](StatementId Id) {
-               return Body[Id].DeclaresGuard ||
-                      Body[Id].Kind == StatementKind::Label;
-             }) ||
-      any_of(seq(S.First, Body[S.Last].AfterLast), [&](StatementId Id) {
+                                             Subject About, Mismatch *Failure) {
+  for (const StatementId Id : Body.statements(S)) {
+    if (Body[Id].DeclaresGuard)
+      return fail(Failure, {Cause::DeclaresGuard});
+    if (Body[Id].Kind == StatementKind::Label)
+      return fail(Failure, {Cause::TiedToPlace});
+  }
+  if (any_of(seq(S.First, Body[S.Last].AfterLast), [&](StatementId Id) {
         return Body[Id].IsFixed || Body[Id].HasDirectives;
       }))
-    return std::nullopt;
+    return fail(Failure, {Cause::TiedToPlace});
   BlockingSpan Found{S};
   for (const CallContext Context : Body.Contexts) {
-    std::optional<SpanEffects> Made = findSpanEffects(Body, Context, S, About);
+    std::optional<SpanEffects> Made =
+        findSpanEffects(Body, Context, S, About, Failure);
     if (!Made)
       return std::nullopt;
     Found.EffectsByContext.push_back(std::move(*Made));
@@ -129,16 +149,20 @@ std::optional<BlockingSpan> findBlockingSpan(const SourceFunction &Body, Span S,
 
 std::optional<BlockingSpan> findBlockingSpanFrom(const SourceFunction &Body,
                                                  StatementId First,
-                                                 Subject About) {
+                                                 Subject About,
+                                                 Mismatch *Failure) {
   Span S(First);
   for (unsigned Added = 0; Added <= CheckStatementLimit && S.Last != NoId;
        ++Added, S.Last = Body.adjacent(S.Last)) {
-    std::optional<BlockingSpan> Found = findBlockingSpan(Body, S, About);
+    std::optional<BlockingSpan> Found =
+        findBlockingSpan(Body, S, About, Failure);
+    if (!Found && Added > 0)
+      break;
     if (!Found || none_of(Found->EffectsByContext,
                           [](const SpanEffects &Made) { return Made.IsOpen; }))
       return Found;
   }
-  return std::nullopt;
+  return fail(Failure, {Cause::StatusTestedLater});
 }
 
 std::optional<BlockingSpan> findLastErrorCheck(const SourceFunction &Body,

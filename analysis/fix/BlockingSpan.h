@@ -51,17 +51,27 @@ struct BlockingSpan {
   bool onlyWaits() const;
 };
 
-/// Fails if the statements do anything else.
+/// Why some statements are no blocking span.
+struct Mismatch {
+  Cause Why = Cause::None;
+  /// The node that does not fit, if it is not the text as such.
+  const RootAnalysis *Root = nullptr;
+  NodeId At = NoId;
+};
+
+/// Each of these fails if the statements do anything else.
 std::optional<SpanEffects> findSpanEffects(const SourceFunction &Body,
                                            CallContext Context, Span S,
-                                           Subject About = &Operation::blocks);
-std::optional<BlockingSpan>
-findBlockingSpan(const SourceFunction &Body, Span S,
-                 Subject About = &Operation::blocks);
+                                           Subject About = &Operation::blocks,
+                                           Mismatch *Failure = nullptr);
+std::optional<BlockingSpan> findBlockingSpan(const SourceFunction &Body, Span S,
+                                             Subject About = &Operation::blocks,
+                                             Mismatch *Failure = nullptr);
 /// The span that starts at \p First, with the statements that test its status.
 std::optional<BlockingSpan>
 findBlockingSpanFrom(const SourceFunction &Body, StatementId First,
-                     Subject About = &Operation::blocks);
+                     Subject About = &Operation::blocks,
+                     Mismatch *Failure = nullptr);
 /// The statement behind \p Waits, if it just checks the last error.
 std::optional<BlockingSpan> findLastErrorCheck(const SourceFunction &Body,
                                                Span Waits);

@@ -40,8 +40,7 @@ std::optional<ClockRead> ClockRead::of(const SourceFunction &Body,
       case OperationKind::Jump:
         return N.In != Context.In;
       default:
-        return N.Kind <= OperationKind::Return &&
-               N.Kind != OperationKind::Allocate;
+        return isPlainCode(N.Kind) && N.Kind != OperationKind::Allocate;
       }
     });
     if (!IsPlain || NumClocks == 0 || Context.end(Id) == NoId)

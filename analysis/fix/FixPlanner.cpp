@@ -39,7 +39,7 @@ FixPlanner::FixPlanner(const Program &Linked, SourceReader ReadSource,
   // In the order in which their first blocking calls run.
   addUsers([](const Operation &Op) { return Op.blocks(); });
   addUsers([](const Operation &Op) {
-    return Op.Kind >= OperationKind::Runtime || Op.allocatesForDevice();
+    return isCudaCall(Op.Kind) || Op.allocatesForDevice();
   });
 }
 
@@ -49,7 +49,7 @@ void FixPlanner::addUsers(function_ref<bool(const Operation &)> IsUse) {
       for (NodeId Up = IsUse(*Root.Graph[Id].Op) ? Id : NoId; Up != NoId;
            Up = Root.Graph.instanceOf(Up).Call) {
         SourceFunction *Body = bodyOf(*Root.Graph.instanceOf(Up).Def);
-        if (!Body || !Body->Frozen.empty())
+        if (!Body || Body->isFrozen())
           continue;
         Ordered.insert(Body);
         for (StatementId S = Root.Graph[Up].Op->Statement;
@@ -71,26 +71,28 @@ void FixPlanner::addBody(const Definition &Def, SourceReader ReadSource) {
                      return L.Begin == R.Begin && L.End == R.End &&
                             L.IsFixed == R.IsFixed && L.Region == R.Region;
                    }))
-    Body.Frozen = "its instantiations or includers see different statements";
+    Body.Frozen = Cause::DifferentStatements;
   else if (Body.Source.slice(Body.range(0)).size() !=
            Body[0].End - Body[0].Begin)
-    Body.Frozen = "its file has changed";
+    Body.Frozen = Cause::FileChanged;
   else if (Linked.view() == View::MainFiles && Def.isInHeader())
-    Body.Frozen = "unseen files may include it";
+    Body.Frozen = Cause::UnseenIncluders;
   else if (Linked.view() == View::Headers && Def.Code.IsTemplate)
-    Body.Frozen = "unseen files may instantiate it differently";
+    Body.Frozen = Cause::UnseenInstantiations;
 }
 
 void FixPlanner::leaveOut(const Definition &Entry) {
   SourceFunction *Body = bodyOf(Entry);
   if (!Body)
     return;
-  Body->Frozen = "its function is past a limit of the analysis";
+  Body->Frozen = Cause::PastLimit;
   if (Entry.isMain() || any_of(Entry.Code.Operations,
                                [](const Operation &Op) { return Op.blocks(); }))
     Reports[Entry.UnitIndex].Limits.push_back(
         {{Entry.file().Path, Entry.Code.Where.Offset},
-         "'" + Entry.Name.Name + "' " + IsPastLimit.str()});
+         "'" + Entry.Name.Name +
+             "' is too large to analyze; only the functions that it calls "
+             "are"});
 }
 
 bool FixPlanner::addRoot(const Definition &Entry) {
@@ -117,9 +119,7 @@ bool FixPlanner::isWrapper(const SourceFunction &Body) const {
 }
 
 Location FixPlanner::locate(const RootAnalysis &Root, NodeId Id) const {
-  while (!Root.Graph.instanceOf(Id).code().isUserCode() &&
-         Root.Graph.instanceOf(Id).Call != NoId)
-    Id = Root.Graph.instanceOf(Id).Call;
+  Id = Root.Graph.inUserCode(Id);
   return {Root.Graph.instanceOf(Id).Def->file().Path,
           Root.Graph[Id].Op->Offset};
 }
@@ -179,64 +179,34 @@ void FixPlanner::warn(const SourceFunction &Body, Finding Planned) {
         return Earlier.Check == Check && Earlier.Where == Planned.Where;
       }))
     return;
-  if (Body.Frozen.empty() && accept(Body, Planned))
+  if (!Body.isFrozen() && accept(Body, Planned))
     return;
   Planned.Edits.clear();
   accept(Body, std::move(Planned));
 }
 
-void FixPlanner::freeze(const RootAnalysis &Root, StringRef Why) {
-  for (const Instance &I : Root.Graph.instances())
-    if (SourceFunction *Body = bodyOf(*I.Def))
-      Body->Frozen = Why;
-}
-
 void FixPlanner::freezeRestreamed() {
-  for (const SourceFunction *Body : Restreamed)
-    for (const CallContext Context : Body->Contexts)
-      freeze(*Context.Root,
-             "another fix changes the streams, so this takes another run");
+  for (const SourceFunction *Changed : Restreamed)
+    for (const CallContext Context : Changed->Contexts)
+      for (const Instance &I : Context.Root->Graph.instances())
+        if (SourceFunction *Body = bodyOf(*I.Def))
+          Body->Frozen = Cause::StreamsChange;
   Restreamed.clear();
 }
 
 void FixPlanner::refuse(const SourceFunction &Body, Span S, StringRef Fix,
-                        Note Reason) {
-  Reason.Message = ("cannot be " + Fix + ": " + Reason.Message).str();
-  std::vector<Note> &Reasons = Refused[{&Body, S.First}];
-  if (none_of(Reasons,
-              [&](const Note &N) { return N.Message == Reason.Message; }))
-    Reasons.push_back(std::move(Reason));
+                        Objection Found) {
+  std::vector<Attempt> &Earlier = Refused[{&Body, S.First}];
+  if (none_of(Earlier, [&](const Attempt &Made) {
+        return Made.Fix == Fix && Made.Found.Why == Found.Why;
+      }))
+    Earlier.push_back({Planner, Fix, std::move(Found)});
 }
 
-void FixPlanner::reportRefusals() {
-  for (const auto &[Key, B] : Bodies) {
-    if (Linked.view() == View::MainFiles && B.Def.isInHeader())
-      continue;
-    SmallSetVector<StatementId, 8> Blocking;
-    for (const Operation &Op : B.Def.Code.Operations)
-      if (Op.Statement != NoId &&
-          (Op.blocks() || Refused.contains({&B, Op.Statement})))
-        Blocking.insert(Op.Statement);
-    for (const StatementId Id : Blocking) {
-      if (isEdited(B, Id))
-        continue;
-      Refusal Stays{B.Source.at(B[Id].Begin), B[Id].End - B[Id].Begin};
-      StringRef Default = "its statement does more than block, uses the status "
-                          "in an unusual way, or is not in every build";
-      if (const auto It = Refused.find({&B, Id}); It != Refused.end())
-        Stays.Reasons = It->second;
-      else if (!B.Frozen.empty())
-        Default = B.Frozen;
-      else if (B.Contexts.empty())
-        Default = "nothing runs it";
-      else if (isWrapper(B))
-        Default = "its function is a wrapper, so its calls are fixed instead";
-      if (Stays.Reasons.empty())
-        Stays.Reasons.push_back(
-            {Stays.Where, ("cannot be changed: " + Default).str()});
-      Reports[B.Def.UnitIndex].Refusals.push_back(std::move(Stays));
-    }
-  }
+ArrayRef<Attempt> FixPlanner::attempts(const SourceFunction &Body,
+                                       StatementId Id) const {
+  const auto Found = Refused.find({&Body, Id});
+  return Found == Refused.end() ? ArrayRef<Attempt>() : ArrayRef(Found->second);
 }
 
 } // namespace gsohc

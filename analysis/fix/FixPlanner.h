@@ -10,8 +10,10 @@
 #define GSOHC_ANALYSIS_FIX_FIXPLANNER_H
 
 #include "analysis/fix/BlockingSpan.h"
+#include "analysis/fix/Objection.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include <functional>
 #include <map>
 
 namespace gsohc {
@@ -21,8 +23,11 @@ public:
   FixPlanner(const Program &Linked, SourceReader ReadSource,
              std::vector<Report> &Reports);
 
-  /// Credits what is planned from now on to the check \p Name.
-  void beginCheck(llvm::StringRef Name) { Check = Name; }
+  /// Credits what is planned from now on to a planner of the check \p Name.
+  void beginPlanner(llvm::StringRef Name, unsigned Position) {
+    Check = Name;
+    Planner = Position;
+  }
   /// Whether all units turn on a switch of that check.
   bool isOn(llvm::StringRef Option) const {
     return llvm::is_contained(Linked.options().Switches,
@@ -44,9 +49,11 @@ public:
 
   /// The place in the user's text under which a node runs.
   Location locate(const RootAnalysis &Root, NodeId Id) const;
-  Note explain(const RootAnalysis &Root, const Obstacle &Found) const {
-    return {locate(Root, Found.At), Found.Why.str()};
+  Note note(const RootAnalysis &Root, NodeId Id,
+            const llvm::Twine &Text) const {
+    return {locate(Root, Id), Text.str()};
   }
+  Objection explain(const RootAnalysis &Root, const Obstacle &Found) const;
 
   /// Whether a planned fix already changes the statements.
   bool isEdited(const SourceFunction &Body, Span S) const;
@@ -61,13 +68,18 @@ public:
   bool accept(const SourceFunction &Body, Finding Planned);
   /// Reports a finding once, and without its edits if they cannot be made.
   void warn(const SourceFunction &Body, Finding Planned);
-  /// Keeps the plans that follow away from all that runs under a root.
-  void freeze(const RootAnalysis &Root, llvm::StringRef Why);
+  /// Keeps the plans that follow away from the roots whose streams change.
   void freezeRestreamed();
   void refuse(const SourceFunction &Body, Span S, llvm::StringRef Fix,
-              Note Reason);
-  /// Reports why each blocking call that has no fix stays.
-  void reportRefusals();
+              Objection Found);
+  /// The fixes that were refused for a statement.
+  llvm::ArrayRef<Attempt> attempts(const SourceFunction &Body,
+                                   StatementId Id) const;
+  /// All of the user's functions.
+  auto functions() const { return llvm::make_second_range(Bodies); }
+
+  /// If set, the statements that planners are to pass over.
+  std::function<bool(const Location &)> IsPostponed;
 
   /// The statements that a fix deletes, by the first of each span.
   std::map<std::pair<const SourceFunction *, StatementId>,
@@ -94,6 +106,7 @@ private:
   const Program &Linked;
   std::vector<Report> &Reports;
   llvm::StringRef Check;
+  unsigned Planner = NoId;
   std::deque<RootAnalysis> Roots;
   std::map<std::pair<llvm::StringRef, uint32_t>, SourceFunction> Bodies;
   llvm::DenseMap<const Definition *, SourceFunction *> BodyOf;
@@ -101,7 +114,7 @@ private:
   /// For each file, the ends of the edited ranges by their beginnings.
   llvm::StringMap<std::map<uint32_t, uint32_t>> Edited;
   llvm::DenseSet<std::pair<const SourceFunction *, StatementId>> Erased;
-  std::map<std::pair<const SourceFunction *, StatementId>, std::vector<Note>>
+  std::map<std::pair<const SourceFunction *, StatementId>, std::vector<Attempt>>
       Refused;
 };
 

@@ -23,18 +23,18 @@ bool LoopNest::runs(Side Where, CallContext Context, NodeId Id) const {
          (!Body.contains(S, In) && (In < S.First) == (Where == Side::Ahead));
 }
 
-StringRef LoopNest::whyTextIsBound(ArrayRef<StatementId> Along) const {
+Cause LoopNest::whyTextIsBound(ArrayRef<StatementId> Along) const {
   if (Body[S.First].Region != Body[Loop].Region)
-    return "a preprocessor directive lies in between";
+    return Cause::DirectiveBetween;
   for (const StatementId Up : Enclosing) {
     if (Body[Up].Kind == StatementKind::Try)
-      return "it would leave its try block";
+      return Cause::LeavesTry;
     bool UsesNames = Body.usesNamesOf(S, Up);
     for (StatementId Child = Up + 1; Child < S.First;
          Child = Body[Child].AfterLast)
       UsesNames |= !is_contained(Along, Child) && Body.usesNamesOf(S, Child);
     if (UsesNames)
-      return "it uses a name that this loop declares";
+      return Cause::UsesLoopName;
   }
   return {};
 }
@@ -53,9 +53,9 @@ NodeId LoopNest::findWrite(CallContext Context, const Footprint &Read) const {
   return Found;
 }
 
-std::optional<Note> LoopNest::whyValuesAreBound(const FixPlanner &Fixes,
-                                                CallContext Context,
-                                                ArrayRef<NodeId> Nodes) const {
+std::optional<Objection>
+LoopNest::whyValuesAreBound(const FixPlanner &Fixes, CallContext Context,
+                            ArrayRef<NodeId> Nodes) const {
   const RootAnalysis &Root = *Context.Root;
   auto StaysOrReturns = [&](NodeId Id) {
     const Node &N = Root.Graph[Id];
@@ -65,11 +65,11 @@ std::optional<Note> LoopNest::whyValuesAreBound(const FixPlanner &Fixes,
   if (Context.end(Loop) == NoId ||
       !writesAreDead(Root, Nodes, Context.end(Loop)) ||
       !Body.allNodes(Context, S, StaysOrReturns))
-    return Note{Body.Source.at(Body[Loop].Begin),
-                "its check depends on this loop"};
+    return Objection{Body.Source.at(Body[Loop].Begin),
+                     Cause::CheckDependsOnLoop};
   if (const NodeId Write = findWrite(Context, inputsOf(Root, Nodes));
       Write != NoId)
-    return Fixes.explain(Root, {Write, "its arguments may change here"});
+    return Fixes.explain(Root, {Write, Cause::ArgumentsChange});
   return std::nullopt;
 }
 

@@ -27,11 +27,11 @@ public:
   bool runs(Side Where, CallContext Context, NodeId Id) const;
 
   /// The declarations in \p Along leave the loop too.
-  llvm::StringRef whyTextIsBound(llvm::ArrayRef<StatementId> Along = {}) const;
+  Cause whyTextIsBound(llvm::ArrayRef<StatementId> Along = {}) const;
   /// Why \p Nodes, of the span, may not do the same outside the loop.
-  std::optional<Note> whyValuesAreBound(const FixPlanner &Fixes,
-                                        CallContext Context,
-                                        llvm::ArrayRef<NodeId> Nodes) const;
+  std::optional<Objection>
+  whyValuesAreBound(const FixPlanner &Fixes, CallContext Context,
+                    llvm::ArrayRef<NodeId> Nodes) const;
   /// A node of the loop that may write some of \p Read, or NoId.
   NodeId findWrite(CallContext Context, const Footprint &Read) const;
 

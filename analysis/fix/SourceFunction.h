@@ -51,6 +51,7 @@ public:
   TextRange range(Span S) const {
     return {(*this)[S.First].Begin, (*this)[S.Last].End};
   }
+  bool isFrozen() const { return Frozen != Cause::None; }
   bool contains(Span Outer, StatementId Id) const {
     return Id != NoId && Id >= Outer.First &&
            Id < (*this)[Outer.Last].AfterLast;
@@ -90,8 +91,8 @@ public:
   llvm::SmallVector<std::pair<SourceFunction *, StatementId>, 1> Calls;
   /// The statements under which the device is given work or waited for.
   llvm::BitVector UsesDevice;
-  /// Why no fix may touch it; empty if one may.
-  llvm::StringRef Frozen;
+  /// Why no fix may touch it.
+  Cause Frozen = Cause::None;
 
 private:
   /// For each definition, its operations in the order of their statements.

@@ -12,7 +12,7 @@ void WaitRemovalTrial::distrust(bool IsDistrusted) {
       Context.Root->Semantics.distrust(Id, IsDistrusted);
 }
 
-std::optional<Note>
+std::optional<Objection>
 WaitRemovalTrial::bypass(function_ref<Substitute(size_t)> Instead) {
   Results.assign(Body.Contexts.size(), {});
   for (auto [Index, Context, Made] :
@@ -32,22 +32,22 @@ void WaitRemovalTrial::commit() {
     Context.Root->Pending.commit(Followed);
 }
 
-StringRef whyNeeded(const FixPlanner &Fixes, const SourceFunction &Body,
-                    const BlockingSpan &Waits) {
+Cause whyNeeded(const FixPlanner &Fixes, const SourceFunction &Body,
+                const BlockingSpan &Waits) {
   for (auto [Context, Made] : zip(Body.Contexts, Waits.EffectsByContext)) {
     if (Made.Check.Kind == FailureAction::Unclear)
-      return "its status is used in a way that is not understood";
+      return Cause::UnclearStatus;
     if (Made.Check && Made.OnlyWaits &&
         Fixes.program().options().KeepCheckedSyncs)
-      return "it is checked, and KeepCheckedSyncs is on";
+      return Cause::KeepCheckedSyncs;
     if (Made.LastErrorCheck && !Made.LastErrorCheck.stops())
-      return "it also clears the last error";
+      return Cause::ClearsLastError;
     if (!writesAreDead(*Context.Root, Made.plumbing(),
                        Context.end(Waits.Where.Last)))
-      return "it sets a variable that is read later";
+      return Cause::SetsVariable;
   }
   if (Body.declaresForLater(Waits.Where))
-    return "it declares a name that is used later";
+    return Cause::DeclaresName;
   return {};
 }
 
@@ -59,7 +59,9 @@ void forEachBlockingSpan(const FixPlanner &Fixes, const SourceFunction &Body,
   for (StatementId Id = 1; Id < Body.size();) {
     std::optional<BlockingSpan> Calls;
     if (Body.UsesDevice[Id] && Body[Id].Kind != StatementKind::Block &&
-        !Fixes.isEdited(Body, Id))
+        !Fixes.isEdited(Body, Id) &&
+        !(Fixes.IsPostponed &&
+          Fixes.IsPostponed(Body.Source.at(Body[Id].Begin))))
       Calls = findBlockingSpanFrom(Body, Id, About);
     if (Calls && Calls->blocks() && Try(*Calls))
       Id = Body[Calls->Where.Last].AfterLast;

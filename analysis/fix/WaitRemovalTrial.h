@@ -23,7 +23,8 @@ public:
   }
 
   /// Follows the work in every call context. Returns what stops the removal.
-  std::optional<Note> bypass(llvm::function_ref<Substitute(size_t)> Instead);
+  std::optional<Objection>
+  bypass(llvm::function_ref<Substitute(size_t)> Instead);
   void commit();
 
   llvm::SmallVector<RemovalResult, 1> Results;
@@ -38,8 +39,8 @@ private:
 };
 
 /// Why the statements of \p Waits have to stay for a reason of their own.
-llvm::StringRef whyNeeded(const FixPlanner &Fixes, const SourceFunction &Body,
-                          const BlockingSpan &Waits);
+Cause whyNeeded(const FixPlanner &Fixes, const SourceFunction &Body,
+                const BlockingSpan &Waits);
 
 /// Offers the outermost blocking spans, and if \p Try declines, the ones within
 /// them.

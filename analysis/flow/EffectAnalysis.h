@@ -62,7 +62,7 @@ private:
 bool usesStream(const Node &N);
 
 inline bool callsRuntime(const Node &N) {
-  return N.Kind >= OperationKind::Runtime || usesStream(N);
+  return isCudaCall(N.Kind) || usesStream(N);
 }
 
 /// Whether the current device may be another, or a fresh one, after the node.

@@ -254,13 +254,12 @@ bool Emptiness::emptiesGrid(TermId Factor, NodeId Launch) const {
 }
 
 bool Emptiness::staysTheSame(TermId Factor, NodeId Launch, NodeId Copy) const {
-  if (Values.inputs(Factor).empty() ||
-      Values.isStableBetween(Factor, Launch, Copy))
+  if (Values.inputs(Factor).empty())
     return true;
-  // Paths that do not come from the launch, as around its loop, do not count.
+  // A later run of the launch may be empty while an earlier one is pending.
   BitVector Between =
       Graph.reach(Graph[Launch].Successors, &Node::Successors, Copy);
-  Between &= Graph.reach(Graph[Copy].Predecessors, &Node::Predecessors, Launch);
+  Between &= Graph.reach(Graph[Copy].Predecessors, &Node::Predecessors, Copy);
   return none_of(Between.set_bits(),
                  [&](NodeId Id) { return Values.isChangedBy(Factor, Id); });
 }

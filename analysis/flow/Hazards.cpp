@@ -1,5 +1,6 @@
 //===- Hazards.cpp - What must not happen while work is pending -----------===//
 
+#include "analysis/flow/Bookkeeping.h"
 #include "analysis/flow/SyncSemantics.h"
 
 using namespace llvm;
@@ -23,43 +24,43 @@ std::optional<Obstacle> SyncSemantics::barrier(NodeId At) const {
   if (Statuses.isFatal(At))
     return std::nullopt;
   if (N.Kind == OperationKind::Clock)
-    return Obstacle{At, "a clock is read here"};
+    return Obstacle{At, Cause::ClockRead};
   if (N.Kind == OperationKind::Unknown)
-    return Obstacle{At, "code that the analysis cannot see runs here"};
+    return Obstacle{At, Cause::UnseenCode};
   if (startsUnseenWork(At))
-    return Obstacle{At, "another thread or process may take over here"};
+    return Obstacle{At, Cause::OtherThread};
   if (N.Kind == OperationKind::SetDevice)
-    return Obstacle{At, "the current device may change here"};
+    return Obstacle{At, Cause::DeviceChange};
   if (N.Catcher != NoId)
-    return Obstacle{At, "an exception may leave from here"};
+    return Obstacle{At, Cause::Exception};
   if (At == Graph.root().last())
-    return Obstacle{At, "the function returns here, to callers that the "
-                        "analysis cannot see"};
+    return Obstacle{At, Cause::UnseenCallers};
   return std::nullopt;
 }
 
-StringRef SyncSemantics::errorHazard(const OrderingState &O, NodeId At) const {
+Cause SyncSemantics::errorHazard(const OrderingState &O, NodeId At) const {
   const Node &N = Graph[At];
   if (O.OwedLaunchError && N.Op->has(OperationFlag::ClearsLastError) &&
       !trustedHandling(At).satisfies(O.OwedLaunchError) && !Distrusted[At])
-    return "an unreported launch error would be cleared here";
-  // A program that aborts has failed in any case.
+    return Cause::LaunchErrorCleared;
+  // A library aborts only if the program has a bug.
   if (N.Kind == OperationKind::ResetDevice ||
-      (N.Kind == OperationKind::Exit && N.Op->find(Role::Tested)))
-    return "the program would end here with a fault unreported";
+      (N.Kind == OperationKind::Exit &&
+       (N.Op->find(Role::Tested) || Graph.instanceOf(At).code().isUserCode())))
+    return Cause::FaultAtExit;
   if (N.Kind == OperationKind::ElapsedTime && O.OwedFault)
-    return "a time would be taken here with a fault unreported";
+    return Cause::FaultAtTimer;
   if (!O.has(Fact::Sealed) &&
       (N.Kind == OperationKind::Output ||
        Effects[At].Host.conflictsWith(Results, HostVisible)))
-    return "results would be used here with a fault unreported";
+    return Cause::FaultAtUse;
   if (Statuses.isGuardedBy(O.OwedFault, At) ||
       Statuses.isGuardedBy(O.OwedLaunchError, At))
-    return "this would take effect ahead of the check that guards it";
+    return Cause::GuardedEffect;
   // Any call may be the first to notice a fault.
   if (const FailureAction Check = Statuses.handling(At);
       Check.mayStop() && !Check.satisfies(O.OwedFault))
-    return "a fault would be handled differently here";
+    return Cause::OtherHandler;
   return {};
 }
 
@@ -71,31 +72,51 @@ static bool allocatesDeviceMemory(const Node &N) {
                MemoryKind::Pageable | MemoryKind::Pinned));
 }
 
-StringRef SyncSemantics::workHazard(const Effect &Work, bool IsKernel,
-                                    const OrderingState &O, NodeId At) const {
+Cause SyncSemantics::whyUnordered(WorkId Work, const OrderingState &O,
+                                  NodeId At) const {
+  if (Work == UnseenWork)
+    return Cause::UnseenWork;
+  return O.Blurred != NoId && Handles.mayOrder(Work, At)
+             ? Cause::StreamMayChange
+             : Cause::OtherStream;
+}
+
+Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
+                                NodeId At) const {
   const Node &N = Graph[At];
   const Effect &Here = Effects[At];
+  const Effect &Work = Id == UnseenWork ? Unseen : Effects[Id];
+  const OperationKind Kind =
+      Id == UnseenWork ? OperationKind::Unknown : Graph[Id].Kind;
+  const bool IsKernel = !is_contained(
+      {OperationKind::Copy, OperationKind::Fill, OperationKind::RecordEvent},
+      Kind);
   const bool Prints = any(Work.Traits, DeviceTrait::Prints);
+  if (N.Kind == OperationKind::ElapsedTime &&
+      (Kind == OperationKind::RecordEvent || Id == UnseenWork))
+    return Cause::EventPending;
 
-  if (Here.Host.conflictsWith(Work.Lasting, HostVisible))
-    return "memory that the device may still use is accessed here";
-  if (!Linked.options().ConcurrentManagedAccess &&
+  const bool MayShareMemory =
+      !Linked.ignoresDoubts() ||
+      !isBookkeeping(Graph, Memory, Values, At, Id == UnseenWork ? NoId : Id);
+  if (Here.Host.conflictsWith(Work.Lasting, HostVisible) && MayShareMemory)
+    return Cause::MemoryInUse;
+  if (!Linked.options().ConcurrentManagedAccess && MayShareMemory &&
       (IsKernel || Work.Lasting.touches(MemoryKind::Managed)) &&
       (Here.Host.touches(MemoryKind::Managed) ||
        (N.Kind == OperationKind::Allocate &&
         any(static_cast<MemoryKind>(N.Op->Immediate), MemoryKind::Managed))))
-    return "memory that may be managed is accessed here, which faults on "
-           "some platforms while any kernel runs";
+    return Cause::ManagedMemory;
 
   if (O.has(Fact::FreesPool) && allocatesDeviceMemory(N) &&
       !(usesStream(N) && N.Kind == OperationKind::Allocate &&
         O.precedes(Handles.stream(At))))
-    return "this may need the memory that the pool returns at a sync";
+    return Cause::PoolMemory;
 
   switch (N.Kind) {
   case OperationKind::Output:
     if (Prints || (any(Work.Traits, DeviceTrait::Traps) && O.OwedFault))
-      return "this output would overtake that of the device";
+      return Cause::DeviceOutput;
     break;
   case OperationKind::Exit:
     if ((isAbnormalExit(At) || Statuses.isFatal(At)) && !Prints)
@@ -106,7 +127,7 @@ StringRef SyncSemantics::workHazard(const Effect &Work, bool IsKernel,
       break;
     if (Prints || !O.has(Fact::Downloaded) ||
         Work.Lasting.touches(HostVisible) || Linked.isExitObserved())
-      return "the program would end here with work unfinished";
+      return Cause::UnfinishedAtExit;
     break;
   case OperationKind::Free:
     // Ordinary device memory outlives the work that uses it, but that is only
@@ -115,15 +136,15 @@ StringRef SyncSemantics::workHazard(const Effect &Work, bool IsKernel,
         Here.Ordered.conflictsWith(Work.Lasting, O.has(Fact::Downloaded)
                                                      ? ~MemoryKind::Device
                                                      : MemoryKind::Any))
-      return "memory that the device may still use is freed here";
+      return Cause::MemoryFreed;
     break;
   case OperationKind::RecordEvent:
     if (Handles.startsTimer(At) || measures(O, At))
-      return "an event that times the device is recorded here";
+      return Cause::TimedEvent;
     break;
   case OperationKind::Copy:
     if (any(Work.Traits, DeviceTrait::Asserts) && Here.IsDownload)
-      return "this copy need not show the message of a failed assertion";
+      return Cause::DeviceAssertion;
     break;
   default:
     break;
@@ -131,15 +152,12 @@ StringRef SyncSemantics::workHazard(const Effect &Work, bool IsKernel,
   if (!usesStream(N))
     return {};
   if (Prints && any(Here.Traits, DeviceTrait::Prints))
-    return "more device output is queued here, and may overwrite the earlier";
+    return Cause::MoreDeviceOutput;
   if (!O.precedes(Handles.stream(At)) &&
       (Here.Ordered.conflictsWith(Work.Lasting) ||
        any(Here.Traits | Work.Traits, DeviceTrait::Polls) ||
        N.Kind == OperationKind::HostFunction))
-    return &Work == &Unseen
-               ? "callers or unseen code may have left work on a "
-                 "stream that this does not follow"
-               : "nothing else orders this after the work on another stream";
+    return whyUnordered(Id, O, At);
   return {};
 }
 
@@ -164,8 +182,7 @@ std::optional<Obstacle> SyncSemantics::timingHazard(const OrderingState &O,
                                             .asConstant()
                                             .value_or(BulkSize) >= BulkSize;
       }))
-    return Obstacle{At, "this work would run before the event that starts its "
-                        "measurement has happened"};
+    return Obstacle{At, Cause::LeavesTimedRegion};
   return std::nullopt;
 }
 
@@ -173,24 +190,20 @@ std::optional<Obstacle>
 SyncSemantics::hazard(WorkId Work, const OrderingState &O, NodeId At) const {
   if (Statuses.isFatal(At) && !isVisibleToHost(Work))
     return std::nullopt;
+  if (Linked.ignoresDoubts() && O.has(Fact::Complete))
+    return std::nullopt;
   if (std::optional<Obstacle> Found = barrier(At))
     return Found;
-  StringRef Why =
-      O.owesCheck() && !Statuses.isFatal(At) ? errorHazard(O, At) : StringRef();
-  if (Why.empty() && !O.has(Fact::Complete)) {
-    const OperationKind Kind =
-        Work == UnseenWork ? OperationKind::Unknown : Graph[Work].Kind;
-    if (Graph[At].Kind == OperationKind::ElapsedTime &&
-        (Kind == OperationKind::RecordEvent || Work == UnseenWork))
-      Why = "this needs an event that may not have happened";
-    else
-      Why = workHazard(Work == UnseenWork ? Unseen : Effects[Work],
-                       Kind != OperationKind::Copy &&
-                           Kind != OperationKind::Fill &&
-                           Kind != OperationKind::RecordEvent,
-                       O, At);
-  }
-  return Why.empty() ? std::nullopt : std::optional(Obstacle{At, Why});
+  Cause Why = Cause::None;
+  if (O.owesCheck() && !Statuses.isFatal(At) && !Linked.ignoresDoubts())
+    Why = errorHazard(O, At);
+  if (Why == Cause::None && !O.has(Fact::Complete))
+    Why = workHazard(Work, O, At);
+  if (Why == Cause::None)
+    return std::nullopt;
+  const bool IsBlurred = Work >= FinishedWork || O.has(Fact::Downloaded) ||
+                         Why == Cause::StreamMayChange;
+  return Obstacle{At, Why, IsBlurred ? O.Blurred : Work};
 }
 
 } // namespace gsohc

@@ -207,8 +207,8 @@ bool InFlightAnalysis::mayWait(const InFlightState &F, NodeId At) const {
 
 bool InFlightAnalysis::hasCredit(NodeId At, Credit Given) const {
   const OperationKind Kind = Graph[At].Kind;
-  return Given == Credit::Practice || isSync(Kind) ||
-         Kind < OperationKind::Runtime || mayDownload(At) ||
+  return Given == Credit::Practice || isSync(Kind) || !isCudaCall(Kind) ||
+         mayDownload(At) ||
          (Given == Credit::Libraries && (Kind == OperationKind::Library ||
                                          Kind == OperationKind::ResetDevice));
 }

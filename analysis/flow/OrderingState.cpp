@@ -33,6 +33,7 @@ bool OrderingState::meet(const OrderingState &Other) {
     if (Home != Other.Home)
       Home = NoId;
   }
+  Blurred = std::min(Blurred, Other.Blurred);
   OwedFault = OwedFault.joined(Other.OwedFault);
   OwedLaunchError = OwedLaunchError.joined(Other.OwedLaunchError);
   return Summary() != Before;
@@ -44,7 +45,8 @@ bool OrderingState::isIn(const Handle &Stream) const {
 }
 
 bool OrderingState::precedes(const Handle &Stream) const {
-  return isIn(Stream) || (Stream.IsBlocking && has(Fact::InLegacyStream));
+  return isIn(Stream) || has(Fact::AheadOfAll) ||
+         (Stream.IsBlocking && has(Fact::InLegacyStream));
 }
 
 void OrderingState::enter(const Handle &Stream) {

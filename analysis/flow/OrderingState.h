@@ -36,7 +36,9 @@ enum class Fact : uint16_t {
   Untimed = 1 << 8,
   /// It frees memory of a pool, which only a sync hands back to the device.
   FreesPool = 1 << 9,
-  Complete = 1 << 10,
+  /// It is taken to precede whatever is queued, on any stream.
+  AheadOfAll = 1 << 10,
+  Complete = 1 << 11,
   LLVM_MARK_AS_BITMASK_ENUM(Complete)
 };
 
@@ -75,6 +77,9 @@ public:
 
   /// The launch that the work is, or NoId.
   NodeId Launch = NoId;
+  /// To explain a refusal: the last node, on some path, at which less became
+  /// known about the work, or else NoId.
+  NodeId Blurred = NoId;
   /// The default stream of its own device that it is in, as long as no other
   /// device can depend on it; else NoId.
   HandleKey Home = NoId;

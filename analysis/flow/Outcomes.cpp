@@ -24,6 +24,7 @@ public:
   template <typename... Parts> void mix(const Parts &...Added) {
     Result.Identity = hash_combine(Result.Identity, Added...);
   }
+  void addCondition(NodeId Branch);
 
   Outcome Result;
 
@@ -31,6 +32,7 @@ private:
   std::optional<hash_code> describe(InstanceId In, ValueId Id) const;
   void mixValue(NodeId At, ValueId Id);
   void mixOperands(NodeId At);
+  void mixMemory(NodeId At);
   bool isInDestructor(NodeId At) const;
   bool isOwn(ObjectId Id) const {
     return Id == PointsTo::Static || is_contained(Handler, Memory[Id].Creator);
@@ -90,6 +92,40 @@ void Summarizer::mixOperands(NodeId At) {
   }
 }
 
+/// Mixes in which memory of the program the node is given.
+void Summarizer::mixMemory(NodeId At) {
+  for (const Operand &O : Graph[At].Op->Operands)
+    for (const Place &P : Memory.evaluate(Graph[At].In, O.Value).Places)
+      if (const Object &Held = Memory[P.Object];
+          !isOwn(P.Object) &&
+          (Held.In == NoId ||
+           (Graph.ancestorIn(Handler.front(), Held.In) != NoId &&
+            !Graph.instance(Held.In).code().Variables[Held.Variable].empty())))
+        mix(P.Object, P.Offset);
+}
+
+/// A test of a global is the same wherever it stands, as nothing may change
+/// what a handler reads.
+void Summarizer::addCondition(NodeId Branch) {
+  const Node &N = Graph[Branch];
+  const gsohc::Function &Code = Graph.instanceOf(Branch).code();
+  if (N.Kind != OperationKind::Branch || N.Successors.size() < 2 ||
+      !Code.isUserCode() || N.Op->selectsBuild())
+    return;
+  const Operand *Tested = N.Op->find(Role::Tested);
+  if (!Tested)
+    return mix(N.Op);
+  if (Memory.evaluate(Branch, Role::Tested).asConstant())
+    return;
+  const Value *V = &Code.Values[Tested->Value];
+  for (; V->Kind == ValueKind::IsZero; V = &Code.Values[V->Left])
+    mix(V->Kind);
+  if (V->Kind == ValueKind::LoadNumber &&
+      Code.Values[V->Left].Kind == ValueKind::Global)
+    return mix(Memory.evaluate(N.In, V->Left).Places.front().Object);
+  mixValue(Branch, Tested->Value);
+}
+
 bool Summarizer::isInDestructor(NodeId At) const {
   for (; is_contained(Handler, Graph.instanceOf(At).Call);
        At = Graph.instanceOf(At).Call)
@@ -125,8 +161,17 @@ void Summarizer::addAction(NodeId At) {
             mix(*Known);
     return;
   case OperationKind::Output:
-    if (!N.Op->has(OperationFlag::Prints) || isInDestructor(At))
+    if (!N.Op->has(OperationFlag::Prints) || isInDestructor(At)) {
       mix(N.Op);
+      mixMemory(At);
+    } else if (any_of(Handler, [&](NodeId Id) {
+                 return Graph[Id].Kind == OperationKind::Exit &&
+                        (Graph[Id].Op->has(OperationFlag::Abrupt) ||
+                         !Graph[Id].Op->find(Role::Tested));
+               })) {
+      // It may flush output that would be lost.
+      mix(N.Op->Operands.size());
+    }
     return;
   case OperationKind::Signal:
   case OperationKind::Unknown:
@@ -178,11 +223,29 @@ Outcome Outcomes::of(ArrayRef<NodeId> Handler, NodeId Target,
     if (Survives(Holder))
       Sum.mix(Holder);
   }
+  const StatusHolders AtFailure = Status;
+  SmallVector<NodeId> Actions;
   for (const NodeId Id : Handler) {
+    const uint64_t Before = Sum.Result.Identity;
     Sum.addAction(Id);
     Sum.addWrites(Id, Survives);
+    if (Sum.Result.Identity != Before)
+      Actions.push_back(Id);
     Status.step(Id);
   }
+  // Unless all ways end in the one action, the conditions choose among them.
+  if (all_of(Actions, [&](NodeId Id) {
+        return Actions.size() == 1 && (Graph[Id].Kind == OperationKind::Exit ||
+                                       Graph[Id].Kind == OperationKind::Throw);
+      }))
+    return std::move(Sum.Result);
+  StatusHolders Replayed = AtFailure;
+  Summarizer Choices(Graph, Memory, Effects, Handler, Replayed);
+  for (const NodeId Id : Handler) {
+    Choices.addCondition(Id);
+    Replayed.step(Id);
+  }
+  Sum.mix(Choices.Result.Identity);
   return std::move(Sum.Result);
 }
 

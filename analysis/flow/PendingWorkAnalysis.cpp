@@ -61,10 +61,10 @@ PendingWorkAnalysis::PendingWorkAnalysis(const InlinedCFG &Graph,
       Skip(Graph, [&](NodeId Id) { return partOf(Id); }) {
   std::vector<std::pair<NodeId, OrderingState>> Unseen;
   if (Graph.isOpen())
-    Unseen.emplace_back(Graph.entry(), OrderingState(Fact::Sealed));
+    Unseen.emplace_back(Graph.entry(), Semantics.startOfCallers());
   for (const NodeId Id : Graph.order()) {
     if (Semantics.startsUnseenWork(Id))
-      Unseen.emplace_back(Id, OrderingState(Fact::Sealed));
+      Unseen.emplace_back(Id, Fact::Sealed).second.Blurred = Id;
     if (usesStream(Graph[Id]) && Effects[Id].IsWork && !Statuses.isFatal(Id))
       propagate(Id, {{Id, Semantics.start(Id)}});
   }
@@ -241,7 +241,7 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
     }
   }
   if (!isComplete() && !Result.Blocked)
-    Result.Blocked = {Removed, "the analysis of this code is past its limit"};
+    Result.Blocked = {Removed, Cause::PastLimit};
 }
 
 NodeId PendingWorkAnalysis::findDisturbedClock(NodeId Wait, NodeId LoopEnd) {

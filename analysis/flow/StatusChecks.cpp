@@ -68,7 +68,7 @@ FailureAction StatusChecks::follow(NodeId Call) {
       Failures[Failure] = Call;
       return InEveryBuild(classify(Failure, Status));
     }
-    const bool IsQuiet = N.Kind <= OperationKind::Return ||
+    const bool IsQuiet = isPlainCode(N.Kind) ||
                          N.Kind == OperationKind::LastError ||
                          N.Kind == OperationKind::Exit;
     if (!IsQuiet || !Status.step(At))
@@ -190,6 +190,34 @@ static bool isGuard(const InlinedCFG &Graph, const Object &Variable) {
          });
 }
 
+static bool runsInDestructor(const InlinedCFG &Graph, NodeId Id) {
+  for (; Id != NoId; Id = Graph.instanceOf(Id).Call)
+    if (Graph.instanceOf(Id).Def->isDestructor())
+      return true;
+  return false;
+}
+
+/// Unwinding runs destructors that the graph shows only on the normal paths.
+const Footprint &StatusChecks::usedByUnwinding() const {
+  if (UsedByUnwinding)
+    return *UsedByUnwinding;
+  Footprint &Used = UsedByUnwinding.emplace();
+  for (const NodeId Id : Graph.order())
+    if (Graph.instanceOf(Id).code().isUserCode() && runsInDestructor(Graph, Id))
+      for (Access A : Effects[Id].Host) {
+        A.Writes = false;
+        Used.add(A);
+      }
+  // No normal path may lead to the destructor at all.
+  SmallVector<Range> Unknown;
+  for (const ObjectId Id : seq<ObjectId>(Memory.size()))
+    if (isGuard(Graph, Memory[Id]) && Used.of(Id).empty())
+      Unknown.push_back({{Id, 0, 1}});
+  Memory.addReachable(Unknown);
+  Used.add(Memory, Unknown, /*Writes=*/false);
+  return Used;
+}
+
 bool StatusChecks::isGuardedBy(FailureAction Check, NodeId At) const {
   if (!Check.mayStop() || Handlers[At])
     return false;
@@ -202,9 +230,9 @@ bool StatusChecks::isGuardedBy(FailureAction Check, NodeId At) const {
     const Object &Held = Memory[Written.object()];
     if (MayRecover && (Held.In == NoId || Held.In < Graph[At].In))
       return true;
+    Footprint Alone;
+    Alone.add(Written);
     if (Known != Merged.end()) {
-      Footprint Alone;
-      Alone.add(Written);
       if (is_contained(Known->second.Discarded, Written.object()))
         return false;
       // A checker's parameters are bound anew for each call.
@@ -213,10 +241,10 @@ bool StatusChecks::isGuardedBy(FailureAction Check, NodeId At) const {
           Graph[At].Kind != OperationKind::Return)
         return true;
     }
-    // Unwinding runs destructors that the graph does not show.
     return Check.Target != NoId &&
            (Endings.survives(Written.object(), Check.Target) ||
-            (Check.Kind == FailureAction::Throws && isGuard(Graph, Held)));
+            (Check.Kind == FailureAction::Throws &&
+             usedByUnwinding().conflictsWith(Alone)));
   };
   return any_of(Effects[At].Host, [&](const Access &A) {
     return A.Writes && any(A.Kind, HostVisible) && Outlives(A);

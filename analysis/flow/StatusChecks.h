@@ -84,6 +84,7 @@ private:
   FailureAction classify(NodeId Failure, const StatusHolders &Status);
   FailureAction conclude(FailureAction Found, llvm::ArrayRef<NodeId> Handler,
                          const StatusHolders &Status);
+  const Footprint &usedByUnwinding() const;
 
   const InlinedCFG &Graph;
   const PointsTo &Memory;
@@ -96,6 +97,7 @@ private:
   std::map<std::pair<NodeId, uint64_t>, Outcome> Merged;
   /// The variants in which the program may live on after a failure.
   std::set<uint64_t> Recoverable;
+  mutable std::optional<Footprint> UsedByUnwinding;
 };
 
 } // namespace gsohc

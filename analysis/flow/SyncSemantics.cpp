@@ -17,7 +17,7 @@ SyncSemantics::SyncSemantics(const Program &Linked, const InlinedCFG &Graph,
                              const HandleAnalysis &Handles,
                              const StatusChecks &Statuses)
     : Linked(Linked), Graph(Graph), Memory(Memory), Effects(Effects),
-      Handles(Handles), Statuses(Statuses),
+      Values(Values), Handles(Handles), Statuses(Statuses),
       Sizes(Graph, Memory, Effects, Values), Distrusted(Graph.size()) {
   const Range Everything{{PointsTo::Unknown, 0, 1}};
   // Whether it spins or asserts is a matter between the unseen code and its own
@@ -28,20 +28,32 @@ SyncSemantics::SyncSemantics(const Program &Linked, const InlinedCFG &Graph,
                      /*Writes=*/true);
   Results.add(Memory, Everything, /*Writes=*/true);
 
-  // Unseen code may capture a stream into a graph, and replay it at any time.
-  const bool MayCapture = any_of(Graph.order(), [&](NodeId Id) {
-    return Graph[Id].Kind == OperationKind::Unknown;
-  });
+  auto Has = [&](OperationKind Kind) {
+    return any_of(Graph.order(),
+                  [&](NodeId Id) { return Graph[Id].Kind == Kind; });
+  };
+  const bool HasUnseenCode = Has(OperationKind::Unknown),
+             CanJoin = Has(OperationKind::WaitEvent);
   for (const NodeId Id : Graph.order()) {
     if (!usesStream(Graph[Id]))
       continue;
     if (Graph.has(Id, OperationFlag::Parallel) ||
-        (MayCapture && Handles.stream(Id).Key != Handle::Legacy))
+        (HasUnseenCode && mayBeCaptured(Id, CanJoin)))
       Unseen.Lasting.add(Effects[Id].Lasting);
     for (const Access &A : Effects[Id].Ordered)
       if (isResult(A))
         Results.add(A);
   }
+}
+
+/// Unseen code may capture a stream that it can name into a graph, and replay
+/// that at any time. Another stream can join the capture by an event.
+bool SyncSemantics::mayBeCaptured(NodeId Work, bool CanJoin) const {
+  const Handle &Stream = Handles.stream(Work);
+  return Stream.Key != Handle::Legacy &&
+         (CanJoin || Stream.MayBeDefault ||
+          any_of(Memory.evaluate(Work, Role::Stream).Places,
+                 [&](const Place &P) { return Memory[P.Object].IsEscaped; }));
 }
 
 bool SyncSemantics::isTrusted(NodeId Id) const {
@@ -59,8 +71,7 @@ FailureAction SyncSemantics::trustedHandling(NodeId Id) const {
 bool SyncSemantics::startsUnseenWork(NodeId Id) const {
   return Graph[Id].Kind == OperationKind::Unknown ||
          Graph[Id].Kind == OperationKind::Signal ||
-         (Graph[Id].Kind >= OperationKind::Runtime &&
-          Graph.has(Id, OperationFlag::Parallel));
+         (isCudaCall(Graph[Id].Kind) && Graph.has(Id, OperationFlag::Parallel));
 }
 
 OrderingState SyncSemantics::start(NodeId Work) const {
@@ -84,6 +95,14 @@ OrderingState SyncSemantics::start(NodeId Work) const {
     O.Home = Stream.Key;
   if (Graph[Work].Kind == OperationKind::RecordEvent)
     O.enterEvent(Handles.event(Work));
+  return O;
+}
+
+OrderingState SyncSemantics::startOfCallers() const {
+  OrderingState O(Fact::Sealed);
+  O.Blurred = Graph.entry();
+  if (Linked.ignoresDoubts())
+    O.add(Fact::AheadOfAll | Fact::OnCurrentDevice | Fact::InBlockingStream);
   return O;
 }
 
@@ -166,7 +185,12 @@ bool SyncSemantics::affectsOrder(NodeId At) const {
 
 Wait SyncSemantics::step(OrderingState &O, NodeId At) const {
   const OperationKind Kind = Graph[At].Kind;
-  O.forgetHandles([&](HandleKey Key) { return Handles.isChangedBy(Key, At); });
+  O.forgetHandles([&](HandleKey Key) {
+    if (!Handles.isChangedBy(Key, At))
+      return false;
+    O.Blurred = At;
+    return true;
+  });
   if (mayChangeDevice(Graph[At]))
     O.remove(Fact::OnCurrentDevice | Fact::InBlockingStream |
              Fact::InLegacyStream | Fact::DeviceDrained);
@@ -195,6 +219,8 @@ Wait SyncSemantics::step(OrderingState &O, NodeId At) const {
       !O.has(Fact::Complete) ||
       (O.has(Fact::OnCurrentDevice) && Kind != OperationKind::EventSync &&
        Handles.stream(At).IsOnCurrentDevice);
+  if (Waited == Wait::UnlessEmpty)
+    O.Blurred = At;
   if (Waited != Wait::None)
     O.add(Waited == Wait::Certain ? Fact::Complete : Fact::Downloaded);
 

@@ -10,6 +10,7 @@
 #define GSOHC_ANALYSIS_FLOW_SYNCSEMANTICS_H
 
 #include "analysis/flow/Emptiness.h"
+#include "analysis/flow/Obstacle.h"
 #include "analysis/flow/OrderingState.h"
 
 namespace gsohc {
@@ -20,12 +21,6 @@ using WorkId = NodeId;
 constexpr WorkId UnseenWork = NoId - 2;
 /// Work that is complete, but whose fault no check has reported.
 constexpr WorkId FinishedWork = NoId - 3;
-
-/// What stands in the way of a fix.
-struct Obstacle {
-  NodeId At = NoId;
-  llvm::StringRef Why;
-};
 
 class SyncSemantics {
 public:
@@ -46,6 +41,8 @@ public:
 
   /// What is known about work that has just been queued.
   OrderingState start(NodeId Work) const;
+  /// The same for what unseen callers have left when the root begins.
+  OrderingState startOfCallers() const;
   /// How far the node, if it is trusted, waits for work in state \p O.
   Wait waitAt(const OrderingState &O, NodeId At) const;
   /// Whether the node is likely to block on the work. This counts for profit.
@@ -84,14 +81,16 @@ public:
 
 private:
   void stepOverStreamUse(OrderingState &O, NodeId At) const;
-  llvm::StringRef errorHazard(const OrderingState &O, NodeId At) const;
-  llvm::StringRef workHazard(const Effect &Work, bool IsKernel,
-                             const OrderingState &O, NodeId At) const;
+  Cause errorHazard(const OrderingState &O, NodeId At) const;
+  Cause workHazard(WorkId Id, const OrderingState &O, NodeId At) const;
+  Cause whyUnordered(WorkId Work, const OrderingState &O, NodeId At) const;
+  bool mayBeCaptured(NodeId Work, bool CanJoin) const;
 
   const Program &Linked;
   const InlinedCFG &Graph;
   const PointsTo &Memory;
   const EffectAnalysis &Effects;
+  const ValueNumbering &Values;
   const HandleAnalysis &Handles;
   const StatusChecks &Statuses;
   const Emptiness Sizes;

@@ -34,7 +34,7 @@ GSOHC_FIELDS(LoopBound, A, B, C, D)
 GSOHC_FIELDS(Deferrable, A, B, C)
 GSOHC_FIELDS(Statement, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S,
              T)
-GSOHC_FIELDS(gsohc::Function, A, B, C, D, E, F, G, H, I, J, K, L, M)
+GSOHC_FIELDS(gsohc::Function, A, B, C, D, E, F, G, H, I, J, K, L, M, N)
 GSOHC_FIELDS(DeviceCode, A, B)
 GSOHC_FIELDS(Symbol, A, B, C, D, E, F, G)
 GSOHC_FIELDS(Global, A, B, C, D, E, F, G)
@@ -45,7 +45,8 @@ GSOHC_FIELDS(Location, A, B)
 GSOHC_FIELDS(Edit, A, B, C)
 GSOHC_FIELDS(Note, A, B)
 GSOHC_FIELDS(Finding, A, B, C, D, E, F)
-GSOHC_FIELDS(Refusal, A, B, C)
+GSOHC_FIELDS(Reason, A, B, C, D)
+GSOHC_FIELDS(Refusal, A, B, C, D)
 GSOHC_FIELDS(Report, A, B, C)
 #undef GSOHC_FIELDS
 

@@ -32,7 +32,11 @@ static void forEachPath(Report &Conclusions,
     VisitAll(Found.Companions);
   }
   for (Refusal &Refused : Conclusions.Refusals)
-    VisitAll(Refused.Reasons);
+    for (Reason &Why : Refused.Reasons) {
+      Visit(Why.Where.Path);
+      if (Why.Origin)
+        Visit(Why.Origin->Where.Path);
+    }
 }
 
 /// A link is its stamp, then "HASH PATH" for each input. No path holds a NUL.

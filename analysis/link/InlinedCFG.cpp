@@ -71,12 +71,8 @@ bool InlinedCFG::callsThroughPointer(NodeId Id) const {
 }
 
 std::optional<int64_t> InlinedCFG::settingAt(NodeId Id) const {
-  const Node &N = Nodes[Id];
-  if (N.Kind != OperationKind::Branch ||
-      !N.Op->has(OperationFlag::Configured) || !N.Op->Operands.empty() ||
-      N.Op->Targets.size() < 2)
-    return std::nullopt;
-  return N.Op->Immediate;
+  const Operation &Op = *Nodes[Id].Op;
+  return Op.selectsBuild() ? std::optional(Op.Immediate) : std::nullopt;
 }
 
 CallChain InlinedCFG::chainOf(NodeId Id) const {
@@ -133,7 +129,7 @@ void InlinedCFG::addThrowEdges(NodeId Id) {
   if ((Thrower.Kind != OperationKind::Throw &&
        Thrower.Kind != OperationKind::Unknown &&
        !Thrower.Op->has(OperationFlag::MayThrow)) ||
-      Thrower.Op->has(OperationFlag::ChecksStatus))
+      Thrower.Op->has(OperationFlag::ChecksStatus | OperationFlag::NeverThrows))
     return;
   SmallSetVector<NodeId, 8> Frames;
   Frames.insert(Id);
@@ -237,6 +233,12 @@ BitVector InlinedCFG::reach(ArrayRef<NodeId> Seeds,
 
 bool InlinedCFG::isInCycle(NodeId Id) const {
   return reach(Nodes[Id].Predecessors, &Node::Predecessors).test(Id);
+}
+
+NodeId InlinedCFG::inUserCode(NodeId Id) const {
+  while (!instanceOf(Id).code().isUserCode() && instanceOf(Id).Call != NoId)
+    Id = instanceOf(Id).Call;
+  return Id;
 }
 
 NodeId InlinedCFG::ancestorIn(NodeId Id, InstanceId In) const {

@@ -108,6 +108,9 @@ public:
   llvm::BitVector reach(llvm::ArrayRef<NodeId> Seeds,
                         llvm::SmallVector<NodeId, 2> Node::*Edges,
                         NodeId End = NoId) const;
+  /// The node itself, or for library code the call in the user's that leads to
+  /// it.
+  NodeId inUserCode(NodeId Id) const;
   /// The node of instance \p In that \p Id runs under, or NoId.
   NodeId ancestorIn(NodeId Id, InstanceId In) const;
 

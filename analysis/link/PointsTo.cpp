@@ -133,7 +133,10 @@ void PointsTo::apply(NodeId At) {
     for (const Operand &O : N.Op->Operands)
       for (const Range &R : ranges(At, O))
         Objects[R.Start.Object].Kind |= MemoryKind::Pinned;
-  if (N.Kind >= OperationKind::Launch && N.Kind <= OperationKind::Fill)
+  if (is_contained({OperationKind::Launch, OperationKind::Library,
+                    OperationKind::HostFunction, OperationKind::Copy,
+                    OperationKind::Fill},
+                   N.Kind))
     applyDeviceWrites(At);
 }
 

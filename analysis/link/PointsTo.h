@@ -62,6 +62,8 @@ public:
   llvm::SmallVector<Range, 2> deviceRanges(NodeId At, const Operand &O) const;
   /// The same for what a kernel reaches without an argument.
   llvm::SmallVector<Range, 2> implicitRanges(NodeId At) const;
+  /// Adds the objects that the pointers in \p Ranges lead to.
+  void addReachable(llvm::SmallVectorImpl<Range> &Ranges) const;
   /// What the program's exit handlers may use.
   llvm::ArrayRef<Range> usedAtExit() const { return UsedAtExit; }
   /// What the device code that a node queues may do.
@@ -76,7 +78,6 @@ private:
   void applyDeviceWrites(NodeId At);
 
   Contents load(const Contents &Address, int64_t Size, bool AsPointer) const;
-  void addReachable(llvm::SmallVectorImpl<Range> &Ranges) const;
   void store(const Range &To, const Contents &Stored);
   void copy(const Range &To, const Range &From);
   void escape(const Contents &Pointers);

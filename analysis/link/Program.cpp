@@ -8,14 +8,13 @@ using namespace llvm;
 
 namespace gsohc {
 
-Program::Program(ArrayRef<Unit> Units, View Seen) : Units(Units), Seen(Seen) {
+Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
+    : Units(Units), Seen(Seen), Policy(Policy) {
   // Where the units disagree, the more careful setting holds.
   Options.KeepCheckedSyncs =
       any_of(Units, [](const Unit &U) { return U.Options.KeepCheckedSyncs; });
-  for (const auto Permits :
-       {&Settings::ConcurrentManagedAccess, &Settings::AssumesNoOtherBuilds})
-    Options.*Permits =
-        all_of(Units, [&](const Unit &U) { return U.Options.*Permits; });
+  Options.ConcurrentManagedAccess = all_of(
+      Units, [](const Unit &U) { return U.Options.ConcurrentManagedAccess; });
   for (const Unit &First : Units.take_front())
     copy_if(First.Options.Switches, std::back_inserter(Options.Switches),
             [&](const std::string &Switch) {
@@ -108,7 +107,8 @@ void Program::findRoots() {
   for (Definition &D : Definitions)
     for (const Operation &Op : D.Code.Operations) {
       if ((Op.blocks() ||
-           (Op.Kind >= OperationKind::Launch && D.Code.isUserCode())) &&
+           (isCudaCall(Op.Kind) && Op.Kind != OperationKind::Runtime &&
+            D.Code.isUserCode())) &&
           !std::exchange(D.UsesDevice, true))
         Users.push_back(&D);
       for (const Definition *Callee : callees(D, Op))

@@ -28,6 +28,10 @@ enum class View {
   Headers
 };
 
+/// What to make of the things that only a fix has to allow for: where a fault
+/// is reported, and what unseen callers do around a function.
+enum class Doubts { Refuse, Ignore };
+
 struct Definition {
   UnitId UnitIndex;
   const Unit &Owner;
@@ -58,9 +62,11 @@ struct LinkedGlobal {
 
 class Program {
 public:
-  Program(llvm::ArrayRef<Unit> Units, View Seen);
+  Program(llvm::ArrayRef<Unit> Units, View Seen,
+          Doubts Policy = Doubts::Refuse);
 
   View view() const { return Seen; }
+  bool ignoresDoubts() const { return Policy == Doubts::Ignore; }
   const Settings &options() const { return Options; }
   /// Whether an exit handler may read a clock or run unseen code.
   bool isExitObserved() const { return IsExitObserved; }
@@ -96,6 +102,7 @@ private:
 
   llvm::ArrayRef<Unit> Units;
   View Seen;
+  Doubts Policy;
   Settings Options;
   bool IsExitObserved = false;
   unsigned NumMains = 0;

@@ -44,6 +44,25 @@ void BodyLowering::addArguments(CallSite &Call,
   }
 }
 
+/// Whether a callee that is out of sight promises to turn numbers into a
+/// number.
+static bool computesOnly(const CallSite &Call) {
+  return Call.Callee && !Call.Callee->isDefined() &&
+         Call.Callee->hasAttr<ConstAttr>() && Call.Result->isArithmeticType() &&
+         all_of(Call.Arguments, [](const Argument &Passed) {
+           return Passed.Type->isRealFloatingType() ||
+                  Passed.Type->isSpecificBuiltinType(BuiltinType::Int) ||
+                  Passed.Type->isSpecificBuiltinType(BuiltinType::UInt);
+         });
+}
+
+static bool neverThrows(const FunctionDecl &Callee) {
+  const auto *Type = Callee.getType()->getAs<FunctionProtoType>();
+  return Callee.hasAttr<NoThrowAttr>() ||
+         (Type && !isUnresolvedExceptionSpec(Type->getExceptionSpecType()) &&
+          Type->isNothrow());
+}
+
 ValueId BodyLowering::call(const CallSite &Call) {
   if (lowerOtherCallee(Call)) {
     CallSite Own = Call;
@@ -63,6 +82,8 @@ ValueId BodyLowering::call(const CallSite &Call) {
   };
   if (Row && none_of(enumerate(Call.Arguments), Exceeds))
     return callApi(*Row, Call);
+  if (!Row && computesOnly(Call))
+    return Out.number();
   if (!Row)
     return callBody(Call);
   CallSite Unseen = Call;
@@ -95,6 +116,8 @@ ValueId BodyLowering::callBody(const CallSite &Call) {
   const OperationId Id =
       Out.emit(OperationKind::Call, std::move(Used), Call.Flags);
   if (Call.Callee) {
+    if (neverThrows(*Call.Callee))
+      Out.Code.Operations[Id].Flags |= OperationFlag::NeverThrows;
     if (Defined)
       DirectCalls.push_back({Id, Call.Callee, Call.Name});
     else

@@ -69,7 +69,8 @@ void BodyLowering::addInitializer(const VarDecl &Global) {
     endFullExpression();
   }
   if (Owner.PP.isUsedByInactiveFunction(Global.getName()))
-    Out.emit(OperationKind::Compute, {{Role::Captured, Address}});
+    Out.emit(OperationKind::Compute, {{Role::Captured, Address}},
+             OperationFlag::Inactive);
 }
 
 void BodyLowering::initialize(ValueId Address, QualType T, const Expr *Init) {

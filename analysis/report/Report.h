@@ -11,20 +11,17 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace gsohc {
 
-/// Follows the name of a function in the note on a limit.
-constexpr llvm::StringLiteral IsPastLimit =
-    "is too large to analyze; only the functions that it calls are";
-
 struct Location {
   std::string Path;
   uint32_t Offset = 0;
 
-  bool operator==(const Location &) const = default;
+  auto operator<=>(const Location &) const = default;
 };
 
 /// Replaces Length bytes. Length is never zero: clang-apply-replacements
@@ -61,13 +58,23 @@ inline void addOnce(std::vector<Finding> &Findings, Finding Added) {
     Findings.push_back(std::move(Added));
 }
 
-/// Why a blocking call stays where it is.
+/// Why one of the fixes that were considered is refused.
+struct Reason {
+  /// What stands in the way.
+  Location Where;
+  std::string Message;
+  std::string Code;
+  /// Where the obstacle arose, if that is elsewhere.
+  std::optional<Note> Origin;
+};
+
+/// Why a wait, a copy, an allocation or a free stays where it is.
 struct Refusal {
-  /// The statement that blocks, and its length.
+  /// The statement, and its length.
   Location Where;
   uint32_t Length = 0;
-  /// Each note names a fix that was considered, and points at what prevents it.
-  std::vector<Note> Reasons;
+  std::vector<Reason> Reasons;
+  bool Blocks = false;
 };
 
 /// The conclusions that one translation unit is to report. Those in a header

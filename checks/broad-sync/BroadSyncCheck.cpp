@@ -63,7 +63,7 @@ static bool tryStream(FixPlanner &Fixes, const SourceFunction &Body,
       if (const NodeId Other = findBystander(Root, Wait, Namer);
           Other != NoId && hasWorkAfter(Root, Wait))
         Planned.Notes.push_back(
-            Fixes.explain(Root, {Other, "this could keep running"}));
+            Fixes.note(Root, Other, "this could keep running"));
 
     const StringRef Name = spellHandle(Body, Context, Namer, Role::Stream, Wait,
                                        Context.statementOf(Wait));
@@ -84,7 +84,7 @@ static bool tryStream(FixPlanner &Fixes, const SourceFunction &Body,
     return false;
 
   WaitRemovalTrial Trial(Fixes, Body, Waits);
-  if (std::optional<Note> Blocked = Trial.bypass([&](size_t Index) {
+  if (std::optional<Objection> Blocked = Trial.bypass([&](size_t Index) {
         const SpanEffects &Made = Waits.EffectsByContext[Index];
         return Substitute{.At = Made.Blocking.front(),
                           .Check = Made.Check,

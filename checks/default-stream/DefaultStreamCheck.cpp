@@ -109,8 +109,8 @@ static void planForgottenStreams(FixPlanner &Fixes, RootAnalysis &Root) {
             "; it serializes blocking streams, and races with non-blocking "
             "ones"};
     if (Earlier != NoId)
-      Planned.Notes.push_back(Fixes.explain(
-          Root, {Earlier, "this may use the same memory, on a stream"}));
+      Planned.Notes.push_back(Fixes.note(
+          Root, Earlier, "this may use the same memory, on a stream"));
     if (const ApiText *Text = Here->Context.textOf(Id);
         AddsStreams && IsPlain && Text && !Text->WithStream.empty() &&
         all_of(Here->Body.Definitions, [&](const Definition *D) {
@@ -118,7 +118,7 @@ static void planForgottenStreams(FixPlanner &Fixes, RootAnalysis &Root) {
         }))
       Planned.Edits.push_back(Here->Body.Source.replace(
           Text->Slot, fillIn(Text->WithStream, Candidates.front())));
-    if (!Planned.Edits.empty() && Here->Body.Frozen.empty())
+    if (!Planned.Edits.empty() && !Here->Body.isFrozen())
       Fixes.Restreamed.insert(&Here->Body);
     Fixes.warn(Here->Body, std::move(Planned));
   }

@@ -52,8 +52,11 @@ findOnAllPaths(const InlinedCFG &Graph, NodeId Start,
   return Found;
 }
 
+/// If there is none, \p Needed says why.
 static std::optional<Excuse> findExcuse(const FixPlanner &Fixes,
-                                        const RootAnalysis &Root, NodeId At) {
+                                        const RootAnalysis &Root, NodeId At,
+                                        Obstacle &Needed) {
+  Needed = {At, Cause::UnclearCopy};
   const std::optional<Transfer> Copy = Transfer::of(Root, At);
   if (!Copy || Fixes.Copies.contains({&Root, At}))
     return std::nullopt;
@@ -88,16 +91,22 @@ static std::optional<Excuse> findExcuse(const FixPlanner &Fixes,
                : Verdict::GoOn;
   };
 
+  NodeId Last = At;
   Excuse Found{&Root, At, Fate::Repeats,
-               findOnAllPaths(Root.Graph, At, &Node::Predecessors, Provides)};
+               findOnAllPaths(Root.Graph, At, &Node::Predecessors,
+                              [&](NodeId Id) { return Provides(Last = Id); })};
   if (Found.Others.empty())
     Found = {&Root, At, Fate::Overwritten,
              findOnAllPaths(Root.Graph, At, &Node::Successors, Overwrites)};
-  // Where no kernel has a use for the bytes, copying them is the purpose.
-  if (Found.Others.empty() || !Copy->isUndisturbed() ||
-      none_of(Root.InFlight.work(),
-              [&](NodeId Id) { return Copy->servesKernel(Id); }))
+  if (Found.Others.empty())
+    Needed = {Last, Cause::BytesMayDiffer};
+  if (Found.Others.empty() || !Copy->isUndisturbed())
     return std::nullopt;
+  if (none_of(Root.InFlight.work(),
+              [&](NodeId Id) { return Copy->servesKernel(Id); })) {
+    Needed.Why = Cause::CopyIsPurpose;
+    return std::nullopt;
+  }
   return Found;
 }
 
@@ -125,21 +134,19 @@ static std::optional<Edit> replaceByWait(const FixPlanner &Fixes,
 }
 
 /// Gives \p Planned its edit. Returns what prevents one.
-static std::optional<Note> planFix(FixPlanner &Fixes,
-                                   const SourceFunction &Body,
-                                   const BlockingSpan &Calls,
-                                   ArrayRef<Excuse> Excuses, Finding &Planned) {
-  if (const StringRef Why = whyNeeded(Fixes, Body, Calls); !Why.empty())
-    return Note{Planned.Where, Why.str()};
+static std::optional<Objection>
+planFix(FixPlanner &Fixes, const SourceFunction &Body,
+        const BlockingSpan &Calls, ArrayRef<Excuse> Excuses, Finding &Planned) {
+  if (const Cause Why = whyNeeded(Fixes, Body, Calls); Why != Cause::None)
+    return Objection{Planned.Where, Why};
   for (const Excuse &E : Excuses)
     for (const NodeId Other : E.Others)
       if (!E.Root->Statuses.handling(Other).satisfies(
               E.Root->Statuses.handling(E.Copy)))
-        return Fixes.explain(*E.Root,
-                             {Other, "this call is not checked alike"});
+        return Fixes.explain(*E.Root, {Other, Cause::CheckedDifferently});
 
   WaitRemovalTrial Trial(Fixes, Body, Calls);
-  std::optional<Note> Blocked =
+  std::optional<Objection> Blocked =
       Trial.bypass([](size_t) { return Substitute(); });
   if (!Blocked) {
     Planned.Edits = eraseStatements(Fixes, Body, Calls.Where);
@@ -149,7 +156,7 @@ static std::optional<Note> planFix(FixPlanner &Fixes,
                  replaceByWait(Fixes, Body, Calls)) {
     Planned.Edits.push_back(*Wait);
     Planned.Notes.push_back(
-        {Blocked->Where, "its wait stays: " + Blocked->Message});
+        {Blocked->Where, "its wait stays: " + Blocked->message()});
     return std::nullopt;
   }
   return Blocked;
@@ -160,9 +167,14 @@ static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,
   SmallVector<Excuse, 1> Excuses;
   for (auto [Context, Made] : zip(Body.Contexts, Calls.EffectsByContext))
     for (const NodeId Id : Made.Blocking) {
-      std::optional<Excuse> Found = findExcuse(Fixes, *Context.Root, Id);
-      if (!Found || (!Excuses.empty() && Found->Why != Excuses.front().Why))
+      Obstacle Needed;
+      std::optional<Excuse> Found =
+          findExcuse(Fixes, *Context.Root, Id, Needed);
+      if (!Found || (!Excuses.empty() && Found->Why != Excuses.front().Why)) {
+        Fixes.refuse(Body, Calls.Where, "deleted",
+                     Fixes.explain(*Context.Root, Needed));
         return false;
+      }
       Excuses.push_back(std::move(*Found));
     }
   // Two runs of the same text must not excuse each other.
@@ -182,10 +194,10 @@ static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,
   Planned.Notes.push_back({Fixes.locate(*First.Root, First.Others.front()),
                            Repeats ? "this copy made the two sides equal"
                                    : "this call overwrites it"});
-  if (const std::optional<Note> Blocked =
+  if (const std::optional<Objection> Blocked =
           planFix(Fixes, Body, Calls, Excuses, Planned)) {
     Planned.Notes.push_back(
-        {Blocked->Where, "there is no fix: " + Blocked->Message});
+        {Blocked->Where, "there is no fix: " + Blocked->message()});
     Fixes.refuse(Body, Calls.Where, "deleted", *Blocked);
   }
   Fixes.warn(Body, std::move(Planned));

@@ -24,11 +24,11 @@ public:
 
 private:
   bool isWasted(CallContext Context, NodeId At) const;
-  StringRef whyNotCrossed(CallContext Context, const Transfer &Copy,
-                          NodeId Id) const;
-  std::optional<Note> whyBound(const BlockingSpan &Calls,
-                               const LoopNest &Nest) const;
-  std::optional<Note> tryLeaving(const BlockingSpan &Calls);
+  Cause whyNotCrossed(CallContext Context, const Transfer &Copy,
+                      NodeId Id) const;
+  std::optional<Objection> whyBound(const BlockingSpan &Calls,
+                                    const LoopNest &Nest) const;
+  std::optional<Objection> tryLeaving(const BlockingSpan &Calls);
   void consider(StatementId Id);
   Finding describe(StatementId Id) const;
 
@@ -68,12 +68,12 @@ bool CopyPlanner::isWasted(CallContext Context, NodeId At) const {
 
 /// Why the first or the last run of the copy must not change places with a
 /// node.
-StringRef CopyPlanner::whyNotCrossed(CallContext Context, const Transfer &Copy,
-                                     NodeId Id) const {
+Cause CopyPlanner::whyNotCrossed(CallContext Context, const Transfer &Copy,
+                                 NodeId Id) const {
   const RootAnalysis &Root = *Context.Root;
   const Node &N = Root.Graph[Id];
   if (Copy.touchesTarget(Id) || Copy.writesSource(Id))
-    return "this uses the same memory";
+    return Cause::SameMemory;
   if (Fixes.DeletedNodes.contains({&Root, Id}))
     return {};
   // Work on its own stream has nothing to wait for that the copy has not.
@@ -85,16 +85,16 @@ StringRef CopyPlanner::whyNotCrossed(CallContext Context, const Transfer &Copy,
   if (!IsHarmless &&
       (usesStream(N) || N.Op->blocks() || N.Op->has(OperationFlag::MayBlock) ||
        N.Kind == OperationKind::WaitEvent || N.Kind == OperationKind::Register))
-    return "this call is ordered against it";
+    return Cause::OrderedAgainst;
   return {};
 }
 
-std::optional<Note> CopyPlanner::whyBound(const BlockingSpan &Calls,
-                                          const LoopNest &Nest) const {
+std::optional<Objection> CopyPlanner::whyBound(const BlockingSpan &Calls,
+                                               const LoopNest &Nest) const {
   for (auto [Context, Made] : zip(Body.Contexts, Calls.EffectsByContext)) {
     if (Made.Nodes.empty())
       continue;
-    if (std::optional<Note> Bound =
+    if (std::optional<Objection> Bound =
             Nest.whyValuesAreBound(Fixes, Context, Made.plumbing()))
       return Bound;
     for (const NodeId Id : Body.nodes(Context, Loop)) {
@@ -108,36 +108,32 @@ std::optional<Note> CopyPlanner::whyBound(const BlockingSpan &Calls,
           N.Kind == OperationKind::Jump && N.Op->Immediate != NoId;
       if (mayDivert(Context, Id) && (Nest.runs(Side::Ahead, Context, Id) ||
                                      (Where == Side::Behind && !StaysInLoop)))
-        return Fixes.explain(*Context.Root,
-                             {Id, "control may leave from here"});
+        return Fixes.explain(*Context.Root, {Id, Cause::LeavesLoop});
       if (Nest.runs(Where, Context, Id))
         for (const NodeId Copy : Made.Blocking)
-          if (const StringRef Why = whyNotCrossed(
+          if (const Cause Why = whyNotCrossed(
                   Context, *Transfer::of(*Context.Root, Copy), Id);
-              !Why.empty())
+              Why != Cause::None)
             return Fixes.explain(*Context.Root, {Id, Why});
     }
   }
   return std::nullopt;
 }
 
-std::optional<Note> CopyPlanner::tryLeaving(const BlockingSpan &Calls) {
+std::optional<Objection> CopyPlanner::tryLeaving(const BlockingSpan &Calls) {
   const LoopNest Nest(Body, Calls.Where, Loop);
   const std::optional<std::string> Guard = Nest.findGuard(Where);
-  for (const StringRef Why :
-       {whyNeeded(Fixes, Body, Calls), Nest.whyTextIsBound(),
-        StringRef(Leaving.hasRoom()
-                      ? ""
-                      : "there is no place for it next to this loop"),
-        StringRef(Guard ? ""
-                        : "there is no telling whether this loop runs it")})
-    if (!Why.empty())
-      return Note{Body.Source.at(Body[Loop].Begin), Why.str()};
-  if (std::optional<Note> Bound = whyBound(Calls, Nest))
+  if (const Cause Why =
+          firstOf({whyNeeded(Fixes, Body, Calls), Nest.whyTextIsBound(),
+                   Leaving.hasRoom() ? Cause::None : Cause::NoRoom,
+                   Guard ? Cause::None : Cause::LoopMayNotRun});
+      Why != Cause::None)
+    return Objection{Body.Source.at(Body[Loop].Begin), Why};
+  if (std::optional<Objection> Bound = whyBound(Calls, Nest))
     return Bound;
 
   WaitRemovalTrial Trial(Fixes, Body, Calls);
-  if (std::optional<Note> Blocked = Trial.bypass([&](size_t Index) {
+  if (std::optional<Objection> Blocked = Trial.bypass([&](size_t Index) {
         const SpanEffects &Made = Calls.EffectsByContext[Index];
         return Where == Side::Ahead
                    ? Substitute()
@@ -170,7 +166,7 @@ Finding CopyPlanner::describe(StatementId Id) const {
 void CopyPlanner::consider(StatementId Id) {
   const std::optional<BlockingSpan> Calls =
       findBlockingSpanFrom(Body, Id, &Operation::copies);
-  std::optional<Note> Blocked;
+  std::optional<Objection> Blocked;
   if (Calls && Calls->blocks() &&
       all_of(zip(Body.Contexts, Calls->EffectsByContext),
              [&](const auto &Pair) {
@@ -197,12 +193,10 @@ void CopyPlanner::consider(StatementId Id) {
         repeatsToMeasure(Body, Context, Loop))
       return;
     if (!Blocked)
-      Blocked = Fixes.explain(
-          *Context.Root,
-          {Wasted, "this copy is part of a larger statement or function"});
+      Blocked = Fixes.explain(*Context.Root, {Wasted, Cause::PartOfLargerCode});
   }
   Planned.Notes.push_back(
-      {Blocked->Where, "there is no fix: " + Blocked->Message});
+      {Blocked->Where, "there is no fix: " + Blocked->message()});
   Fixes.warn(Body, std::move(Planned));
 }
 

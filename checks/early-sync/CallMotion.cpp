@@ -34,19 +34,19 @@ Snippet CallMotion::text() const {
   return All;
 }
 
-StringRef CallMotion::bindLocals() {
+Cause CallMotion::bindLocals() {
   if (In != Home)
     return {};
   if (Home->Definitions.size() > 1 && Home->Def.Code.IsTemplate)
-    return "its function has several instantiations";
+    return Cause::SeveralInstantiations;
   for (const Span Member : Members)
     for (const StatementId Id : Home->statements(Member)) {
       const Statement &S = (*Home)[Id];
       if (!S.Portable || !S.Declares.empty())
-        return "it does not mean the same in another function";
+        return Cause::NotPortable;
       for (const LocalUse &Use : S.Portable->Locals) {
         if (!Use.IsByValue)
-          return "it needs a local variable itself, not just its value";
+          return Cause::NeedsLocal;
         if (none_of(Bindings, [&](const Binding &B) {
               return B.Original == Use.Variable;
             }))
@@ -78,25 +78,25 @@ static bool mayHide(const Function &Code, StringRef Name) {
          });
 }
 
-StringRef CallMotion::whyNotPortable(const SourceFunction &To) const {
-  if (!To.Frozen.empty())
+Cause CallMotion::whyNotPortable(const SourceFunction &To) const {
+  if (To.isFrozen())
     return To.Frozen;
   const Function &From = Home->Def.Code;
   for (const Span Member : Members)
     for (const StatementId Id : Home->statements(Member))
       for (const Definition *Def : To.Definitions) {
         if (!(*Home)[Id].Portable)
-          return "it does not mean the same in another function";
+          return Cause::NotPortable;
         for (const Position Need : (*Home)[Id].Portable->Needs) {
           if (!isVisible(Need, Home->Def.Owner, *Def))
-            return "a name that it uses is not declared there";
+            return Cause::UndeclaredThere;
           if (!Home->Def.Owner.Files[Need.File].IsLibrary &&
               Def->Code.Scope != From.Scope)
-            return "a name that it uses may mean something else there";
+            return Cause::OtherMeaningThere;
         }
         for (const std::string &Name : (*Home)[Id].Portable->Names)
           if (mayHide(Def->Code, Name))
-            return "a name that it uses means something else there";
+            return Cause::OtherMeaningThere;
       }
   // A macro's own variable must not capture an argument.
   for (const Binding &Bound : Bindings)
@@ -106,11 +106,11 @@ StringRef CallMotion::whyNotPortable(const SourceFunction &To) const {
           none_of(Bindings, [&](const Binding &B) {
             return From.Variables[B.Original] == Bound.Name;
           }))
-        return "a name that it uses means something else there";
+        return Cause::OtherMeaningThere;
   // Stream 0 and the failure path have to mean the same too.
   for (const MoveState &Move : MoveStates)
     if (!Move.isPortableTo(To))
-      return "its check or its default stream may differ there";
+      return Cause::OtherCheckThere;
   return {};
 }
 
@@ -136,11 +136,11 @@ static const CallText *findCallText(CallContext Caller, NodeId Call) {
   return It == Calls.end() ? nullptr : &*It;
 }
 
-StringRef CallMotion::leaveThrough(const SourceFunction &Caller,
-                                   StatementId Site, const CallMotion &Callee) {
+Cause CallMotion::leaveThrough(const SourceFunction &Caller, StatementId Site,
+                               const CallMotion &Callee) {
   if (Site == NoId || !Caller.isInBlock(Site) ||
       Caller[Site].Kind != StatementKind::Simple)
-    return "a call of its function is not a statement in a block";
+    return Cause::CallNotAStatement;
   In = &Caller;
   After = Site;
   MoveStates.clear();
@@ -154,14 +154,14 @@ StringRef CallMotion::leaveThrough(const SourceFunction &Caller,
       continue;
     const CallText *Text = findCallText(Move.At, Call);
     if (!Text || Root.Graph[Call].Callees.size() != 1)
-      return "a call of its function is not written out";
+      return Cause::CallNotWritten;
     const SmallVector<NodeId> Nodes = Caller.nodes(Move.At, Site);
     for (auto [Bound, Before] : zip(Bindings, Callee.Bindings)) {
       const size_t Index = Before.Current - Function::FirstParameter;
       if (Index >= Text->Variables.size() || Text->Variables[Index] == NoId ||
           Move.At.code().Variables[Text->Variables[Index]] ==
               Function::Unspellable)
-        return "a caller has no name for a value that it uses";
+        return Cause::UnnamedArgument;
       Bound.Current = Text->Variables[Index];
       Bound.Name = Move.At.code().Variables[Bound.Current];
       const ObjectId Parameter = Root.Memory.variable(Left.In, Before.Current);
@@ -174,35 +174,36 @@ StringRef CallMotion::leaveThrough(const SourceFunction &Caller,
           });
       if (!keepsValue(Root, Nodes, Parameter) ||
           (!IsArray && !keepsValue(Root, Nodes, Argument)))
-        return "a value that it uses changes during the call";
+        return Cause::ArgumentChanges;
       Move.rebind(Parameter, IsArray ? PointsTo::Static : Argument);
     }
     MoveStates.push_back(std::move(Move));
   }
   if (MoveStates.size() != Caller.Contexts.size())
-    return "its function is not called exactly once there";
+    return Cause::CalledRepeatedly;
   return whyNotPortable(Caller);
 }
 
-std::optional<Note>
+std::optional<Objection>
 CallMotion::leaveForCallers(const FixPlanner &Fixes,
                             std::vector<CallMotion> &AtCallers) const {
-  auto Because = [](const SourceFunction &Body, StatementId Id, StringRef Why) {
-    return Note{Body.Source.at(Body[Id == NoId ? 0 : Id].Begin), Why.str()};
+  auto Because = [](const SourceFunction &Body, StatementId Id, Cause Why) {
+    return Objection{Body.Source.at(Body[Id == NoId ? 0 : Id].Begin), Why};
   };
   if (any_of(In->Definitions, [](const Definition *D) { return D->IsRoot; }) ||
       any_of(In->Calls, [](const auto &Site) { return !Site.first; }) ||
       any_of(MoveStates, [](const MoveState &Move) {
         return Move.At.instance().IsShared || Move.At.instance().Call == NoId;
       }))
-    return Because(*In, 0, "not all callers of this function are known");
+    return Objection{In->Source.at((*In)[0].Begin), Cause::UnknownCallers,
+                     "'" + In->Def.Name.Name + "'"};
   CallMotion Leaving = *this;
-  if (const StringRef Why = Leaving.bindLocals(); !Why.empty())
+  if (const Cause Why = Leaving.bindLocals(); Why != Cause::None)
     return Because(*Home, Members.front().First, Why);
   for (const auto &[Caller, Site] : In->Calls) {
     CallMotion &Arrived = AtCallers.emplace_back(Leaving);
-    if (const StringRef Why = Arrived.leaveThrough(*Caller, Site, Leaving);
-        !Why.empty())
+    if (const Cause Why = Arrived.leaveThrough(*Caller, Site, Leaving);
+        Why != Cause::None)
       return Because(*Caller, Site, Why);
     for (MoveState &Move : Arrived.MoveStates)
       if (std::optional<Obstacle> Found = Move.advance(Move.At.end(Site)))
@@ -211,9 +212,9 @@ CallMotion::leaveForCallers(const FixPlanner &Fixes,
   return std::nullopt;
 }
 
-StringRef CallMotion::bindParameters(const SourceFunction &Callee,
-                                     const CallText &Call,
-                                     const FixPlanner &Fixes) {
+Cause CallMotion::bindParameters(const SourceFunction &Callee,
+                                 const CallText &Call,
+                                 const FixPlanner &Fixes) {
   SmallVector<std::string> Arguments, Parameters;
   bool NeedsTypes = false;
   for (Binding &Bound : Bindings) {
@@ -235,7 +236,7 @@ StringRef CallMotion::bindParameters(const SourceFunction &Callee,
       continue;
     }
     if (Bound.AsParameter.empty())
-      return "the type of a value that it uses cannot be written there";
+      return Cause::UnspellableType;
     NeedsTypes |= !Bound.IsBuiltIn;
     Arguments.push_back(Bound.Name);
     const std::string Stem = Bound.Name;
@@ -267,11 +268,11 @@ StringRef CallMotion::bindParameters(const SourceFunction &Callee,
   for (const auto &[Owner, Declared] :
        Fixes.program().declarations(Callee.Definitions)) {
     if (!Declared->IsExtensible)
-      return "parameters cannot be added to this function";
+      return Cause::FixedSignature;
     for (const ListEnd &End : Declared->Declarations) {
       // Another declaration may not see the types that the definition does.
       if (NeedsTypes && (Declared->Declarations.size() > 1 || !Declared->Host))
-        return "a declaration of this function may not see the types";
+        return Cause::UnspellableType;
       Extend(*Owner, End, Parameters);
     }
   }
@@ -279,41 +280,42 @@ StringRef CallMotion::bindParameters(const SourceFunction &Callee,
   return {};
 }
 
-std::optional<Note> CallMotion::enterCallee(const FixPlanner &Fixes,
-                                            StatementId Through, size_t Call) {
+std::optional<Objection> CallMotion::enterCallee(const FixPlanner &Fixes,
+                                                 StatementId Through,
+                                                 size_t Call) {
   const Location Site = In->Source.at((*In)[Through].Begin);
   const SourceFunction *Callee = nullptr;
   const CallText Text = (*In)[Through].Calls[Call];
   for (MoveState &Move : MoveStates) {
     const auto &Calls = Move.At.code().Statements[Through].Calls;
     if (Call >= Calls.size())
-      return Note{Site, "this calls different functions"};
+      return Objection{Site, Cause::SeveralCallees};
     const Node &N =
         Move.At.Root->Graph[Move.At.instance().First + Calls[Call].Call];
     if (N.Callees.size() != 1 || N.Rank == NoId)
-      return Note{Site, "this calls different functions"};
+      return Objection{Site, Cause::SeveralCallees};
     Move.At.In = N.Callees.front();
     const SourceFunction *Entered = Fixes.bodyOf(*Move.At.instance().Def);
     if (!Entered || (Callee && Callee != Entered) ||
         Move.At.instance().IsShared)
-      return Note{Site, "this calls different functions"};
+      return Objection{Site, Cause::SeveralCallees};
     Callee = Entered;
   }
-  if (!Callee->Frozen.empty())
-    return Note{Site, Callee->Frozen.str()};
-  StringRef Why = "the function may have other callers";
+  if (Callee->isFrozen())
+    return Objection{Site, Callee->Frozen};
+  Cause Why = Cause::UnknownCallers;
   if (Callee->Calls.size() == 1 &&
       Callee->Contexts.size() == MoveStates.size() &&
       none_of(Callee->Definitions,
               [](const Definition *D) { return D->IsRoot; }))
-    Why = Callee->Def.Code.AcceptsCalls ? bindLocals()
-                                        : "the function cannot take the call";
-  if (Why.empty())
+    Why = Callee->Def.Code.AcceptsCalls ? bindLocals() : Cause::TakesNoCalls;
+  if (Why == Cause::None)
     Why = bindParameters(*Callee, Text, Fixes);
-  if (Why.empty())
+  if (Why == Cause::None)
     Why = whyNotPortable(*Callee);
   In = Callee;
-  return Why.empty() ? std::nullopt : std::optional(Note{Site, Why.str()});
+  return Why == Cause::None ? std::nullopt
+                            : std::optional(Objection{Site, Why});
 }
 
 } // namespace gsohc

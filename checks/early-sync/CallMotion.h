@@ -42,20 +42,21 @@ struct CallMotion {
 
   /// Takes the calls from the end of its function to just behind each call of
   /// it. Returns what prevents that.
-  std::optional<Note> leaveForCallers(const FixPlanner &Fixes,
-                                      std::vector<CallMotion> &AtCallers) const;
+  std::optional<Objection>
+  leaveForCallers(const FixPlanner &Fixes,
+                  std::vector<CallMotion> &AtCallers) const;
   /// Takes it into the function that \p Call, a call in statement \p Through,
   /// runs. It is then ahead of the first statement, which After does not say.
-  std::optional<Note> enterCallee(const FixPlanner &Fixes, StatementId Through,
-                                  size_t Call);
+  std::optional<Objection> enterCallee(const FixPlanner &Fixes,
+                                       StatementId Through, size_t Call);
 
 private:
-  llvm::StringRef bindLocals();
-  llvm::StringRef whyNotPortable(const SourceFunction &To) const;
-  llvm::StringRef leaveThrough(const SourceFunction &Caller, StatementId Site,
-                               const CallMotion &Callee);
-  llvm::StringRef bindParameters(const SourceFunction &Callee,
-                                 const CallText &Call, const FixPlanner &Fixes);
+  Cause bindLocals();
+  Cause whyNotPortable(const SourceFunction &To) const;
+  Cause leaveThrough(const SourceFunction &Caller, StatementId Site,
+                     const CallMotion &Callee);
+  Cause bindParameters(const SourceFunction &Callee, const CallText &Call,
+                       const FixPlanner &Fixes);
 };
 
 } // namespace gsohc

@@ -14,9 +14,9 @@ namespace {
 struct MovePlan {
   std::vector<CallMotion> Stops;
   /// What keeps it from going further.
-  std::optional<Note> Blocked;
+  std::optional<Objection> Blocked;
   /// What keeps it out of a function in which it would gain more.
-  std::optional<Note> Missed;
+  std::optional<Objection> Missed;
 
   double gain() const {
     double Most = 0;
@@ -37,7 +37,7 @@ public:
                    unsigned Depth = 0);
 
 private:
-  std::optional<Note> cross(CallMotion &C, StatementId Next) const;
+  std::optional<Objection> cross(CallMotion &C, StatementId Next) const;
   bool absorb(CallMotion &C, StatementId Next) const;
   void exploreCallees(const CallMotion &C, StatementId Next, unsigned Depth,
                       MovePlan &Best);
@@ -52,27 +52,29 @@ static constexpr unsigned DepthLimit = 8;
 /// The work for which calls that move anyway go one statement further.
 static constexpr double StepThreshold = WorkThreshold / 16;
 
-static bool isMovable(const FixPlanner &Fixes, const SourceFunction &Body,
-                      const BlockingSpan &Calls) {
-  return Body.isInBlock(Calls.Where.First) &&
-         Body.filler(Calls.Where).empty() &&
-         !Fixes.isEdited(Body, Calls.Where) &&
-         all_of(zip(Body.Contexts, Calls.EffectsByContext),
-                [&](const auto &Pair) {
-                  const auto &[Context, Made] = Pair;
-                  return Made.Check.Kind != FailureAction::Unclear &&
-                         !(Made.Check &&
-                           Fixes.program().options().KeepCheckedSyncs &&
-                           Made.OnlyWaits) &&
-                         none_of(Made.Nodes, [&](NodeId Id) {
-                           return Fixes.ReservedNodes.contains(
-                                      {Context.Root, Id}) ||
-                                  !Context.Root->Semantics.isTrusted(Id);
-                         });
-                });
+static Cause whyNotMovable(const FixPlanner &Fixes, const SourceFunction &Body,
+                           const BlockingSpan &Calls) {
+  if (!Body.filler(Calls.Where).empty())
+    return Cause::NotInBlock;
+  if (Fixes.isEdited(Body, Calls.Where))
+    return Cause::EditedByOtherFix;
+  for (auto [Context, Made] : zip(Body.Contexts, Calls.EffectsByContext)) {
+    if (Made.Check.Kind == FailureAction::Unclear)
+      return Cause::UnclearStatus;
+    if (Made.Check && Made.OnlyWaits &&
+        Fixes.program().options().KeepCheckedSyncs)
+      return Cause::KeepCheckedSyncs;
+    if (any_of(Made.Nodes, [&](NodeId Id) {
+          return Fixes.ReservedNodes.contains({Context.Root, Id}) ||
+                 !Context.Root->Semantics.isTrusted(Id);
+        }))
+      return Cause::CrossedByOtherFix;
+  }
+  return Cause::None;
 }
 
-std::optional<Note> TargetSearch::cross(CallMotion &C, StatementId Next) const {
+std::optional<Objection> TargetSearch::cross(CallMotion &C,
+                                             StatementId Next) const {
   const SourceFunction &Body = *C.In;
   const Location Here = Body.Source.at(Body[Next].Begin);
   for (const Span Member : C.Members) {
@@ -81,7 +83,7 @@ std::optional<Note> TargetSearch::cross(CallMotion &C, StatementId Next) const {
             : any_of(C.Bindings, [&](const Binding &Bound) {
                 return is_contained(Body[Next].Declares, Bound.Name);
               }))
-      return Note{Here, "this shares a name with the call"};
+      return Objection{Here, Cause::SharesName};
   }
   SmallVector<MoveState, 1> Advanced = C.MoveStates;
   for (MoveState &Move : Advanced)
@@ -96,7 +98,7 @@ std::optional<Note> TargetSearch::cross(CallMotion &C, StatementId Next) const {
 bool TargetSearch::absorb(CallMotion &C, StatementId Next) const {
   const SourceFunction &Body = *C.Home;
   const std::optional<BlockingSpan> Calls = findBlockingSpanFrom(Body, Next);
-  if (!Calls || !isMovable(Fixes, Body, *Calls) ||
+  if (!Calls || whyNotMovable(Fixes, Body, *Calls) != Cause::None ||
       Body[Next].Region != Body[C.Members.front().First].Region ||
       all_of(Calls->EffectsByContext, [](const SpanEffects &M) {
         return M.Blocking.empty() && M.LastErrors.empty();
@@ -120,7 +122,8 @@ void TargetSearch::exploreCallees(const CallMotion &C, StatementId Next,
   const Statement &Through = (*C.In)[Next];
   for (size_t Call = 0; Call < Through.Calls.size(); ++Call) {
     CallMotion Entering = C;
-    const std::optional<Note> Refused = Entering.enterCallee(Fixes, Next, Call);
+    const std::optional<Objection> Refused =
+        Entering.enterCallee(Fixes, Next, Call);
     if (Entering.In == C.In || Entering.In->size() == 1)
       continue;
     if (Refused) {
@@ -141,7 +144,7 @@ void TargetSearch::exploreCallees(const CallMotion &C, StatementId Next,
 void TargetSearch::exploreCallers(const CallMotion &C, unsigned Depth,
                                   MovePlan &Best) {
   std::vector<CallMotion> AtCallers;
-  if (std::optional<Note> Refused = C.leaveForCallers(Fixes, AtCallers)) {
+  if (std::optional<Objection> Refused = C.leaveForCallers(Fixes, AtCallers)) {
     Best.Blocked = Refused;
     return;
   }
@@ -187,7 +190,7 @@ MovePlan TargetSearch::explore(CallMotion C, StatementId Next, Heading Where,
     }
   }
   Best.Blocked = {Body.Source.at(Body[Body[C.After].Parent].End - 1),
-                  "its block ends here"};
+                  Cause::BlockEnds};
   if (Where != Heading::Inwards && Body[C.After].Parent == 0 &&
       Depth < DepthLimit && !Body.Def.isMain())
     exploreCallers(C, Depth, Best);
@@ -268,9 +271,7 @@ static bool tryHoist(FixPlanner &Fixes, const SourceFunction &Body,
     const Location Timer = Body.Source.at(Body[Found.Timer].Begin);
     if (!OverlapsTimers) {
       Fixes.refuse(Body, Calls.Where, "overlapped",
-                   {Timer, "only this timer is in the way; the option "
-                           "cuda-early-sync.OverlapTimers passes it, and keeps "
-                           "its measurement"});
+                   {Timer, Cause::TimerInTheWay});
       return false;
     }
     Planned.Notes = {{Timer, "this timer still measures the same work"}};
@@ -301,10 +302,11 @@ static StatementId tryMove(FixPlanner &Fixes, const SourceFunction &Body,
     Start.MoveStates.emplace_back(Fixes, Context)
         .load(Made, Context.end(Calls.Where.Last));
   const Location Here = Body.Source.at(Body[Calls.Where.First].Begin);
-  if (none_of(Start.MoveStates,
-              [](const MoveState &Move) { return Move.holdsUpWork(); })) {
+  if (none_of(Start.MoveStates, [](const MoveState &Move) {
+        return Move.whyIdle() == Cause::None;
+      })) {
     Fixes.refuse(Body, Calls.Where, "moved",
-                 {Here, "no kernel is known to be running"});
+                 {Here, Start.MoveStates.front().whyIdle()});
     return NoId;
   }
 
@@ -314,11 +316,11 @@ static StatementId tryMove(FixPlanner &Fixes, const SourceFunction &Body,
   if (Chosen.Blocked)
     Planned.Notes.push_back(
         {Chosen.Blocked->Where,
-         "the call can go no further: " + Chosen.Blocked->Message});
+         "the call can go no further: " + Chosen.Blocked->message()});
   if (Chosen.Missed)
     Planned.Notes.push_back({Chosen.Missed->Where,
                              "more work could overlap inside this call, but " +
-                                 Chosen.Missed->Message});
+                                 Chosen.Missed->message()});
 
   if (!Chosen.Stops.empty()) {
     const CallMotion &First = Chosen.Stops.front();
@@ -339,8 +341,8 @@ static StatementId tryMove(FixPlanner &Fixes, const SourceFunction &Body,
   if (tryHoist(Fixes, Body, Calls, Start.MoveStates, std::move(Planned)))
     return Calls.Where.Last;
   Fixes.refuse(Body, Calls.Where, "moved past enough host work",
-               Chosen.Missed.value_or(
-                   Chosen.Blocked.value_or(Note{Here, "none follows"})));
+               Chosen.Missed.value_or(Chosen.Blocked.value_or(
+                   Objection{Here, Cause::NoHostWork})));
   return NoId;
 }
 
@@ -349,12 +351,17 @@ static void planMoves(FixPlanner &Fixes, const SourceFunction &Body) {
   if (Fixes.isWrapper(Body))
     return;
   for (StatementId Id = 1; Id < Body.size(); ++Id) {
-    if (!Body.UsesDevice[Id] || !Body.isInBlock(Id))
+    if (!Body.UsesDevice[Id] ||
+        (!Body.isInBlock(Id) && Body[Id].Kind != StatementKind::Simple))
       continue;
     const std::optional<BlockingSpan> Calls = findBlockingSpanFrom(Body, Id);
-    if (!Calls || !Calls->blocks() || !isMovable(Fixes, Body, *Calls))
+    if (!Calls || !Calls->blocks())
       continue;
-    if (const StatementId Last = tryMove(Fixes, Body, *Calls); Last != NoId)
+    if (const Cause Why = whyNotMovable(Fixes, Body, *Calls);
+        Why != Cause::None)
+      Fixes.refuse(Body, Id, "moved", {Body.Source.at(Body[Id].Begin), Why});
+    else if (const StatementId Last = tryMove(Fixes, Body, *Calls);
+             Last != NoId)
       Id = Body[Last].AfterLast - 1;
   }
 }

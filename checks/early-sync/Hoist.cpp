@@ -34,17 +34,17 @@ public:
   std::optional<Hoist> plan(Timers AtClocks);
 
   /// Why the first heavy statement that stays does so.
-  std::optional<Note> Blocked;
+  std::optional<Objection> Blocked;
 
 private:
   StatementId last() const {
     return Followers.empty() ? Calls.Where.Last : Followers.back().Id;
   }
-  std::optional<Note> whyTextStays(StatementId Id) const;
+  std::optional<Objection> whyTextStays(StatementId Id) const;
   /// Takes one call context past \p Next, and returns what bars that. \p Stays
   /// receives a reason why the statement itself cannot go.
-  std::optional<Note> follow(MoveState &Move, Follower &Next,
-                             std::optional<Note> &Stays);
+  std::optional<Objection> follow(MoveState &Move, Follower &Next,
+                                  std::optional<Objection> &Stays);
   /// Each of these fails if nothing can be hoisted past the statements.
   bool pass(StatementId Id, std::optional<Advance> Retimed = {});
   bool passStop();
@@ -83,12 +83,12 @@ hoistBarrier(const FixPlanner &Fixes, const RootAnalysis &Root, NodeId Id) {
   if (N.Kind == OperationKind::Exit || N.Kind == OperationKind::ResetDevice ||
       (N.Kind == OperationKind::Throw &&
        !N.Op->has(OperationFlag::OnExhaustion)))
-    return Obstacle{Id, "the program may end here"};
+    return Obstacle{Id, Cause::ProgramMayEnd};
   // What follows overlaps that work already, or is timed with it.
   if (usesStream(N) && !N.Op->blocks() && N.Kind != OperationKind::Fill)
-    return Obstacle{Id, "the device is used again here"};
+    return Obstacle{Id, Cause::DeviceUsedAgain};
   if (Fixes.ReservedNodes.contains({&Root, Id}))
-    return Obstacle{Id, "another fix moves code across this"};
+    return Obstacle{Id, Cause::CrossedByOtherFix};
   return Root.Semantics.barrier(Id);
 }
 
@@ -96,26 +96,26 @@ hoistBarrier(const FixPlanner &Fixes, const RootAnalysis &Root, NodeId Id) {
 static bool isQuiet(const Node &N) {
   if (N.Kind == OperationKind::Allocate)
     return static_cast<MemoryKind>(N.Op->Immediate) == MemoryKind::Pageable;
-  return N.Kind <= OperationKind::Throw;
+  return isPlainCode(N.Kind) || N.Kind == OperationKind::Throw;
 }
 
-std::optional<Note> Hoister::whyTextStays(StatementId Id) const {
+std::optional<Objection> Hoister::whyTextStays(StatementId Id) const {
   const Location Here = Body.Source.at(Body[Id].Begin);
   if (Body.adjacent(last()) != Id || Body[Id].IsFixed ||
       !Body.filler(Id).empty() ||
       Body[Id].Region != Body[Calls.Where.First].Region)
-    return Note{Here, "a directive or a label ties this to its place"};
+    return Objection{Here, Cause::TiedToPlace};
   if (Body[Id].DeclaresGuard)
-    return Note{Here, "this declares an object with a destructor"};
+    return Objection{Here, Cause::DeclaresGuard};
   if (Fixes.isEdited(Body, Id))
-    return Note{Here, "another fix changes this"};
+    return Objection{Here, Cause::EditedByOtherFix};
   if (Body.usesNamesOf(Id, Calls.Where) || Body.usesNamesOf(Calls.Where, Id))
-    return Note{Here, "this shares a name with the call"};
+    return Objection{Here, Cause::SharesName};
   return std::nullopt;
 }
 
-std::optional<Note> Hoister::follow(MoveState &Move, Follower &Next,
-                                    std::optional<Note> &Stays) {
+std::optional<Objection> Hoister::follow(MoveState &Move, Follower &Next,
+                                         std::optional<Objection> &Stays) {
   const RootAnalysis &Root = *Move.At.Root;
   auto IsRetimed = [&](NodeId At) {
     return Next.Retimed && !Fixes.ReservedNodes.contains({&Root, At}) &&
@@ -145,7 +145,7 @@ std::optional<Note> Hoister::follow(MoveState &Move, Follower &Next,
     ReservedNodes.emplace_back(&Root, At);
     if (!Stays && !IsRetimed(At) && !Next.leavesEffects()) {
       if (!isQuiet(Root.Graph[At]))
-        Stays = Fixes.explain(Root, {At, "this does more than compute"});
+        Stays = Fixes.explain(Root, {At, Cause::NotJustComputing});
       else if (const std::optional<Obstacle> Found = Move.hazard(At))
         Stays = Fixes.explain(Root, *Found);
     }
@@ -156,15 +156,14 @@ std::optional<Note> Hoister::follow(MoveState &Move, Follower &Next,
 
 bool Hoister::pass(StatementId Id, std::optional<Advance> Retimed) {
   Follower Next{.Id = Id, .Retimed = std::move(Retimed)};
-  std::optional<Note> Stays = whyTextStays(Id), Barred;
+  std::optional<Objection> Stays = whyTextStays(Id), Barred;
   for (MoveState &Move : MoveStates)
     if (!Barred)
       Barred = follow(Move, Next, Stays);
   for (const Follower &Earlier : Followers)
     if (!Barred && !Stays && !Next.leavesEffects() && !Earlier.IsFree &&
         dependsOn(Body, Next, Earlier))
-      Stays = {Body.Source.at(Body[Earlier.Id].Begin),
-               "the work depends on this"};
+      Stays = {Body.Source.at(Body[Earlier.Id].Begin), Cause::WorkDepends};
 
   const bool IsHeavy = Next.Gain >= WorkThreshold;
   if (IsHeavy && !Blocked)

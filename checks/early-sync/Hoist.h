@@ -15,7 +15,7 @@ namespace gsohc {
 struct Hoist {
   /// Empty if nothing can move. Blocked may then say what holds the work back.
   std::vector<Edit> Edits;
-  std::optional<Note> Blocked;
+  std::optional<Objection> Blocked;
   /// The heaviest statement that moves.
   StatementId Work = NoId;
   /// The first clock reading that it passes, if any.

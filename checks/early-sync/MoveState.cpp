@@ -12,11 +12,10 @@ findStretch(const RootAnalysis &Root, NodeId From, NodeId To,
             function_ref<std::optional<Obstacle>(NodeId)> Check,
             SmallVectorImpl<NodeId> &Stretch) {
   const InlinedCFG &Graph = Root.Graph;
-  const StringLiteral Diverges = "control flow parts or joins here";
   if (To == NoId)
     return Obstacle{Graph[From].Successors.empty() ? From
                                                    : Graph[From].Successors[0],
-                    Diverges};
+                    Cause::ControlFlow};
   if (To == From)
     return std::nullopt;
   SmallDenseSet<NodeId, 32> Reached;
@@ -30,7 +29,8 @@ findStretch(const RootAnalysis &Root, NodeId From, NodeId To,
   while (!Worklist.empty()) {
     const NodeId Id = Graph.order()[Worklist.extract(Worklist.begin()).value()];
     if (Id == From)
-      return Obstacle{Stretch.empty() ? From : Stretch.back(), Diverges};
+      return Obstacle{Stretch.empty() ? From : Stretch.back(),
+                      Cause::ControlFlow};
     if (std::optional<Obstacle> Found = Check(Id))
       return Found;
     Stretch.push_back(Id);
@@ -38,11 +38,11 @@ findStretch(const RootAnalysis &Root, NodeId From, NodeId To,
       ReachSuccessors(Id);
   }
   if (!Reached.contains(To))
-    return Obstacle{To, Diverges};
+    return Obstacle{To, Cause::ControlFlow};
   for (const NodeId Id : Stretch)
     for (const NodeId Before : Graph[Id].Predecessors)
       if (Before != From && (Before == To || !Reached.contains(Before)))
-        return Obstacle{Id, Diverges};
+        return Obstacle{Id, Cause::ControlFlow};
   return std::nullopt;
 }
 
@@ -53,6 +53,19 @@ static bool keepsDeviceBusy(const Node &Work) {
          Work.Kind != OperationKind::Fill && !Work.Op->blocks() &&
          !(Work.Op->has(OperationFlag::MayBlock) &&
            Work.Op->has(OperationFlag::MayThrow));
+}
+
+/// Why \p Call does not block on the work: None if it does, and nothing if the
+/// work is too slight to tell.
+static std::optional<Cause> whyNotHeldUp(const RootAnalysis &Root, NodeId Call,
+                                         WorkId Work, const OrderingState &O) {
+  if (Work == UnseenWork)
+    return Cause::OnlyUnseenWork;
+  if (Work == FinishedWork || !keepsDeviceBusy(Root.Graph[Work]))
+    return std::nullopt;
+  if (O.has(Fact::Stalled))
+    return Cause::AlreadyStalled;
+  return Root.Semantics.stalls(O, Call) ? Cause::None : Cause::NotWaiting;
 }
 
 void MoveState::load(const SpanEffects &Made, NodeId End) {
@@ -71,9 +84,9 @@ void MoveState::load(const SpanEffects &Made, NodeId End) {
     LeavesWork |= Root.Effects[Id].IsWork;
     Waits |= Kind != OperationKind::Free && !Root.Effects[Id].IsWork;
     for (const auto &[Work, O] : Root.Pending.arrivals(Id))
-      HoldsUpWork |= Work < FinishedWork && !O.has(Fact::Stalled) &&
-                     Root.Semantics.stalls(O, Id) &&
-                     keepsDeviceBusy(Root.Graph[Work]);
+      if (Idle != Cause::None &&
+          (Work != UnseenWork || Idle == Cause::DeviceIdle))
+        Idle = whyNotHeldUp(Root, Id, Work, O).value_or(Idle);
     append_range(Released, Root.Pending.released(Id));
   }
   Guards.push_back(Made.Check);
@@ -114,13 +127,14 @@ std::optional<Obstacle> MoveState::deviceHazard(NodeId Id) const {
   const Node &N = Root.Graph[Id];
   if (Root.Statuses.isFatal(Id))
     return std::nullopt;
-  if (Waits && !Check.satisfies(Root.Statuses.handling(Id)))
-    return Obstacle{Id, "this call reports the faults that the wait uncovers"};
+  if (Waits && !Fixes->program().ignoresDoubts() &&
+      !Check.satisfies(Root.Statuses.handling(Id)))
+    return Obstacle{Id, Cause::ReportsFaults};
   switch (N.Kind) {
   case OperationKind::Allocate:
     if (Frees &&
         static_cast<MemoryKind>(N.Op->Immediate) != MemoryKind::Pageable)
-      return Obstacle{Id, "this allocation may need the freed memory"};
+      return Obstacle{Id, Cause::NeedsFreedMemory};
     [[fallthrough]];
   case OperationKind::Free:
     if (!usesStream(N))
@@ -135,17 +149,17 @@ std::optional<Obstacle> MoveState::deviceHazard(NodeId Id) const {
     break;
   case OperationKind::Runtime:
     if (Frees && N.Op->find(Role::Created))
-      return Obstacle{Id, "this allocation may need the freed memory"};
+      return Obstacle{Id, Cause::NeedsFreedMemory};
     return std::nullopt;
   case OperationKind::CreateStream:
   case OperationKind::CreateEvent:
   case OperationKind::ElapsedTime:
     return std::nullopt;
   default:
-    if (N.Kind < OperationKind::Runtime)
+    if (!isCudaCall(N.Kind))
       return std::nullopt;
   }
-  return Obstacle{Id, "the device is used again here"};
+  return Obstacle{Id, Cause::DeviceUsedAgain};
 }
 
 std::optional<Obstacle> MoveState::hazard(NodeId Id) const {
@@ -156,16 +170,16 @@ std::optional<Obstacle> MoveState::hazard(NodeId Id) const {
     return Found;
   if (Root.Graph[Id].Kind == OperationKind::Exit &&
       !Root.Semantics.isAbnormalExit(Id) && !Root.Statuses.isFatal(Id))
-    return Obstacle{Id, "the program may end here"};
+    return Obstacle{Id, Cause::ProgramMayEnd};
   if (Fixes->ReservedNodes.contains({&Root, Id}))
-    return Obstacle{Id, "another fix moves code across this"};
+    return Obstacle{Id, Cause::CrossedByOtherFix};
   if (Root.Effects[Id].conflictsWith(Touched))
-    return Obstacle{Id, "this depends on the call"};
+    return Obstacle{Id, Cause::DependsOnCall};
   // The calls may also fail for reasons of their own.
-  if (any_of(Guards,
-             [&](FailureAction H) { return Root.Statuses.isGuardedBy(H, Id); }))
-    return Obstacle{Id,
-                    "this would take effect ahead of the check that guards it"};
+  if (!Fixes->program().ignoresDoubts() && any_of(Guards, [&](FailureAction H) {
+        return Root.Statuses.isGuardedBy(H, Id);
+      }))
+    return Obstacle{Id, Cause::GuardedEffect};
   for (const auto &[Work, O] : Released) {
     if (std::optional<Obstacle> Found = Root.Semantics.hazard(Work, O, Id))
       return Found;

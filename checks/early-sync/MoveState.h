@@ -41,9 +41,10 @@ public:
   void rebind(ObjectId Original, ObjectId Substitute);
 
   /// Whether the calls block on work that nothing has waited for.
-  bool isBusy() const { return HoldsUpWork && !OnlyFrees; }
-  /// The same, but a free counts too: it is worth moving only with others.
-  bool holdsUpWork() const { return HoldsUpWork; }
+  bool isBusy() const { return Idle == Cause::None && !OnlyFrees; }
+  /// Why they do not, or None. Here a free counts too: it is worth moving only
+  /// with others.
+  Cause whyIdle() const { return Idle; }
   /// Whether the calls check and order the same when written in \p To.
   bool isPortableTo(const SourceFunction &To) const;
   /// The host work that overlaps the device, if the calls stop here.
@@ -68,7 +69,8 @@ private:
   /// The checks that the nodes ahead used to come after.
   llvm::SmallVector<FailureAction, 1> Guards;
   bool Waits = false, LeavesWork = false, Frees = false, Jumps = false;
-  bool HoldsUpWork = false, OnlyFrees = true, IsStalled = false;
+  Cause Idle = Cause::DeviceIdle;
+  bool OnlyFrees = true, IsStalled = false;
   double Work = 0, HeaviestCost = 0;
   NodeId Heaviest = NoId;
 };

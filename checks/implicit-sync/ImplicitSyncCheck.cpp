@@ -108,7 +108,7 @@ static void planLoopStalls(FixPlanner &Fixes, const SourceFunction &Body) {
             {{Body.Source.at(Body[Loop].Begin), "this loop stalls"}}};
         if (Root.Graph[Id].In != Context.In)
           Planned.Notes.push_back(
-              Fixes.explain(Root, {Id, "the call is made here"}));
+              Fixes.note(Root, Id, "the call is made here"));
         Fixes.warn(Body, std::move(Planned));
         return false;
       });
@@ -180,12 +180,12 @@ static void planStreamStalls(FixPlanner &Fixes, RootAnalysis &Root) {
       if (const std::optional<CommonCaller> Here =
               CommonCaller::of(Fixes, Root, Work, Id);
           Here && Delayed != NoId)
-        Fixes.warn(Here->Body,
-                   {Here->locate(Id),
-                    Message.str(),
-                    {Fixes.explain(Root, {Work, "this may still be running"}),
-                     Fixes.explain(
-                         Root, {Delayed, "this could have overlapped it"})}});
+        Fixes.warn(
+            Here->Body,
+            {Here->locate(Id),
+             Message.str(),
+             {Fixes.note(Root, Work, "this may still be running"),
+              Fixes.note(Root, Delayed, "this could have overlapped it")}});
       return true;
     });
   }

@@ -33,13 +33,13 @@ public:
 private:
   std::optional<Scratch> findScratch(StatementId Id) const;
   bool isJumpedInto(Span S) const;
-  StringRef whyDeclarationIsBound(StatementId Id,
-                                  ArrayRef<StatementId> Along) const;
+  Cause whyDeclarationIsBound(StatementId Id,
+                              ArrayRef<StatementId> Along) const;
   bool isTimedApart(CallContext Context, NodeId Clock,
                     const Scratch &Buffer) const;
   std::optional<Obstacle> whyBound(const Scratch &Buffer, size_t Index) const;
-  std::optional<Note> whyBound(Scratch &Buffer) const;
-  std::optional<Note> tryRemoval();
+  std::optional<Objection> whyBound(Scratch &Buffer) const;
+  std::optional<Objection> tryRemoval();
 
   FixPlanner &Fixes;
   const SourceFunction &Body;
@@ -134,21 +134,20 @@ bool ScratchPlanner::isJumpedInto(Span S) const {
   });
 }
 
-StringRef
-ScratchPlanner::whyDeclarationIsBound(StatementId Id,
-                                      ArrayRef<StatementId> Along) const {
+Cause ScratchPlanner::whyDeclarationIsBound(StatementId Id,
+                                            ArrayRef<StatementId> Along) const {
   const TextRange Scope{Body[Id].Begin, Body[Body[Id].Parent].End};
   for (const StringRef Name : Body[Id].Declares)
     if (Name.empty() || count(Body.Def.Code.Variables, Name) != 1 ||
         isNamedOutside(Body, Body[Id].Parent, Scope, Name))
-      return "a name that it needs has another meaning outside this loop";
+      return Cause::OtherMeaningOutside;
   Span NewScope(Loop);
   while (Body.next(NewScope.Last) != NoId)
     NewScope.Last = Body.next(NewScope.Last);
   if (isJumpedInto(NewScope))
-    return "a jump would cross a declaration that it needs";
+    return Cause::JumpPastDeclaration;
   if (Body[Id].IsFixed || Body[Id].DeclaresGuard || !Body.filler(Id).empty())
-    return "a declaration that it needs has to stay";
+    return Cause::DeclarationStays;
   return LoopNest(Body, Id, Loop).whyTextIsBound(Along);
 }
 
@@ -234,14 +233,14 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
   const LoopNest Nest(Body, Buffer.lifetime(), Loop);
   if (Made.Check.Kind == FailureAction::Unclear || Made.Jumps ||
       Buffer.Release.EffectsByContext[Index].Jumps || Context.end(Loop) == NoId)
-    return Obstacle{Call, "its check depends on the loop"};
+    return Obstacle{Call, Cause::CheckDependsOnLoop};
 
   // The statement sets the pointer, and nothing else in the loop may.
   const Footprint Pointer =
       liveWrites(Root, Made.Nodes, Context.end(Buffer.Allocation.Where.Last));
   Footprint Inputs = inputsOf(Root, Made.Nodes, Pointer);
   if (Inputs.conflictsWith(Pointer))
-    return Obstacle{Call, "it depends on the previous allocation"};
+    return Obstacle{Call, Cause::DependsOnAllocation};
   Inputs.add(inputsOf(Root, Buffer.Release.EffectsByContext[Index].plumbing()));
   Footprint Declared = Pointer;
   for (const StatementId Size : Buffer.Sizes) {
@@ -257,7 +256,7 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
                     (O.Use == Role::Target &&
                      declares(Context, Size, O.Value)));
           }))
-        return Obstacle{Id, "its size takes more than plain arithmetic"};
+        return Obstacle{Id, Cause::ComputedSize};
   }
   for (Access Written : Declared) {
     Written.Writes = false;
@@ -282,7 +281,7 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
          !(StaysInLoop && (Nest.runs(Side::Behind, Context, Id) ||
                            Body.contains(Buffer.lifetime(), N.Op->Immediate)))))
       return Root.Semantics.barrier(Id).value_or(
-          Obstacle{Id, "control may leave from here"});
+          Obstacle{Id, Cause::LeavesLoop});
     if (In == Buffer.Declaration) {
       // It may set pointers to null, but only those that leave with it.
       if (N.Kind != OperationKind::Compute || !inputsOf(Root, Id).empty() ||
@@ -297,7 +296,7 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
                           .empty();
             });
           }))
-        return Obstacle{Id, "this does more than declare the pointer"};
+        return Obstacle{Id, Cause::MixedDeclaration};
       continue;
     }
     const bool EndsScope =
@@ -306,15 +305,15 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
         N.Op->find(Role::Released) && !IsWithin;
     if (!EndsScope && (Root.Effects[Id].conflictsWith(Inputs) ||
                        (!IsWithin && Root.Effects[Id].conflictsWith(Pointer))))
-      return Obstacle{Id, "its pointer or its size may change here"};
+      return Obstacle{Id, Cause::SizeChanges};
     if ((mayAllocate(N) && Nest.runs(Side::Behind, Context, Id)) ||
         (mayFree(N) && Nest.runs(Side::Ahead, Context, Id)))
-      return Obstacle{Id, "this may need the memory while the buffer is free"};
+      return Obstacle{Id, Cause::MemoryNeeded};
   }
   return std::nullopt;
 }
 
-std::optional<Note> ScratchPlanner::whyBound(Scratch &Buffer) const {
+std::optional<Objection> ScratchPlanner::whyBound(Scratch &Buffer) const {
   const std::optional<std::string> Guard =
       LoopNest(Body, Buffer.lifetime(), Loop).findGuard(Side::Behind);
   const bool Declares = Buffer.Declaration == Buffer.Allocation.Where.First;
@@ -326,40 +325,38 @@ std::optional<Note> ScratchPlanner::whyBound(Scratch &Buffer) const {
   SmallVector<StatementId, 1> Along = Buffer.Sizes;
   if (Buffer.Declaration != NoId)
     Along.push_back(Buffer.Declaration);
-  for (const StringRef Why :
-       {StringRef(HasPlace ? ""
-                           : "there is no telling whether this loop runs it"),
-        StringRef(Declares || !Body.declaresForLater(Buffer.Allocation.Where)
-                      ? ""
-                      : "it declares a name that is used later"),
-        StringRef(isJumpedInto(Loop) ? "a jump leads into this loop" : ""),
-        whyNeeded(Fixes, Body, Buffer.Release),
-        LoopNest(Body, Buffer.Allocation.Where, Loop).whyTextIsBound(Along),
-        LoopNest(Body, Buffer.Release.Where, Loop).whyTextIsBound(Along)})
-    if (!Why.empty())
-      return Note{Body.Source.at(Body[Loop].Begin), Why.str()};
+  const bool DeclaresOthers =
+      !Declares && Body.declaresForLater(Buffer.Allocation.Where);
+  if (const Cause Why = firstOf(
+          {HasPlace ? Cause::None : Cause::LoopMayNotRun,
+           DeclaresOthers ? Cause::DeclaresName : Cause::None,
+           isJumpedInto(Loop) ? Cause::JumpIntoLoop : Cause::None,
+           whyNeeded(Fixes, Body, Buffer.Release),
+           LoopNest(Body, Buffer.Allocation.Where, Loop).whyTextIsBound(Along),
+           LoopNest(Body, Buffer.Release.Where, Loop).whyTextIsBound(Along)});
+      Why != Cause::None)
+    return Objection{Body.Source.at(Body[Loop].Begin), Why};
   for (const StatementId Id : Along)
-    if (const StringRef Why =
-            Fixes.isEdited(Body, Id)
-                ? "another fix edits a declaration that it needs"
-                : whyDeclarationIsBound(Id, Along);
-        !Why.empty())
-      return Note{Body.Source.at(Body[Loop].Begin), Why.str()};
+    if (const Cause Why = Fixes.isEdited(Body, Id)
+                              ? Cause::EditedByOtherFix
+                              : whyDeclarationIsBound(Id, Along);
+        Why != Cause::None)
+      return Objection{Body.Source.at(Body[Loop].Begin), Why};
   Buffer.Guard = *Guard;
-  for (auto [Index, A] : enumerate(Body.Contexts)) {
-    if (!writesAreDead(*A.Root,
+  for (auto [Index, Context] : enumerate(Body.Contexts)) {
+    if (!writesAreDead(*Context.Root,
                        Buffer.Release.EffectsByContext[Index].plumbing(),
-                       A.end(Loop)))
-      return Note{Body.Source.at(Body[Loop].Begin),
-                  "its check depends on this loop"};
+                       Context.end(Loop)))
+      return Objection{Body.Source.at(Body[Loop].Begin),
+                       Cause::CheckDependsOnLoop};
     if (const std::optional<Obstacle> Found = whyBound(Buffer, Index))
-      return Fixes.explain(*A.Root, *Found);
+      return Fixes.explain(*Context.Root, *Found);
   }
   return std::nullopt;
 }
 
 /// The frees wait in practice, and the checks report faults.
-std::optional<Note> ScratchPlanner::tryRemoval() {
+std::optional<Objection> ScratchPlanner::tryRemoval() {
   std::vector<SmallVector<NodeId>> Deferred(Body.Contexts.size());
   std::deque<WaitRemovalTrial> Trials;
   for (const Scratch &Buffer : Buffers)
@@ -369,7 +366,7 @@ std::optional<Note> ScratchPlanner::tryRemoval() {
         append_range(Nodes, Made.Blocking);
     }
   for (auto [Number, Trial] : enumerate(Trials))
-    if (std::optional<Note> Blocked = Trial.bypass([&](size_t Index) {
+    if (std::optional<Objection> Blocked = Trial.bypass([&](size_t Index) {
           return Substitute{
               .At = Body.Contexts[Index].end(Loop),
               .Check =
@@ -391,12 +388,13 @@ void ScratchPlanner::plan() {
         Body.isInBlock(Id))
       if (std::optional<Scratch> Found = findScratch(Id))
         Buffers.push_back(std::move(*Found));
-  auto Refuse = [&](const Scratch &Buffer, const Note &Reason) {
-    Fixes.refuse(Body, Buffer.Release.Where, "moved out of its loop", Reason);
+  auto Refuse = [&](const Scratch &Buffer, const Objection &Reason) {
+    for (const BlockingSpan *Calls : {&Buffer.Allocation, &Buffer.Release})
+      Fixes.refuse(Body, Calls->Where, "moved out of its loop", Reason);
   };
   // One that stays may keep a declaration that others need.
   for (auto It = Buffers.begin(); It != Buffers.end();)
-    if (const std::optional<Note> Bound = whyBound(*It)) {
+    if (const std::optional<Objection> Bound = whyBound(*It)) {
       Refuse(*It, *Bound);
       Buffers.erase(It);
       It = Buffers.begin();
@@ -405,7 +403,7 @@ void ScratchPlanner::plan() {
     }
   if (Buffers.empty())
     return;
-  if (const std::optional<Note> Blocked = tryRemoval()) {
+  if (const std::optional<Objection> Blocked = tryRemoval()) {
     for (const Scratch &Buffer : Buffers)
       Refuse(Buffer, *Blocked);
     return;
@@ -435,11 +433,29 @@ void ScratchPlanner::plan() {
 }
 
 void planScratchBuffers(FixPlanner &Fixes, const SourceFunction &Body) {
-  for (const StatementId Id : Body.UsesDevice.set_bits())
-    if (Body[Id].Kind == StatementKind::Loop && !Body.Contexts.empty() &&
-        all_of(Body.Contexts,
-               [&](CallContext Context) { return isHot(Body, Context, Id); }))
-      ScratchPlanner(Fixes, Body, Id).plan();
+  auto IsHotLoop = [&](StatementId Id) {
+    return Body[Id].Kind == StatementKind::Loop && !Body.Contexts.empty() &&
+           all_of(Body.Contexts, [&](CallContext Context) {
+             return isHot(Body, Context, Id);
+           });
+  };
+  SmallVector<StatementId> Loops;
+  copy_if(Body.UsesDevice.set_bits(), std::back_inserter(Loops), IsHotLoop);
+  for (const StatementId Loop : Loops)
+    ScratchPlanner(Fixes, Body, Loop).plan();
+
+  forEachBlockingSpan(
+      Fixes, Body, &Operation::allocatesForDevice,
+      [&](const BlockingSpan &Calls) {
+        const StatementId Id = Calls.Where.First;
+        const bool IsHot = any_of(
+            Loops, [&](StatementId Loop) { return Body.contains(Loop, Id); });
+        if (Fixes.attempts(Body, Id).empty())
+          Fixes.refuse(Body, Id, "moved out of a loop",
+                       {Body.Source.at(Body[Id].Begin),
+                        IsHot ? Cause::NotFreedInBlock : Cause::NotInHotLoop});
+        return false;
+      });
 }
 
 } // namespace gsohc

@@ -1,8 +1,8 @@
 //===- MissingSyncCheck.cpp - cuda-missing-sync ---------------------------===//
 
+#include "analysis/fix/BufferName.h"
 #include "analysis/fix/CommonCaller.h"
 #include "checks/Planner.h"
-#include "checks/missing-sync/BufferName.h"
 #include "checks/missing-sync/Races.h"
 
 using namespace llvm;
@@ -103,7 +103,7 @@ static bool reportRace(FixPlanner &Fixes, RootAnalysis &Root, NodeId Work,
     return false;
   Finding Planned{Here->locate(Found.At),
                   fillIn(describe(Found.Kind), nameOf(*Here, Work, Found)),
-                  {Fixes.explain(Root, {Work, "nothing has waited for this"})}};
+                  {Fixes.note(Root, Work, "nothing has waited for this")}};
   if (const Statement &S = Here->Body[Here->Second];
       S.Kind == StatementKind::Block)
     Planned.Where = Here->Body.Source.at(S.End - 1);
@@ -111,13 +111,12 @@ static bool reportRace(FixPlanner &Fixes, RootAnalysis &Root, NodeId Work,
       Inner != Planned.Where)
     Planned.Notes.push_back({Inner, "the use is here"});
   if (Found.HiddenBy != NoId)
-    Planned.Notes.push_back(Fixes.explain(
-        Root, {Found.HiddenBy,
-               "this call may wait for it, but CUDA does not promise that"}));
+    Planned.Notes.push_back(Fixes.note(
+        Root, Found.HiddenBy,
+        "this call may wait for it, but CUDA does not promise that"));
   if (Found.Avoided != NoId)
-    Planned.Notes.push_back(
-        Fixes.explain(Root, {Found.Avoided,
-                             "this may wait for it, but does not always run"}));
+    Planned.Notes.push_back(Fixes.note(
+        Root, Found.Avoided, "this may wait for it, but does not always run"));
   if (Fixes.isOn("Fix"))
     Planned.Edits = insertWait(*Here, Work, Found.At);
   Fixes.warn(Here->Body, std::move(Planned));
@@ -180,7 +179,7 @@ static void planMissingWaits(FixPlanner &Fixes, RootAnalysis &Root) {
                  {Here->locate(Wait),
                   "this waits while a stream is being captured, which "
                   "fails and invalidates the capture",
-                  {Fixes.explain(Root, {Begin, "the capture begins here"})}});
+                  {Fixes.note(Root, Begin, "the capture begins here")}});
   }
   SmallVector<NodeId> Works;
   for (const NodeId Work : Root.InFlight.work())

@@ -63,7 +63,7 @@ bool RaceFinder::isSameMemory(const DefiniteAccess &Queued, NodeId At,
       if (First.Start.Object != Second.Start.Object || !First.overlaps(Second))
         continue;
       // The host cannot touch device memory, but can hand it over.
-      if (Graph[At].Kind < OperationKind::Signal &&
+      if (isKnownHostCode(Graph[At].Kind) &&
           Graph[Work].Kind != OperationKind::RecordEvent &&
           !any(Shared.Kind, HostVisible))
         continue;
@@ -101,7 +101,7 @@ RaceFinder::findConflict(NodeId At, const InFlightState &F,
 /// stands between it and the work. Something then tells the program where the
 /// memory is, and the test may be of just that.
 bool RaceFinder::dependsOnPlacement(NodeId At) const {
-  if (Graph[At].Kind >= OperationKind::Signal ||
+  if (!isKnownHostCode(Graph[At].Kind) ||
       none_of(Root.Effects[At].Host, [&](const Access &A) {
         return !any(A.Kind, HostVisible) &&
                !Root.Effects[Work].Lasting.of(A.object()).empty();

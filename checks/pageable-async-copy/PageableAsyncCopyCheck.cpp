@@ -45,7 +45,7 @@ static bool losesOverlap(const RootAnalysis &Root, NodeId Copy, bool IsUpload) {
     if (Root.Effects[Id].Host.conflictsWith(Root.Effects[Copy].Lasting) &&
         !usesStream(Root.Graph[Id]))
       return false;
-    if (StallsHost && Root.Graph[Id].Kind < OperationKind::Runtime)
+    if (StallsHost && !isCudaCall(Root.Graph[Id].Kind))
       Work += costOf(Root.Graph, Id, Copy);
     return !Overlaps && !Root.Semantics.isTimer(Id);
   });
@@ -162,11 +162,10 @@ static void planPinning(FixPlanner &Fixes, RootAnalysis &Root) {
     const ObjectId Buffer = Ranges.front().Start.Object;
     if (const NodeId Creator = Root.Memory[Buffer].Creator; Creator != NoId) {
       Planned.Notes.push_back(
-          Fixes.explain(Root, {Creator, "the memory is allocated here"}));
+          Fixes.note(Root, Creator, "the memory is allocated here"));
       const SourceFunction *Home =
           Fixes.bodyOf(*Root.Graph.instanceOf(Creator).Def);
-      if (Fixes.isOn("Fix") && Home && Home->Frozen.empty() &&
-          Ranges.size() == 1)
+      if (Fixes.isOn("Fix") && Home && !Home->isFrozen() && Ranges.size() == 1)
         Planned.Edits = pin(*Home, {&Root, Root.Graph[Creator].In}, Buffer);
     }
     Fixes.warn(Here->Body, std::move(Planned));

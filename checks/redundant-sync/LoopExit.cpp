@@ -18,11 +18,11 @@ public:
   LoopExit plan();
 
 private:
-  Note because(StringRef Why) const {
-    return {Body.Source.at(Body[Loop].Begin), Why.str()};
+  Objection because(Cause Why) const {
+    return {Body.Source.at(Body[Loop].Begin), Why};
   }
-  std::optional<Note> whyExtraWaitHarms(CallContext Context,
-                                        const SpanEffects &Made) const;
+  std::optional<Objection> whyExtraWaitHarms(CallContext Context,
+                                             const SpanEffects &Made) const;
   bool maySkipAhead(CallContext Context) const;
   bool queuesWorkBehind(CallContext Context) const;
 
@@ -91,7 +91,7 @@ static bool mayLackDevice(const RootAnalysis &Root, NodeId At) {
   return false;
 }
 
-std::optional<Note>
+std::optional<Objection>
 ExitPlanner::whyExtraWaitHarms(CallContext Context,
                                const SpanEffects &Made) const {
   const RootAnalysis &Root = *Context.Root;
@@ -99,23 +99,20 @@ ExitPlanner::whyExtraWaitHarms(CallContext Context,
     if (const NodeId Clock =
             Context.Root->Pending.findDisturbedClock(Wait, Context.end(Loop));
         Clock != NoId)
-      return Fixes.explain(
-          Root,
-          {Clock,
-           "this measurement may begin or end with the device still busy"});
-  if (const NodeId Other = Made.Check.mayStop()
-                               ? Context.Root->Pending.findOtherCheck(
-                                     Made.Check, Context.end(Loop))
-                               : NoId;
+      return Fixes.explain(Root, {Clock, Cause::DisturbsClock});
+  if (const NodeId Other =
+          Made.Check.mayStop() && !Fixes.program().ignoresDoubts()
+              ? Context.Root->Pending.findOtherCheck(Made.Check,
+                                                     Context.end(Loop))
+              : NoId;
       Other != NoId)
-    return Fixes.explain(Root,
-                         {Other, "a fault would be handled differently here"});
+    return Fixes.explain(Root, {Other, Cause::OtherHandler});
   const Arrivals &Unfinished = Root.Pending.arrivals(Context.end(Loop));
   if (any_of(make_first_range(Unfinished), [&](WorkId Work) {
         return Work < FinishedWork &&
                any(Root.Effects[Work].Traits, DeviceTrait::Polls);
       }))
-    return because("a kernel may be waiting for the host");
+    return because(Cause::KernelPolls);
 
   bool IsConditional = maySkipAhead(Context), MayNotRun = IsConditional;
   for (const StatementId Up : Nest.enclosing()) {
@@ -126,24 +123,24 @@ ExitPlanner::whyExtraWaitHarms(CallContext Context,
   }
   // A condition may be there to skip the wait while a stream is captured.
   if (IsConditional && Unfinished.contains(UnseenWork))
-    return because("unseen code may count on this loop to skip the wait");
+    return because(Cause::SkippedForCapture);
   if (MayNotRun &&
       !hasPlainArguments(Context, Made, /*NeedsNone=*/IsConditional))
-    return because("its arguments may be invalid where this loop skips it");
+    return because(Cause::InvalidArguments);
   if (MayNotRun && Made.Check && !Root.Graph.isOpen() &&
       mayLackDevice(Root, Context.end(Loop)))
-    return because("there may be no device where this loop skips it");
+    return because(Cause::NoDevice);
   return std::nullopt;
 }
 
 LoopExit ExitPlanner::plan() {
-  if (const StringRef Why = Nest.whyTextIsBound(); !Why.empty())
+  if (const Cause Why = Nest.whyTextIsBound(); Why != Cause::None)
     return {because(Why)};
-  std::optional<Note> Harm;
+  std::optional<Objection> Harm;
   for (auto [Context, Made] : zip(Body.Contexts, Carried.EffectsByContext)) {
     if (Made.Nodes.empty())
       continue;
-    if (std::optional<Note> Bound =
+    if (std::optional<Objection> Bound =
             Nest.whyValuesAreBound(Fixes, Context, Made.Nodes))
       return {Bound};
     if (!Harm)

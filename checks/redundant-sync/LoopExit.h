@@ -15,7 +15,7 @@
 namespace gsohc {
 
 struct LoopExit {
-  std::optional<Note> Blocked;
+  std::optional<Objection> Blocked;
   /// The condition under which the wait is to run; empty for always.
   std::string Guard;
 };

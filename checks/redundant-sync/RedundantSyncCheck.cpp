@@ -30,18 +30,18 @@ static bool precedesClock(const RootAnalysis &Root, NodeId From) {
 static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,
                         const BlockingSpan &Waits) {
   const Location Here = Body.Source.at(Body[Waits.Where.First].Begin);
-  auto Refuse = [&](Note Reason) {
+  auto Refuse = [&](Objection Reason) {
     Fixes.refuse(Body, Waits.Where, "deleted", std::move(Reason));
     return false;
   };
-  if (const StringRef Why = whyNeeded(Fixes, Body, Waits); !Why.empty())
-    return Refuse({Here, Why.str()});
+  if (const Cause Why = whyNeeded(Fixes, Body, Waits); Why != Cause::None)
+    return Refuse({Here, Why});
   if (Fixes.program().options().KeepCheckedSyncs &&
       findLastErrorCheck(Body, Waits.Where))
-    return Refuse({Here, "it is checked, and KeepCheckedSyncs is on"});
+    return Refuse({Here, Cause::KeepCheckedSyncs});
 
   WaitRemovalTrial Trial(Fixes, Body, Waits);
-  if (std::optional<Note> Blocked =
+  if (std::optional<Objection> Blocked =
           Trial.bypass([](size_t) { return Substitute(); }))
     return Refuse(*Blocked);
 
@@ -59,7 +59,7 @@ static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,
     if (Followed.Cover == NoId && any_of(Made.Blocking, [&](NodeId Id) {
           return precedesClock(*Context.Root, Id);
         }))
-      return Refuse({Here, "it may fence a measurement, and costs nothing"});
+      return Refuse({Here, Cause::Fence});
   }
   const std::vector<Edit> Erasure = eraseStatements(Fixes, Body, Waits.Where);
   Planned.Edits = Erasure;
@@ -117,7 +117,7 @@ static bool timesItsCalls(const SourceFunction &Body, StatementId Loop) {
 
 static bool trySink(FixPlanner &Fixes, const SourceFunction &Body,
                     const BlockingSpan &Waits, StatementId Loop) {
-  auto Refuse = [&](Note Reason) {
+  auto Refuse = [&](Objection Reason) {
     Fixes.refuse(Body, Waits.Where, "moved out of its loop", std::move(Reason));
     return false;
   };
@@ -136,7 +136,7 @@ static bool trySink(FixPlanner &Fixes, const SourceFunction &Body,
 
   WaitRemovalTrial Trial(Fixes, Body, Waits);
   BranchWaits Branches(Fixes, Body, Carried.Where, Loop);
-  while (std::optional<Note> Blocked = Trial.bypass([&](size_t Index) {
+  while (std::optional<Objection> Blocked = Trial.bypass([&](size_t Index) {
     const SpanEffects &Made = Carried.EffectsByContext[Index];
     return Substitute{.At = Body.Contexts[Index].end(Loop),
                       .Check = Made.Check,
@@ -147,11 +147,9 @@ static bool trySink(FixPlanner &Fixes, const SourceFunction &Body,
       return Refuse(*Blocked);
   if (none_of(Trial.Results,
               [](const RemovalResult &F) { return F.FreesLoop; }))
-    return Refuse(
-        {Here, "the loop would stall in each iteration all the same"});
+    return Refuse({Here, Cause::StillStalls});
   if (timesItsCalls(Body, Loop))
-    return Refuse(
-        {Here, "the loop runs no kernel, and is timed with its waits"});
+    return Refuse({Here, Cause::TimesItsCalls});
 
   const TextRange Taken = Body.Source.withComments(Body.range(Waits.Where));
   Snippet Moved = Body.Source.copy(Taken);
@@ -197,7 +195,7 @@ static void planSinks(FixPlanner &Fixes, const SourceFunction &Body) {
       if (Body[Up].Kind == StatementKind::Loop &&
           (Body.isInBlock(Up) || !Body[Up].IsFixed))
         Loops.push_back(Up);
-    return !Loops.empty() && whyNeeded(Fixes, Body, Waits).empty() &&
+    return !Loops.empty() && whyNeeded(Fixes, Body, Waits) == Cause::None &&
            any_of(reverse(Loops), [&](StatementId Loop) {
              return trySink(Fixes, Body, Waits, Loop);
            });

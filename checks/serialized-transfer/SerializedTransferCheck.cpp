@@ -110,13 +110,12 @@ static void planPipelines(FixPlanner &Fixes, const SourceFunction &Body) {
              "two or three chunks, the copies "
              "would overlap the kernels, which hides them if the kernels "
              "take at least as long",
-             {Fixes.explain(*Context.Root,
-                            {Found->Upload, "a chunk is uploaded here"}),
-              Fixes.explain(*Context.Root,
-                            {Found->Kernel, "it is computed on here"}),
-              Fixes.explain(
-                  *Context.Root,
-                  {Found->Download, "its result is downloaded here"})}});
+             {Fixes.note(*Context.Root, Found->Upload,
+                         "a chunk is uploaded here"),
+              Fixes.note(*Context.Root, Found->Kernel,
+                         "it is computed on here"),
+              Fixes.note(*Context.Root, Found->Download,
+                         "its result is downloaded here")}});
     }
 }
 

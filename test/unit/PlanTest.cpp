@@ -32,14 +32,15 @@ TEST(Planner, KeepsOneOfTwoWaitsThatCoverEachOther) {
       "cudaDeviceSynchronize(); cudaDeviceSynchronize(); return clock();");
   ASSERT_EQ(Planned.Findings.size(), 1U);
   EXPECT_EQ(Planned.Findings[0].Check, "cuda-redundant-sync");
-  EXPECT_EQ(Planned.Refusals.size(), 1U);
+  EXPECT_EQ(count_if(Planned.Refusals, std::mem_fn(&Refusal::Blocks)), 1);
 }
 
 TEST(Planner, SaysWhatHoldsAWait) {
   const Report Planned = planFor("cudaDeviceSynchronize(); return clock();");
-  ASSERT_EQ(Planned.Refusals.size(), 1U);
-  EXPECT_EQ(Planned.Refusals[0].Reasons.at(0).Message,
+  ASSERT_EQ(Planned.Refusals.size(), 2U);
+  EXPECT_EQ(Planned.Refusals[1].Reasons.at(0).Message,
             "cannot be deleted: a clock is read here");
+  EXPECT_EQ(Planned.Refusals[1].Reasons.at(0).Code, "clock-read");
 }
 
 TEST(Planner, MovesOnlyPastEnoughWork) {

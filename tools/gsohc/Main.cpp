@@ -18,8 +18,7 @@ static cl::SubCommand Check("check",
                             "Run the cuda-* checks, and apply their fixes");
 static cl::SubCommand Compdb("compdb",
                              "Translate nvcc's commands for clang-tidy");
-static cl::SubCommand Explain("explain",
-                              "Say why the blocking call at FILE:LINE stays");
+static cl::SubCommand Explain("explain", "Say why the call at FILE:LINE stays");
 static cl::SubCommand Index("index", "Analyse across files, for the module");
 static cl::SubCommand Profile("profile",
                               "Measure a program's CUDA calls by source line");
@@ -95,6 +94,11 @@ static cl::opt<std::string>
     MinCost("min-cost",
             cl::desc("Hide findings that cost less, as in 2ms or 1%"),
             cl::value_desc("time"), cl::sub(Check), cl::cat(Category));
+
+static cl::opt<bool>
+    Summary("summary",
+            cl::desc("Count the refusals by code, and take no FILE:LINE"),
+            cl::sub(Explain), cl::cat(Category));
 
 static cl::list<std::string> Command(cl::Positional,
                                      cl::desc("-- PROGRAM [ARGUMENT...]"),
@@ -184,12 +188,14 @@ static Error locateInstallation(Request &Asked) {
 }
 
 static Expected<ExitCode> explain(Request &Asked) {
+  Asked.Files = Places;
+  if (Summary)
+    return runExplain(Asked, std::nullopt);
   auto [File, Number] = Places.empty() ? std::pair<StringRef, StringRef>()
                                        : StringRef(Places.front()).rsplit(':');
   unsigned Line = 0;
   if (Number.getAsInteger(10, Line))
     return createStringError("'explain' takes FILE:LINE");
-  Asked.Files = Places;
   Asked.Files.front() = File;
   return runExplain(Asked, Line);
 }

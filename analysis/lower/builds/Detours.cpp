@@ -8,7 +8,7 @@ namespace gsohc {
 
 static Operation branchOn(int64_t Setting) {
   return {.Kind = OperationKind::Branch,
-          .Flags = OperationFlag::Configured,
+          .Flags = OperationFlag::Configured | OperationFlag::Inactive,
           .Immediate = Setting};
 }
 

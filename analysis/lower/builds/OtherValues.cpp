@@ -157,9 +157,7 @@ void BodyLowering::lowerOtherDefinition() {
   });
 
   const OperationId Own = Out.label(), Other = Out.label();
-  Out.Code
-      .Operations[Out.emit(OperationKind::Branch, {},
-                           OperationFlag::Configured)]
+  Out.Code.Operations[Out.emit(OperationKind::Branch, {}, Elsewhere)]
       .Targets = {Own, Other};
   Out.place(Other);
   // Its parameters may go by any name.

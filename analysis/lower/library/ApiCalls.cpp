@@ -145,7 +145,7 @@ ValueId BodyLowering::storageOf(ValueId Object, QualType T) {
 void BodyLowering::addByType(Operands &Used, const Api &Row,
                              const CallSite &Call, const Argument &Passed) {
   const QualType T = Passed.Type;
-  if (Row.Kind >= OperationKind::Allocate && isStream(T))
+  if (Row.Kind != OperationKind::Compute && isStream(T))
     return Used.push_back({Role::Stream, Passed.Value});
   // Output keeps its order, so the state of a stream needs no operand.
   if (isFile(T) || Out.asConstant(Passed.Value) || T->isFunctionPointerType())
@@ -360,8 +360,8 @@ static OperationKind kindOf(const Api &Row, const CallSite &Call) {
 static OperationFlag flagsOf(const UnitLowering &Owner, const Api &Row,
                              const CallSite &Call) {
   OperationFlag Flags = Row.Flags | Call.Flags;
-  if (Call.Result->isEnumeralType() && (Row.Kind >= OperationKind::Runtime ||
-                                        Row.Kind == OperationKind::Allocate))
+  if (Call.Result->isEnumeralType() &&
+      (isCudaCall(Row.Kind) || Row.Kind == OperationKind::Allocate))
     Flags |= OperationFlag::ReturnsStatus;
   if (Call.Written && asksNotToWait(*Call.Written))
     Flags &= ~OperationFlag::MayBlock;
@@ -431,7 +431,7 @@ ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
   const OperationId Id = Out.emit(kindOf(Row, Call), std::move(Used), Flags,
                                   to_underlying(Row.Memory));
   addErrnoUse(Id, Row, Call);
-  if (Row.Kind >= OperationKind::Runtime || Row.Kind == OperationKind::Allocate)
+  if (isCudaCall(Row.Kind) || Row.Kind == OperationKind::Allocate)
     addApiText(Call.Written ? Call.Written : Call.Name, Id, TakesPolicy);
 
   if (Old != NoId)

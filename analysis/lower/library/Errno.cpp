@@ -93,7 +93,7 @@ void BodyLowering::orderErrnoWriters() {
   BitVector Seen(Ops.size());
   while (!Worklist.empty())
     for (const OperationId Id : Predecessors[Worklist.pop_back_val()]) {
-      if (!Seen[Id] && Ops[Id].Kind < OperationKind::Runtime &&
+      if (!Seen[Id] && !isCudaCall(Ops[Id].Kind) &&
           ErrnoUses.lookup(Id) != ErrnoUse::Clobbers)
         Worklist.push_back(Id);
       Seen.set(Id);

@@ -57,7 +57,7 @@ static bool canRecall(const IndexEntry &Entry, const Report &Planned) {
 /// Completes the outcome in \p Entry, if possible without a second parse.
 static Error checkUnit(const IndexedProject &Work, IndexEntry &Entry) {
   const Report &Planned = Work.Latest.Reports[Entry.ReportIndex];
-  if (Entry.IsNew && Planned.Findings.empty() && Planned.Limits.empty())
+  if (Entry.IsNew && Planned.Findings.empty())
     return Error::success();
   const IndexQuery Link{.Directory = Work.Index.root().str(),
                         .Stamp = Work.Latest.Stamp};

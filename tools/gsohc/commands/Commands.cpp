@@ -39,7 +39,8 @@ Expected<ExitCode> runIndex(const Request &Asked) {
   return HasError ? ExitCode::Trouble : ExitCode::Clean;
 }
 
-Expected<ExitCode> runExplain(const Request &Asked, unsigned Line) {
+Expected<ExitCode> runExplain(const Request &Asked,
+                              std::optional<unsigned> Line) {
   Expected<IndexedProject> Work = IndexedProject::openForAnalysis(
       Asked, IndexedProject::Fallback::Temporary);
   if (!Work)
@@ -48,11 +49,15 @@ Expected<ExitCode> runExplain(const Request &Asked, unsigned Line) {
     return Failure;
 
   const bool HasError = Work->reportFailures(outs());
-  Expected<std::vector<Diagnostic>> Remarks =
-      explainLine(Work->Latest.Reports, Asked.Files.front(), Line);
-  if (!Remarks)
-    return Remarks.takeError();
-  printDiagnostics(*Remarks, outs());
+  if (Line) {
+    Expected<std::vector<Diagnostic>> Remarks =
+        explainLine(Work->Latest.Reports, Asked.Files.front(), *Line);
+    if (!Remarks)
+      return Remarks.takeError();
+    printDiagnostics(*Remarks, outs());
+  } else {
+    printRefusalCounts(Work->Latest.Reports, outs());
+  }
   return HasError ? ExitCode::Trouble : ExitCode::Clean;
 }
 

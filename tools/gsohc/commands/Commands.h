@@ -14,7 +14,8 @@ llvm::Expected<ExitCode> runCompdb(const Request &Asked);
 llvm::Expected<ExitCode> runIndex(const Request &Asked);
 llvm::Expected<ExitCode> runCheck(const Request &Asked);
 /// Explains \p Line of the first file.
-llvm::Expected<ExitCode> runExplain(const Request &Asked, unsigned Line);
+llvm::Expected<ExitCode> runExplain(const Request &Asked,
+                                    std::optional<unsigned> Line);
 
 /// The code is the program's exit status, whatever that is.
 llvm::Expected<ExitCode> runProfile(const ProfileRequest &Asked);

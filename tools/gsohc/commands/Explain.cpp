@@ -2,7 +2,12 @@
 
 #include "tools/gsohc/commands/Explain.h"
 #include "analysis/index/Paths.h"
+#include "tools/gsohc/support/SourceFiles.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -29,6 +34,28 @@ static Diagnostic remark(const Finding &Found) {
                 Found.Notes);
 }
 
+static Diagnostic remark(const Refusal &Refused) {
+  std::vector<Note> Notes;
+  for (const Reason &Why : Refused.Reasons) {
+    Notes.push_back({Why.Where, Why.Message + " [" + Why.Code + "]"});
+    if (Why.Origin)
+      Notes.push_back(*Why.Origin);
+  }
+  return remark(Refused.Where, CallStays, Notes);
+}
+
+/// Names the lines on either side of \p Line.
+static std::string offerNearest(const std::set<unsigned> &Lines,
+                                unsigned Line) {
+  SmallVector<std::string, 2> Nearest;
+  const auto After = Lines.upper_bound(Line);
+  if (After != Lines.begin())
+    Nearest.push_back(utostr(*std::prev(After)));
+  if (After != Lines.end())
+    Nearest.push_back(utostr(*After));
+  return Nearest.empty() ? "" : "; try line " + join(Nearest, " or ");
+}
+
 Expected<std::vector<Diagnostic>> explainLine(ArrayRef<Report> Reports,
                                               StringRef File, unsigned Line) {
   const std::string Path = realPath(File);
@@ -38,8 +65,10 @@ Expected<std::vector<Diagnostic>> explainLine(ArrayRef<Report> Reports,
   auto LineOf = [&](size_t Offset) {
     return (*Contents)->getBuffer().take_front(Offset).count('\n') + 1;
   };
+  std::set<unsigned> Lines;
   auto Covers = [&](const Location &Where, uint32_t Length) {
-    return Where.Path == Path && LineOf(Where.Offset) <= Line &&
+    return Where.Path == Path &&
+           *Lines.insert(LineOf(Where.Offset)).first <= Line &&
            Line <= LineOf(Where.Offset + std::max(Length, 1U) - 1);
   };
 
@@ -49,7 +78,7 @@ Expected<std::vector<Diagnostic>> explainLine(ArrayRef<Report> Reports,
   for (const Report &Conclusions : Reports) {
     for (const Refusal &Refused : Conclusions.Refusals)
       if (Covers(Refused.Where, Refused.Length))
-        Remarks.push_back(remark(Refused.Where, CallStays, Refused.Reasons));
+        Remarks.push_back(remark(Refused));
     for (const Finding &Found : Conclusions.Findings)
       if (Covers(Found.Where, 0))
         Remarks.push_back(remark(Found));
@@ -64,9 +93,32 @@ Expected<std::vector<Diagnostic>> explainLine(ArrayRef<Report> Reports,
     Remarks = std::move(Indirect);
   if (Remarks.empty())
     return createStringError("no blocking call was analysed at " + File + ":" +
-                             Twine(Line));
+                             Twine(Line) + offerNearest(Lines, Line));
   mergeDiagnostics(Remarks);
   return Remarks;
+}
+
+void printRefusalCounts(ArrayRef<Report> Reports, raw_ostream &Out) {
+  std::set<Location> Calls;
+  std::map<StringRef, std::set<Location>> ByCode;
+  for (const Report &Conclusions : Reports)
+    for (const Refusal &Refused : Conclusions.Refusals)
+      if (Refused.Blocks) {
+        Calls.insert(Refused.Where);
+        for (const Reason &Why : Refused.Reasons)
+          ByCode[Why.Code].insert(Refused.Where);
+      }
+  SmallVector<std::pair<int64_t, StringRef>> Rows;
+  for (const auto &[Code, Places] : ByCode)
+    Rows.emplace_back(-ssize(Places), Code);
+  sort(Rows);
+  SourceFiles Files;
+  for (const auto &[Negated, Code] : Rows) {
+    const Location &First = *ByCode[Code].begin();
+    Out << formatv("{0,6}  {1,-24}  {2}:{3}\n", -Negated, Code, First.Path,
+                   Files.position(First.Path, First.Offset).Line);
+  }
+  Out << formatv("{0,6}  blocking calls have no fix\n", Calls.size());
 }
 
 } // namespace gsohc

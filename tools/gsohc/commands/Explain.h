@@ -17,6 +17,9 @@ llvm::Expected<std::vector<Diagnostic>>
 explainLine(llvm::ArrayRef<Report> Reports, llvm::StringRef File,
             unsigned Line);
 
+/// For each code: how many blocking calls it holds back, and the first of them.
+void printRefusalCounts(llvm::ArrayRef<Report> Reports, llvm::raw_ostream &Out);
+
 } // namespace gsohc
 
 #endif

@@ -79,12 +79,18 @@ static void foldBuildFindings(std::vector<Diagnostic> &Findings) {
 }
 
 /// A limit of the analysis is no fault in the code, so it fails no check.
-static void setLimitsAside(std::vector<Diagnostic> &Findings) {
-  for (Diagnostic &Next : std::exchange(Findings, {}))
-    if (StringRef(Next.Message.Message).ends_with(IsPastLimit))
-      warn(Next.Message.Message);
-    else
-      Findings.push_back(std::move(Next));
+static void warnOfLimits(ArrayRef<IndexEntry *> Checked,
+                         const IndexedProject &Work) {
+  std::map<Location, StringRef> Limits;
+  for (const IndexEntry *Entry : Checked)
+    for (const Note &Limit : Work.Latest.Reports[Entry->ReportIndex].Limits)
+      Limits[Limit.Where] = Limit.Message;
+  SourceFiles Files;
+  for (const auto &[Where, Message] : Limits) {
+    const TextPosition At = Files.position(Where.Path, Where.Offset);
+    warn(Where.Path + ":" + Twine(At.Line) + ":" + Twine(At.Byte) + ": " +
+         Message);
+  }
 }
 
 Expected<CheckResults> Selection::select(ArrayRef<IndexEntry *> Checked,
@@ -93,7 +99,7 @@ Expected<CheckResults> Selection::select(ArrayRef<IndexEntry *> Checked,
   for (const IndexEntry *Entry : Checked)
     append_range(Findings, Entry->Diagnostics);
   mergeDiagnostics(Findings);
-  setLimitsAside(Findings);
+  warnOfLimits(Checked, Work);
   foldBuildFindings(Findings);
 
   CheckResults All;

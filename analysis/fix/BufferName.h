@@ -1,7 +1,7 @@
 //===- BufferName.h - What the program calls a buffer -----------*- C++ -*-===//
 
-#ifndef GSOHC_CHECKS_MISSING_SYNC_BUFFERNAME_H
-#define GSOHC_CHECKS_MISSING_SYNC_BUFFERNAME_H
+#ifndef GSOHC_ANALYSIS_FIX_BUFFERNAME_H
+#define GSOHC_ANALYSIS_FIX_BUFFERNAME_H
 
 #include "analysis/flow/RootAnalysis.h"
 

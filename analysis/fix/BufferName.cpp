@@ -1,6 +1,6 @@
 //===- BufferName.cpp - What the program calls a buffer -------------------===//
 
-#include "checks/missing-sync/BufferName.h"
+#include "analysis/fix/BufferName.h"
 
 using namespace llvm;
 

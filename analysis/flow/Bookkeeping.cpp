@@ -1,0 +1,70 @@
+//===- Bookkeeping.cpp - The host's own variables -------------------------===//
+
+#include "analysis/flow/Bookkeeping.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+static bool isThis(const gsohc::Function &Code, const Value &V) {
+  return V.Kind == ValueKind::Load &&
+         Code.Values[V.Left].Kind == ValueKind::Variable &&
+         Code.Variables[Code.Values[V.Left].Immediate] == "this";
+}
+
+/// The address of the variable or record that \p Address names, whole or a
+/// member of it. NoId for an element, and for what a plain pointer points to.
+static ValueId ownerOf(const gsohc::Function &Code, ValueId Address) {
+  ValueId Owner = Address;
+  while (Code.Values[Owner].Kind == ValueKind::Offset)
+    Owner = Code.Values[Owner].Left;
+  const Value &V = Code.Values[Owner];
+  const bool HoldsPointer = any_of(Code.Values, [&](const Value &User) {
+    return User.Kind == ValueKind::Load && User.Left == Address;
+  });
+  return V.Kind == ValueKind::Variable || V.Kind == ValueKind::Global ||
+                 isThis(Code, V) ||
+                 (V.Kind == ValueKind::Load &&
+                  (Owner != Address || HoldsPointer))
+             ? Owner
+             : NoId;
+}
+
+bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
+                   const ValueNumbering &Values, NodeId At, NodeId Work) {
+  const Node &N = Graph[At];
+  if (N.Kind == OperationKind::Call || N.Kind == OperationKind::Return)
+    return true;
+  if (N.Kind != OperationKind::Compute && N.Kind != OperationKind::Launch)
+    return false;
+  auto IsGiven = [&](ValueId Owner) {
+    const Contents Own = Memory.evaluate(N.In, Owner);
+    return any_of(Graph[Work].Op->Operands, [&](const Operand &Given) {
+      if (is_contained({Role::Stream, Role::Extent, Role::Reads}, Given.Use))
+        return false;
+      const TermId Term = Values.of(Work, Given.Value);
+      return (Term != NoId && Term == Values.of(At, Owner)) ||
+             any_of(Memory.evaluate(Graph[Work].In, Given.Value).Places,
+                    [&](const Place &P) {
+                      return P.Object != PointsTo::Unknown &&
+                             any_of(Own.Places, [&](const Place &Used) {
+                               return Used.Object == P.Object;
+                             });
+                    });
+    });
+  };
+  return all_of(N.Op->Operands, [&](const Operand &Used) {
+    if (!is_contained({Role::Reads, Role::Writes, Role::Updates, Role::Target,
+                       Role::Source},
+                      Used.Use))
+      return true;
+    const ValueId Owner = ownerOf(Graph.instanceOf(At).code(), Used.Value);
+    return Owner != NoId && !Used.IsDeep && (Work == NoId || !IsGiven(Owner)) &&
+           all_of(Memory.ranges(At, Used), [&](const Range &R) {
+             return R.Start.Object == PointsTo::Unknown ||
+                    Memory[R.Start.Object].Kind == MemoryKind::Pageable;
+           });
+  });
+}
+
+} // namespace gsohc

@@ -1,0 +1,25 @@
+//===- Bookkeeping.h - The host's own variables -----------------*- C++ -*-===//
+///
+/// \file
+/// An unseen caller may put any object in memory that a kernel uses, so a fix
+/// has to allow for that. A warning need not: a program that reads `this->size`
+/// between two launches hardly waits for it.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_FLOW_BOOKKEEPING_H
+#define GSOHC_ANALYSIS_FLOW_BOOKKEEPING_H
+
+#include "analysis/flow/ValueNumbering.h"
+
+namespace gsohc {
+
+/// Whether the node uses no memory but variables of the host and members of
+/// unseen callers' objects, and \p Work is given none of them. \p Work may be
+/// NoId.
+bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
+                   const ValueNumbering &Values, NodeId At, NodeId Work);
+
+} // namespace gsohc
+
+#endif

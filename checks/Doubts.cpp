@@ -1,0 +1,75 @@
+//===- Doubts.cpp - Findings whose fix is in doubt ------------------------===//
+
+#include "checks/Doubts.h"
+#include "analysis/facts/ThisBuild.h"
+#include "checks/Planner.h"
+#include <set>
+
+using namespace llvm;
+
+namespace gsohc {
+
+/// What kept the planner from the fix that it has now found.
+static const Objection &findDoubt(const RefusedCall &Call, unsigned Planner) {
+  auto Rank = [&](const Attempt &Made) {
+    return std::pair(Made.Planner == Planner, Made.Found.IsRemote);
+  };
+  return max_element(reverse(Call.Attempts),
+                     [&](const Attempt &L, const Attempt &R) {
+                       return Rank(L) < Rank(R);
+                     })
+      ->Found;
+}
+
+static Finding withoutFix(Finding Found, const Objection &Doubt) {
+  Found.Edits.clear();
+  Found.Companions.clear();
+  Found.Notes.push_back({Doubt.Where, "there is no fix: " + Doubt.message()});
+  if (Doubt.Origin)
+    Found.Notes.push_back(*Doubt.Origin);
+  return Found;
+}
+
+void addDoubtedFindings(ArrayRef<Unit> Units, SourceReader ReadSource,
+                        const RefusedCalls &Refused,
+                        std::vector<Report> &Reports) {
+  if (Refused.empty())
+    return;
+  std::set<Location> Reported;
+  for (const Report &Conclusions : Reports)
+    for (const Finding &Found : Conclusions.Findings)
+      Reported.insert(Found.Where);
+
+  std::vector<Unit> Plain = Units;
+  for (Unit &Facts : Plain) {
+    dropOtherBuilds(Facts);
+    dropAnnotations(Facts);
+  }
+  const Program Linked(Plain, View::WholeProgram, Doubts::Ignore);
+  std::vector<Report> Planned(Units.size());
+  FixPlanner Fixes(Linked, ReadSource, Planned);
+  const Schedule Planners;
+  for (const unsigned Position : seq(Planners.size())) {
+    const Phase When = Planners.phase(Position);
+    if (When < Phase::DeleteWaits || When > Phase::MoveWaits)
+      continue;
+    // Of two calls that cover each other, the one with a fix has to go again.
+    if (When <= Phase::DeleteCopies) {
+      Fixes.IsPostponed = [&](const Location &Where) {
+        return Refused.contains(Where);
+      };
+      Planners.run(Position, Fixes);
+      Fixes.IsPostponed = nullptr;
+    }
+    Planners.run(Position, Fixes);
+    for (const Report &Conclusions : Planned)
+      for (const Finding &Found : Conclusions.Findings)
+        if (const auto Call = Refused.find(Found.Where);
+            Call != Refused.end() && !Found.Edits.empty() &&
+            Reported.insert(Found.Where).second)
+          Reports[Call->second.Reporter].Findings.push_back(
+              withoutFix(Found, findDoubt(Call->second, Position)));
+  }
+}
+
+} // namespace gsohc

@@ -1,0 +1,24 @@
+//===- Doubts.h - Findings whose fix is in doubt ----------------*- C++ -*-===//
+///
+/// \file
+/// A fix has to hold in every build and for every caller, and to keep profiler
+/// ranges and the reports of faults as they are. A warning only has to be true
+/// of the program at hand. So the calls that stay are planned for once more,
+/// without those concerns, and what is found then is reported without a fix.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_CHECKS_DOUBTS_H
+#define GSOHC_CHECKS_DOUBTS_H
+
+#include "analysis/fix/Refusals.h"
+
+namespace gsohc {
+
+void addDoubtedFindings(llvm::ArrayRef<Unit> Units, SourceReader ReadSource,
+                        const RefusedCalls &Refused,
+                        std::vector<Report> &Reports);
+
+} // namespace gsohc
+
+#endif
