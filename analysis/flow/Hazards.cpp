@@ -38,6 +38,14 @@ std::optional<Obstacle> SyncSemantics::barrier(NodeId At) const {
   return std::nullopt;
 }
 
+/// The end of a variable's life is no use of what it holds.
+bool SyncSemantics::uses(NodeId At, const Footprint &Held) const {
+  return Effects[At].Host.conflictsWith(Held, HostVisible) &&
+         (Graph[At].Kind != OperationKind::Compute ||
+          any_of(Graph[At].Op->Operands,
+                 [](const Operand &O) { return O.Use != Role::Released; }));
+}
+
 Cause SyncSemantics::errorHazard(const OrderingState &O, NodeId At) const {
   const Node &N = Graph[At];
   if (O.OwedLaunchError && N.Op->has(OperationFlag::ClearsLastError) &&
@@ -51,8 +59,10 @@ Cause SyncSemantics::errorHazard(const OrderingState &O, NodeId At) const {
   if (N.Kind == OperationKind::ElapsedTime && O.OwedFault)
     return Cause::FaultAtTimer;
   if (!O.has(Fact::Sealed) &&
-      (N.Kind == OperationKind::Output ||
-       Effects[At].Host.conflictsWith(Results, HostVisible)))
+      (N.Kind == OperationKind::Output || uses(At, Results)))
+    return Cause::FaultAtUse;
+  // The launch that failed may be one whose results the host already has.
+  if (O.OwedLaunchError.stops() && usesResults(At))
     return Cause::FaultAtUse;
   if (Statuses.isGuardedBy(O.OwedFault, At) ||
       Statuses.isGuardedBy(O.OwedLaunchError, At))

@@ -26,7 +26,6 @@ SyncSemantics::SyncSemantics(const Program &Linked, const InlinedCFG &Graph,
       DeviceTrait::All & ~(DeviceTrait::Polls | DeviceTrait::Asserts);
   Unseen.Lasting.add(Memory, {Everything, {{PointsTo::DeviceGlobals, 0, 1}}},
                      /*Writes=*/true);
-  Results.add(Memory, Everything, /*Writes=*/true);
 
   auto Has = [&](OperationKind Kind) {
     return any_of(Graph.order(),
@@ -42,8 +41,10 @@ SyncSemantics::SyncSemantics(const Program &Linked, const InlinedCFG &Graph,
       Unseen.Lasting.add(Effects[Id].Lasting);
     for (const Access &A : Effects[Id].Ordered)
       if (isResult(A))
-        Results.add(A);
+        KnownResults.add(A);
   }
+  Results = KnownResults;
+  Results.add(Memory, Everything, /*Writes=*/true);
 }
 
 /// Unseen code may capture a stream that it can name into a graph, and replay
@@ -232,10 +233,10 @@ Wait SyncSemantics::step(OrderingState &O, NodeId At) const {
   if (Waited == Wait::Certain && SeesFault && Check.stops() && !Check.Variant &&
       !O.OwedFault)
     O.add(Fact::Reported);
-  // A fault makes every later call fail. So a checked download that succeeds
-  // has brought sound bytes, or none.
-  if (Effects[At].IsDownload && Check.stops() && Check.satisfies(O.OwedFault) &&
-      !O.OwedLaunchError)
+  // A fault makes every later call fail. So a checked download or sync that
+  // succeeds has shown the host sound bytes, or none.
+  if ((Effects[At].IsDownload || (isSync(Kind) && !Check.Variant)) &&
+      Check.stops() && Check.satisfies(O.OwedFault) && !O.OwedLaunchError)
     return Waited;
   const bool Exposes =
       (Kind == OperationKind::Copy && any_of(Effects[At].Ordered, isResult)) ||

@@ -76,10 +76,13 @@ public:
   /// time between two events.
   std::optional<Obstacle> timingHazard(const OrderingState &O, NodeId Wait,
                                        NodeId At) const;
+  /// Whether the node computes on memory that device work is seen to write.
+  bool usesResults(NodeId At) const { return uses(At, KnownResults); }
   /// Whether a handler could tell that the work is unfinished.
   bool isVisibleToHost(WorkId Work) const;
 
 private:
+  bool uses(NodeId At, const Footprint &Held) const;
   void stepOverStreamUse(OrderingState &O, NodeId At) const;
   Cause errorHazard(const OrderingState &O, NodeId At) const;
   Cause workHazard(WorkId Id, const OrderingState &O, NodeId At) const;
@@ -96,8 +99,8 @@ private:
   const Emptiness Sizes;
   llvm::BitVector Distrusted;
   Effect Unseen;
-  /// The host memory that holds results of the device.
-  Footprint Results;
+  /// The host memory that holds results of the device, and all that may.
+  Footprint KnownResults, Results;
 };
 
 } // namespace gsohc

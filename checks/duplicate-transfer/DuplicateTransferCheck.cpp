@@ -99,7 +99,7 @@ static std::optional<Excuse> findExcuse(const FixPlanner &Fixes,
     Found = {&Root, At, Fate::Overwritten,
              findOnAllPaths(Root.Graph, At, &Node::Successors, Overwrites)};
   if (Found.Others.empty())
-    Needed = {Last, Cause::BytesMayDiffer};
+    Needed = {Last == Root.Graph.entry() ? At : Last, Cause::BytesMayDiffer};
   if (Found.Others.empty() || !Copy->isUndisturbed())
     return std::nullopt;
   if (none_of(Root.InFlight.work(),

@@ -149,7 +149,8 @@ std::optional<Objection> Hoister::follow(MoveState &Move, Follower &Next,
       else if (const std::optional<Obstacle> Found = Move.hazard(At))
         Stays = Fixes.explain(Root, *Found);
     }
-    Move.owe(Root.Statuses.handling(At));
+    Move.owe(Root.Statuses.handling(At),
+             Root.Graph[At].Kind == OperationKind::LastError);
   }
   return std::nullopt;
 }

@@ -90,10 +90,11 @@ void MoveState::load(const SpanEffects &Made, NodeId End) {
     append_range(Released, Root.Pending.released(Id));
   }
   Guards.push_back(Made.Check);
-  owe(Made.LastErrorCheck);
+  owe(Made.LastErrorCheck, /*IsOfLastError=*/true);
 }
 
-void MoveState::owe(FailureAction Later) {
+void MoveState::owe(FailureAction Later, bool IsOfLastError) {
+  OwesLaunchError |= IsOfLastError && Later.stops();
   if (Later && !is_contained(Guards, Later))
     Guards.push_back(Later);
   for (const NodeId Id : Carried)
@@ -175,11 +176,16 @@ std::optional<Obstacle> MoveState::hazard(NodeId Id) const {
     return Obstacle{Id, Cause::CrossedByOtherFix};
   if (Root.Effects[Id].conflictsWith(Touched))
     return Obstacle{Id, Cause::DependsOnCall};
-  // The calls may also fail for reasons of their own.
-  if (!Fixes->program().ignoresDoubts() && any_of(Guards, [&](FailureAction H) {
-        return Root.Statuses.isGuardedBy(H, Id);
-      }))
-    return Obstacle{Id, Cause::GuardedEffect};
+  if (!Fixes->program().ignoresDoubts()) {
+    // The calls may also fail for reasons of their own.
+    if (any_of(Guards, [&](FailureAction Guard) {
+          return Root.Statuses.isGuardedBy(Guard, Id);
+        }))
+      return Obstacle{Id, Cause::GuardedEffect};
+    if (OwesLaunchError && !Root.Statuses.isHandler(Id) &&
+        Root.Semantics.usesResults(Id))
+      return Obstacle{Id, Cause::FaultAtUse};
+  }
   for (const auto &[Work, O] : Released) {
     if (std::optional<Obstacle> Found = Root.Semantics.hazard(Work, O, Id))
       return Found;

@@ -30,7 +30,7 @@ public:
   void load(const SpanEffects &Made, NodeId End);
   /// Notes that a check behind the calls, which reported what they uncovered,
   /// no longer comes ahead of the nodes that follow.
-  void owe(FailureAction Later);
+  void owe(FailureAction Later, bool IsOfLastError);
   /// Goes on to the node \p To, past everything but the nodes of \p Except.
   /// Changes nothing if it fails.
   std::optional<Obstacle> advance(NodeId To,
@@ -70,7 +70,7 @@ private:
   llvm::SmallVector<FailureAction, 1> Guards;
   bool Waits = false, LeavesWork = false, Frees = false, Jumps = false;
   Cause Idle = Cause::DeviceIdle;
-  bool OnlyFrees = true, IsStalled = false;
+  bool OwesLaunchError = false, OnlyFrees = true, IsStalled = false;
   double Work = 0, HeaviestCost = 0;
   NodeId Heaviest = NoId;
 };

@@ -136,15 +136,24 @@ static bool trySink(FixPlanner &Fixes, const SourceFunction &Body,
 
   WaitRemovalTrial Trial(Fixes, Body, Waits);
   BranchWaits Branches(Fixes, Body, Carried.Where, Loop);
-  while (std::optional<Objection> Blocked = Trial.bypass([&](size_t Index) {
-    const SpanEffects &Made = Carried.EffectsByContext[Index];
-    return Substitute{.At = Body.Contexts[Index].end(Loop),
-                      .Check = Made.Check,
-                      .ChecksLastError = !Made.LastErrors.empty(),
-                      .AlsoAhead = Branches.entries(Index)};
-  }))
+  auto Try = [&](bool WaitsBehind) {
+    return Trial.bypass([&](size_t Index) {
+      const SpanEffects &Made = Carried.EffectsByContext[Index];
+      return Substitute{.At =
+                            WaitsBehind ? Body.Contexts[Index].end(Loop) : NoId,
+                        .Check = Made.Check,
+                        .ChecksLastError = !Made.LastErrors.empty(),
+                        .AlsoAhead = Branches.entries(Index)};
+    });
+  };
+  while (std::optional<Objection> Blocked = Try(/*WaitsBehind=*/true))
     if (!Branches.addObstacle(Trial.Results))
       return Refuse(*Blocked);
+  // With waits in the branches, a later call may do for the rest.
+  const bool WaitsBehind =
+      Branches.entries(0).empty() || Try(/*WaitsBehind=*/false);
+  if (WaitsBehind && !Branches.entries(0).empty())
+    Try(/*WaitsBehind=*/true);
   if (none_of(Trial.Results,
               [](const RemovalResult &F) { return F.FreesLoop; }))
     return Refuse({Here, Cause::StillStalls});
@@ -173,7 +182,10 @@ static bool trySink(FixPlanner &Fixes, const SourceFunction &Body,
   const StringRef Filler = Body.filler(Waits.Where);
   Planned.Edits.push_back(Filler.empty() ? Body.Source.cut(Taken)
                                          : Body.Source.replace(Taken, Filler));
-  if (Body.isInBlock(Loop))
+  if (!WaitsBehind)
+    Planned.Message = "this wait stalls every iteration of the loop, but only "
+                      "a branch needs it";
+  else if (Body.isInBlock(Loop))
     Planned.Edits.push_back(Body.Source.insertAfter(Body.range(Loop), Moved));
   else
     append_range(Planned.Edits,
