@@ -18,7 +18,8 @@ static cl::SubCommand Check("check",
                             "Run the cuda-* checks, and apply their fixes");
 static cl::SubCommand Compdb("compdb",
                              "Translate nvcc's commands for clang-tidy");
-static cl::SubCommand Explain("explain", "Say why the call at FILE:LINE stays");
+static cl::SubCommand Explain("explain",
+                              "Say why the calls at FILE[:LINE] stay");
 static cl::SubCommand Index("index", "Analyse across files, for the module");
 static cl::SubCommand Profile("profile",
                               "Measure a program's CUDA calls by source line");
@@ -30,9 +31,9 @@ static cl::list<std::string> Files(cl::Positional,
                                    cl::desc("[FILE...] [-- FLAGS]"),
                                    cl::sub(Check), cl::sub(Compdb),
                                    cl::sub(Index), cl::cat(Category));
-static cl::list<std::string> Places(cl::Positional,
-                                    cl::desc("FILE:LINE [FILE...] [-- FLAGS]"),
-                                    cl::sub(Explain), cl::cat(Category));
+static cl::list<std::string>
+    Places(cl::Positional, cl::desc("FILE[:LINE] [FILE...] [-- FLAGS]"),
+           cl::sub(Explain), cl::cat(Category));
 static cl::opt<std::string> BuildDirectory(
     "p",
     cl::desc("The directory of compile_commands.json (default: the nearest)"),
@@ -96,8 +97,7 @@ static cl::opt<std::string>
             cl::value_desc("time"), cl::sub(Check), cl::cat(Category));
 
 static cl::opt<bool>
-    Summary("summary",
-            cl::desc("Count the refusals by code, and take no FILE:LINE"),
+    Summary("summary", cl::desc("Count the refusals of all files by code"),
             cl::sub(Explain), cl::cat(Category));
 
 static cl::list<std::string> Command(cl::Positional,
@@ -190,12 +190,15 @@ static Error locateInstallation(Request &Asked) {
 static Expected<ExitCode> explain(Request &Asked) {
   Asked.Files = Places;
   if (Summary)
+    return runSummary(Asked);
+  if (!Places.empty() && sys::fs::is_regular_file(Places.front()))
     return runExplain(Asked, std::nullopt);
   auto [File, Number] = Places.empty() ? std::pair<StringRef, StringRef>()
                                        : StringRef(Places.front()).rsplit(':');
   unsigned Line = 0;
   if (Number.getAsInteger(10, Line))
-    return createStringError("'explain' takes FILE:LINE");
+    return createStringError(
+        "'explain' takes FILE:LINE, or a FILE that exists");
   Asked.Files.front() = File;
   return runExplain(Asked, Line);
 }

@@ -39,8 +39,9 @@ Expected<ExitCode> runIndex(const Request &Asked) {
   return HasError ? ExitCode::Trouble : ExitCode::Clean;
 }
 
-Expected<ExitCode> runExplain(const Request &Asked,
-                              std::optional<unsigned> Line) {
+/// Analyses the project, and lets \p Print say what it concludes.
+static Expected<ExitCode>
+withReports(const Request &Asked, function_ref<Error(ArrayRef<Report>)> Print) {
   Expected<IndexedProject> Work = IndexedProject::openForAnalysis(
       Asked, IndexedProject::Fallback::Temporary);
   if (!Work)
@@ -49,16 +50,31 @@ Expected<ExitCode> runExplain(const Request &Asked,
     return Failure;
 
   const bool HasError = Work->reportFailures(outs());
-  if (Line) {
+  if (Error Failure = Print(Work->Latest.Reports))
+    return Failure;
+  return HasError ? ExitCode::Trouble : ExitCode::Clean;
+}
+
+Expected<ExitCode> runSummary(const Request &Asked) {
+  return withReports(Asked, [](ArrayRef<Report> Reports) {
+    printRefusalCounts(Reports, outs());
+    return Error::success();
+  });
+}
+
+Expected<ExitCode> runExplain(const Request &Asked,
+                              std::optional<unsigned> Line) {
+  return withReports(Asked, [&](ArrayRef<Report> Reports) -> Error {
+    const StringRef File = Asked.Files.front();
     Expected<std::vector<Diagnostic>> Remarks =
-        explainLine(Work->Latest.Reports, Asked.Files.front(), *Line);
+        Line ? explainLine(Reports, File, *Line) : explainFile(Reports, File);
     if (!Remarks)
       return Remarks.takeError();
+    if (Remarks->empty())
+      inform("no analysed call stays in '" + File + "'");
     printDiagnostics(*Remarks, outs());
-  } else {
-    printRefusalCounts(Work->Latest.Reports, outs());
-  }
-  return HasError ? ExitCode::Trouble : ExitCode::Clean;
+    return Error::success();
+  });
 }
 
 } // namespace gsohc

@@ -13,7 +13,8 @@ enum class ExitCode { Clean = 0, Findings = 1, Trouble = 2 };
 llvm::Expected<ExitCode> runCompdb(const Request &Asked);
 llvm::Expected<ExitCode> runIndex(const Request &Asked);
 llvm::Expected<ExitCode> runCheck(const Request &Asked);
-/// Explains \p Line of the first file.
+llvm::Expected<ExitCode> runSummary(const Request &Asked);
+/// Explains \p Line of the first file, or else all of that file.
 llvm::Expected<ExitCode> runExplain(const Request &Asked,
                                     std::optional<unsigned> Line);
 

@@ -1,4 +1,4 @@
-//===- Explain.cpp - What the reports say about one line ------------------===//
+//===- Explain.cpp - Why the calls of a file stay -------------------------===//
 
 #include "tools/gsohc/commands/Explain.h"
 #include "analysis/index/Paths.h"
@@ -94,6 +94,21 @@ Expected<std::vector<Diagnostic>> explainLine(ArrayRef<Report> Reports,
   if (Remarks.empty())
     return createStringError("no blocking call was analysed at " + File + ":" +
                              Twine(Line) + offerNearest(Lines, Line));
+  mergeDiagnostics(Remarks);
+  return Remarks;
+}
+
+std::vector<Diagnostic> explainFile(ArrayRef<Report> Reports, StringRef File) {
+  const std::string Path = realPath(File);
+  std::vector<Diagnostic> Remarks;
+  for (const Report &Conclusions : Reports) {
+    for (const Refusal &Refused : Conclusions.Refusals)
+      if (Refused.Where.Path == Path)
+        Remarks.push_back(remark(Refused));
+    for (const Note &Limit : Conclusions.Limits)
+      if (Limit.Where.Path == Path)
+        Remarks.push_back(remark(Limit.Where, Limit.Message, {}));
+  }
   mergeDiagnostics(Remarks);
   return Remarks;
 }

@@ -1,4 +1,4 @@
-//===- Explain.h - What the reports say about one line ----------*- C++ -*-===//
+//===- Explain.h - Why the calls of a file stay -----------------*- C++ -*-===//
 
 #ifndef GSOHC_TOOLS_GSOHC_COMMANDS_EXPLAIN_H
 #define GSOHC_TOOLS_GSOHC_COMMANDS_EXPLAIN_H
@@ -16,6 +16,10 @@ constexpr llvm::StringLiteral CallStays = "this call stays";
 llvm::Expected<std::vector<Diagnostic>>
 explainLine(llvm::ArrayRef<Report> Reports, llvm::StringRef File,
             unsigned Line);
+
+/// Why each call in \p File stays, in order of position.
+std::vector<Diagnostic> explainFile(llvm::ArrayRef<Report> Reports,
+                                    llvm::StringRef File);
 
 /// For each code: how many blocking calls it holds back, and the first of them.
 void printRefusalCounts(llvm::ArrayRef<Report> Reports, llvm::raw_ostream &Out);
