@@ -26,6 +26,7 @@ endfunction()
 
 add_subdirectory(advice)
 add_subdirectory(benchmarks)
+add_subdirectory(checks)
 add_subdirectory(differential)
 add_subdirectory(fixes)
 add_subdirectory(fuzz)

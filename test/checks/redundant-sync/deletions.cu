@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 
 static __global__ void shout() { printf("hello\n"); }
@@ -5,11 +6,13 @@ static __global__ void shout() { printf("hello\n"); }
 static int nothingPending(int n) {
   int *d = deviceInts();
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait is redundant: the device has no unfinished work [cuda-redundant-sync]
   return download(d);
 }
 
 static int keepIdleFence(int n) {
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [fence]
   return clock();
 }
 
@@ -17,6 +20,7 @@ static int coveredByDownload(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 
@@ -24,6 +28,10 @@ static int keepOnlyCheckedCall(int n) {
   int *d = deviceInts(), h[N];
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:3: note: there is no fix: results would be used here with a fault unreported
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [fault-at-use]
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
   return h[0];
 }
@@ -34,6 +42,7 @@ static int betweenLaunches(int n) {
   cudaStreamCreateWithFlags(&s, cudaStreamNonBlocking);
   fill<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   fill<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
   return download(d);
@@ -46,6 +55,7 @@ static int keepEdgeBetweenStreams(int n) {
   cudaStreamCreate(&t);
   fill<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-stream]
   fill<<<1, N, 0, t>>>(d);
   return download(d);
 }
@@ -57,6 +67,7 @@ static int eventSync(int n) {
   fill<<<1, N>>>(d);
   cudaEventRecord(done);
   cudaEventSynchronize(done);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 
@@ -69,6 +80,7 @@ static int keepTimedEvent(int n) {
   fill<<<1, N>>>(d);
   cudaEventRecord(stop);
   cudaEventSynchronize(stop);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [event-pending]
   float time;
   cudaEventElapsedTime(&time, start, stop);
   return download(d);
@@ -77,6 +89,7 @@ static int keepTimedEvent(int n) {
 static int keepBeforeOutput(int n) {
   shout<<<1, 1>>>();
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [device-output]
   puts("world");
   return download(deviceInts());
 }
@@ -85,6 +98,7 @@ static int keepBeforeOtherDevice(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [device-change]
   cudaSetDevice(1);
   return download(d);
 }
