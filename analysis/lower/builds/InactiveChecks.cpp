@@ -1,7 +1,8 @@
 //===- InactiveChecks.cpp - The error checks of other builds --------------===//
 
-#include "analysis/ast/Types.h"
-#include "analysis/lower/builds/InactiveEffects.h"
+#include "analysis/lower/BodyLowering.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace llvm;
@@ -148,6 +149,85 @@ std::optional<InactiveCheck> findInactiveCheck(const UnitLowering &Owner,
   if (!Reader.read(Text, Lookup, /*Depth=*/0))
     return std::nullopt;
   return std::move(Reader.Found);
+}
+
+/// A check of another build is no more than a different way to handle a status.
+/// Fails if the text is anything else.
+bool BodyLowering::lowerInactiveCheck(const InactiveText &Inactive,
+                                      Detours &Ways) {
+  const StatementId In = Text->at(Inactive.Offset);
+  const MacroInfo *Macro = nullptr;
+  for (const MacroUse &Use :
+       Owner.PP.macroUses(Text->File, Inactive.Offset, Inactive.Offset + 1))
+    if (Use.Name->getName() == Inactive.Macro)
+      Macro = Use.Macro;
+  if (!Macro && (Inactive.Setting == 0 ||
+                 Text->Statements[In].Kind != StatementKind::Block))
+    return false;
+  const SmallVector<Words, 1> Texts =
+      Macro ? Owner.PP.otherDefinitions(Inactive.Macro, bodyOf(*Macro))
+            : SmallVector<Words, 1>{Inactive.Text};
+  const bool Wraps =
+      any_of(Texts,
+             [](const Words &Body) { return is_contained(Body, "$"); }) &&
+      any_of(Out.Code.Operations, [&](const Operation &Op) {
+        return Op.Statement == In && Op.has(OperationFlag::ReturnsStatus);
+      });
+  Words All;
+  for (const Words &Body : Texts) {
+    if (Wraps && (count(Body, "$") != 1 || is_contained(Body, "assert")))
+      return false;
+    append_range(All, Body);
+    All.push_back(";");
+  }
+  const std::optional<InactiveCheck> Check = findInactiveCheck(
+      Owner, All, [&](StringRef Name) { return variablesNamed(Name); });
+  if (!Check || !(Wraps || Check->Waits || Check->ReadsLastError ||
+                  !Check->Statuses.empty()))
+    return false;
+
+  auto TestOf = [&](ValueId Status) {
+    return Operation{
+        .Flags =
+            OperationFlag::Inactive | OperationFlag::ChecksStatus |
+            (Check->MayRecover ? OperationFlag::MayThrow : OperationFlag::None),
+        .Operands = {{Role::Tested, peek(Status, AST.IntTy)}},
+        .Immediate = static_cast<int64_t>(xxh3_64bits(join(All, " ")))};
+  };
+  if (Wraps) {
+    for (const OperationId Id : seq<OperationId>(Out.Code.Operations.size()))
+      if (const Operation Call = Out.Code.Operations[Id];
+          Call.Statement == In && Call.has(OperationFlag::ReturnsStatus)) {
+        Operation Test = TestOf(Call.find(Role::Result)->Value);
+        std::tie(Test.Statement, Test.Offset, Test.Weight) =
+            std::tie(Call.Statement, Call.Offset, Call.Weight);
+        Out.insertAfter(Id, std::move(Test));
+      }
+    return true;
+  }
+  SmallVector<Operation, 2> Lowered;
+  for (const VarDecl *Status : Check->Statuses)
+    Lowered.push_back(TestOf(variable(*Status)));
+  // After a wait of its own, it needs no other to see a fault.
+  if (Check->Waits || Check->ReadsLastError) {
+    const ValueId Status = Out.temporary(),
+                  Size = Out.size(sizeOf(AST, AST.IntTy));
+    const OperationFlag Flags =
+        OperationFlag::Inactive | OperationFlag::Configured;
+    Lowered.push_back(
+        {Check->Waits ? OperationKind::Runtime : OperationKind::LastError,
+         Flags | OperationFlag::ReturnsStatus,
+         {{Role::Result, Status, Size}}});
+    Lowered.push_back(TestOf(Status));
+    Lowered.push_back(
+        {OperationKind::Compute, Flags, {{Role::Released, Status}}});
+  }
+  if (Inactive.Replaces)
+    Text->makeConfigured(In);
+  Ways.insertInactive(Inactive.Offset,
+                      Check->Statuses.empty() ? Inactive.Setting : 0,
+                      std::move(Lowered), {});
+  return true;
 }
 
 } // namespace gsohc
