@@ -13,6 +13,7 @@ from pathlib import Path
 
 from surveying.audit import KINDS, sample
 from surveying.comparison import compare
+from surveying.planting import CHECK, plant_all, recall_summary
 from surveying.projects import find_projects
 from surveying.results import Finding, Result, load_all
 from surveying.running import Runner, Settings
@@ -22,7 +23,7 @@ REPOSITORY = Path(__file__).resolve().parents[1]
 TOP = 30
 
 
-def run(options: argparse.Namespace) -> str:
+def make_runner(options: argparse.Namespace) -> Runner:
     flags = [f"--extra-arg={flag}" for flag in options.extra_arg]
     if options.whole_program:
         flags.append("--whole-program")
@@ -30,9 +31,18 @@ def run(options: argparse.Namespace) -> str:
         flags.append(f"--checks={options.checks}")
     settings = Settings(options.gsohc.resolve(), flags, dict(options.option),
                         options.timeout, options.patches)
-    survey = options.survey.resolve()
-    Runner(settings, survey).run_all(find_projects(options.paths), options.j)
-    return summary(load_all(survey), TOP)
+    return Runner(settings, options.survey.resolve())
+
+
+def run(options: argparse.Namespace) -> str:
+    runner = make_runner(options)
+    runner.run_all(find_projects(options.paths), options.j)
+    return summary(load_all(runner.survey), TOP)
+
+
+def plant(options: argparse.Namespace) -> str:
+    return recall_summary(plant_all(
+        make_runner(options), find_projects(options.paths), options.launcher))
 
 
 def select(options: argparse.Namespace) -> list[Result]:
@@ -73,23 +83,34 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    command = commands.add_parser("run", help="analyse projects, then report")
-    command.set_defaults(action=run)
-    add = command.add_argument
+    analysis = argparse.ArgumentParser(add_help=False)
+    add = analysis.add_argument
     add("survey", type=Path, help="the folder for the results")
     add("paths", type=Path, nargs="+",
         help="databases, folders with databases below, or source folders")
     add("--gsohc", type=Path, default=REPOSITORY / "build/bin/gsohc")
-    add("-j", type=int, default=1, metavar="N", help="projects at once")
     add("--timeout", type=float, default=600, metavar="SECONDS",
-        help="for a project, and again for its patch (default: %(default)s)")
-    add("--patches", action="store_true", help="save each project's patch")
+        help="for each run of gsohc (default: %(default)s)")
     add("--option", type=assignment, action="append", default=[],
         metavar="NAME=VALUE", help="one of the CheckOptions")
     add("--whole-program", action="store_true", help="as for gsohc")
-    add("--checks", metavar="GLOBS", help="as for gsohc")
     add("--extra-arg", action="append", default=[], metavar="FLAG",
         help="as for gsohc")
+
+    command = commands.add_parser("run", parents=[analysis],
+                                  help="analyse projects, then report")
+    command.set_defaults(action=run)
+    add = command.add_argument
+    add("-j", type=int, default=1, metavar="N", help="projects at once")
+    add("--patches", action="store_true", help="save each project's patch")
+    add("--checks", metavar="GLOBS", help="as for gsohc")
+
+    command = commands.add_parser("plant", parents=[analysis],
+                                  help="measure recall on planted syncs")
+    command.set_defaults(action=plant, checks=f"-*,{CHECK}", patches=False)
+    command.add_argument("--launcher", action="append", default=[],
+                         metavar="NAME",
+                         help="a macro or function that launches a kernel")
 
     selection = argparse.ArgumentParser(add_help=False)
     add = selection.add_argument

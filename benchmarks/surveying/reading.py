@@ -41,7 +41,7 @@ def read_failures(log: str) -> list[Failure]:
 
 
 class Reports:
-    """The reports of the latest link. analysis/report/Report.h has the fields."""
+    """The latest reports. analysis/report/Report.h has their fields."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -86,6 +86,17 @@ class Reports:
                 if note not in notes:
                     notes.append(note)
         return [merged[key] for key in sorted(merged)]
+
+    def codes(self) -> dict[tuple[str, int], dict[str, str]]:
+        """By the file and line of a refused call, a message for each code."""
+        codes: dict[tuple[str, int], dict[str, str]] = {}
+        for report in self.reports:
+            for where, _, reasons, *_ in report[1]:
+                call = self.note(where, "")
+                for _, message, code, *_ in reasons:
+                    codes.setdefault((call["file"], call["line"]), {})[
+                        code] = self.text(message)
+        return codes
 
     def limits(self) -> list[Note]:
         return [self.note(*limit[:2]) for report in self.reports

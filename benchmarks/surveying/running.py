@@ -59,11 +59,15 @@ class Runner:
 
     def wait(self, process: "subprocess.Popen[bytes]") -> int:
         deadline = time.monotonic() + self.settings.timeout
-        while not self.interrupted.is_set() and time.monotonic() < deadline:
-            with suppress(subprocess.TimeoutExpired):
-                return process.wait(0.2)
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+        try:
+            while not self.interrupted.is_set() and time.monotonic() < deadline:
+                with suppress(subprocess.TimeoutExpired):
+                    return process.wait(0.2)
+        finally:
+            # In the main thread, an interrupt arrives as an exception.
+            if process.returncode is None:
+                os.killpg(process.pid, signal.SIGKILL)
+                process.wait()
         raise InterruptedError if self.interrupted.is_set() else TimeoutError
 
     def check(self, project: Project, output: Path,

@@ -10,6 +10,28 @@ from script import ScriptTest, rows
 CHECKED = re.sub(r"(cuda(DeviceSynchronize|Memcpy)\(.*\));",
                  r"if (\1 != cudaSuccess) __builtin_abort();", PROGRAM)
 OPAQUE = PROGRAM.replace(SYNC, SYNC + "  void use(int *);\n  use(Data);\n")
+PLANTED = """\
+#include <tiny_cuda.h>
+#define LAUNCH(Data) fill<<<1, 1>>>(Data);
+static __global__ void fill(int *Data) { *Data = 1; }
+int main(int Count, char **) {
+  int *Data, Result;
+  cudaMalloc((void **)&Data, sizeof(int));
+  fill<<<1, 1>>>(Data); /*first*/
+  int Blocks = 2; // fill<<<1, 1>>>(Data);
+  fill<<<Blocks, 1>>>(Data);
+  if (Count)
+    fill<<<1, 1>>>(Data);
+  fill<<<1, 1>>>(Data);
+#if 0
+  fill<<<1, 1>>>(Data);
+#endif
+  fill<<<1, 1>>>(Data);
+  LAUNCH(Data);
+  cudaMemcpy(&Result, Data, sizeof(int), cudaMemcpyDeviceToHost);
+  return Result;
+}
+"""
 
 
 class SurveyTest(ScriptTest):
@@ -151,6 +173,21 @@ class SurveyTest(ScriptTest):
         text = self.survey("sample", "out", "refusals", "--message=Synchronize")
         self.assertIn("1 of 1 refusals", text)
         self.assertRegex(text, r"\n> +\d+ " + re.escape(SYNC))
+
+    def test_counts_planted_syncs_and_gives_the_codes_of_misses(self):
+        self.add("one", main=PLANTED)
+        before = self.snapshot("code")
+        table = rows(self.survey("plant", "out", "code", "--gsohc", GSOHC,
+                                 "--launcher=LAUNCH"))
+        self.assertIn(["pair", "one", "5 of 5 (100.0%)", "5"], table)
+        self.assertIn(["between", "one", "1 of 1 (100.0%)", "1"], table)
+        self.assertEqual(self.snapshot("code"), before)
+
+        self.add("one", main=PLANTED + "int X = Y;\n")
+        table = rows(self.survey("plant", "out", "code", "--gsohc", GSOHC))
+        self.assertIn(["pair", "(not parsed)", "4",
+                       self.place("one/main.cu", "/*first*/"),
+                       "use of undeclared identifier 'Y'"], table)
 
     def test_bad_input_is_an_error(self):
         self.write("bad.json", "[1]")
