@@ -2,8 +2,8 @@ add_library(GSOHCPlanning STATIC Doubts.cpp Planner.cpp Planning.cpp)
 target_link_libraries(GSOHCPlanning PUBLIC GSOHCFix)
 use_headers_of(GSOHCFacts GSOHCPlanning)
 
-add_library(GSOHCTidy MODULE BoolOptions.cpp IndexCheck.cpp Module.cpp
-  PlannedCheck.cpp Session.cpp SessionCheck.cpp)
+add_library(GSOHCTidy MODULE BoolOptions.cpp ErrorFilter.cpp IndexCheck.cpp
+  Module.cpp PlannedCheck.cpp Session.cpp SessionCheck.cpp)
 target_link_libraries(GSOHCTidy PRIVATE
   GSOHCDevice GSOHCIndex GSOHCLowering GSOHCPlanning)
 target_precompile_headers(GSOHCTidy PRIVATE <clang-tidy/ClangTidyCheck.h>

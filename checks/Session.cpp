@@ -4,7 +4,10 @@
 #include "analysis/facts/ThisBuild.h"
 #include "analysis/index/Index.h"
 #include "analysis/lower/Lowering.h"
+#include "analysis/preprocessor/Respelling.h"
+#include "checks/ErrorFilter.h"
 #include "checks/Planning.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace llvm;
@@ -25,7 +28,8 @@ Session::Session(tidy::ClangTidyContext &Context)
       Chosen{Options.getLocalOrGlobal("KeepCheckedSyncs", false),
              Options.getLocalOrGlobal("ConcurrentManagedAccess", false),
              Options.get("AssumeNoOtherBuilds", false)},
-      ExtraApis(Options.getLocalOrGlobal("ExtraApis", "")) {
+      ExtraApis(Options.getLocalOrGlobal("ExtraApis", "")),
+      Errors(std::make_shared<ErrorFilter>()) {
   for (const std::string &Switch : listSwitches())
     if (const auto [Check, Name] = StringRef(Switch).split('.');
         optionsOf(Check).get(Name, false))
@@ -44,6 +48,8 @@ Session::Session(tidy::ClangTidyContext &Context)
         << toString(std::move(Failure));
 }
 
+Session::~Session() = default;
+
 void Session::storeOptions(tidy::ClangTidyOptions::OptionMap &Stored) const {
   Options.store(Stored, "KeepCheckedSyncs", Chosen.KeepCheckedSyncs);
   Options.store(Stored, "ConcurrentManagedAccess",
@@ -58,19 +64,32 @@ void Session::storeOptions(tidy::ClangTidyOptions::OptionMap &Stored) const {
 
 void Session::observe(Preprocessor &PP) {
   SM = &PP.getSourceManager();
-  if (!Preprocessed)
-    Preprocessed.emplace(PP);
+  if (Preprocessed)
+    return;
+  Respelled = std::make_unique<Respelling>(PP);
+  Preprocessed.emplace(PP);
+  if (PP.getLangOpts().CUDA && !PP.getLangOpts().CUDAIsDevice)
+    Errors->intercept(PP.getDiagnostics());
+}
+
+void Session::registerMatchers(ast_matchers::MatchFinder &Finder) {
+  if (!std::exchange(HasMatchers, true))
+    Finder.addMatcher(ast_matchers::translationUnitDecl(), Errors.get());
 }
 
 bool Session::canAnalyze(const ASTContext &AST) const {
-  return Apis && !AST.getDiagnostics().hasUncompilableErrorOccurred() &&
-         !AST.getLangOpts().CUDAIsDevice;
+  return Apis && !AST.getLangOpts().CUDAIsDevice &&
+         (!AST.getDiagnostics().hasUncompilableErrorOccurred() ||
+          Errors->hasRecovered());
 }
 
 const Unit *Session::facts(ASTContext &AST) {
   if (!Facts && canAnalyze(AST)) {
     Facts = lowerUnit(AST, *Preprocessed, *Apis);
     Facts->Options = Chosen;
+    for (SourceFile &File : Facts->Files)
+      if (const auto Text = Respelled->original(File.Path))
+        File.Hash = xxh3_64bits(*Text);
     if (Chosen.AssumesNoOtherBuilds)
       dropOtherBuilds(*Facts);
   }
@@ -94,7 +113,8 @@ SourceLocation Session::locate(const Location &Where) const {
 
 Report Session::analyzeAlone() {
   auto Read = [&](const SourceFile &File) {
-    return SM->getBufferData(SM->getFileID(locate({File.Path})));
+    return Respelled->original(File.Path).value_or(
+        SM->getBufferData(SM->getFileID(locate({File.Path}))));
   };
   return std::move(analyze(*Facts, Extent::Partial, Read).front());
 }

@@ -18,14 +18,20 @@
 
 namespace gsohc {
 
+class ErrorFilter;
+class Respelling;
+
 class Session {
 public:
   explicit Session(clang::tidy::ClangTidyContext &Context);
+  ~Session();
 
   void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Stored) const;
   void observe(clang::Preprocessor &PP);
+  /// Must precede the matchers of the checks.
+  void registerMatchers(clang::ast_matchers::MatchFinder &Finder);
 
-  /// Null if the unit has errors, or is not parsed for the host.
+  /// Null if the unit has errors that stand, or is not parsed for the host.
   const Unit *facts(clang::ASTContext &AST);
   const Report &report(clang::ASTContext &AST);
   /// For the checks that read the syntax tree. Null when facts() is.
@@ -45,6 +51,9 @@ private:
   std::string ExtraApis;
   std::optional<ApiTable> Apis;
   clang::SourceManager *SM = nullptr;
+  std::unique_ptr<Respelling> Respelled;
+  std::shared_ptr<ErrorFilter> Errors;
+  bool HasMatchers = false;
   std::optional<Preprocessing> Preprocessed;
   std::optional<Unit> Facts;
   std::optional<UserCode> Code;

@@ -25,6 +25,7 @@ public:
     Shared->observe(*PP);
   }
   void registerMatchers(clang::ast_matchers::MatchFinder *Finder) override {
+    Shared->registerMatchers(*Finder);
     Finder->addMatcher(clang::ast_matchers::translationUnitDecl(), this);
   }
 

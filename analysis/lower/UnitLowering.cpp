@@ -1,6 +1,7 @@
 //===- UnitLowering.cpp - The tables of a translation unit ----------------===//
 
 #include "analysis/lower/UnitLowering.h"
+#include "analysis/ast/Recovery.h"
 #include "analysis/ast/Types.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/References.h"
@@ -263,6 +264,11 @@ void UnitLowering::addDefinition(const FunctionDecl &Defined) {
 }
 
 void UnitLowering::lowerBodies() {
+  // Another program's function of the same name must not stand in for these.
+  for (const FunctionDecl *Unknown : findLostBodies(AST)) {
+    const SymbolId Id = symbol(*Unknown);
+    Facts.Symbols[Id].Device = DeviceCode{DeviceTrait::All};
+  }
   BodyLowering Initializer(*this);
   for (size_t NextBody = 0, NextGlobal = 0;
        NextBody < Bodies.size() || NextGlobal < Initialized.size();) {

@@ -26,17 +26,20 @@ std::vector<RawToken> lex(StringRef Text, uint32_t Begin, uint32_t End,
             Text.end());
   std::vector<RawToken> Tokens;
   bool IsInDirective = false;
+  StringRef Word;
   for (Token T; Raw.LexFromRawLexer(T), T.isNot(tok::eof);) {
     const uint32_t After = Raw.getCurrentBufferOffset();
     if (After - T.getLength() >= End)
       break;
+    // A file that only other builds include is not respelled.
+    Word = Word == "<<" && T.is(tok::less) ? "<<<" : wordOf(T);
     if (IsInDirective && !T.isAtStartOfLine()) {
-      Tokens.back().Directive.push_back(wordOf(T));
+      Tokens.back().Directive.push_back(Word);
       Tokens.back().End = After;
       continue;
     }
     IsInDirective = T.isAtStartOfLine() && T.is(tok::hash);
-    Tokens.push_back({After - T.getLength(), After, wordOf(T)});
+    Tokens.push_back({After - T.getLength(), After, Word});
   }
   return Tokens;
 }

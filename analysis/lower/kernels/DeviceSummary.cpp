@@ -1,6 +1,7 @@
 //===- DeviceSummary.cpp - What one device function does ------------------===//
 
 #include "analysis/lower/kernels/DeviceSummary.h"
+#include "analysis/ast/Recovery.h"
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Versions.h"
 #include "analysis/ast/Walk.h"
@@ -90,6 +91,8 @@ private:
 } // namespace
 
 void Summarizer::addCallee(const FunctionDecl &Callee) {
+  if (hasLostBody(Callee))
+    Found.Traits = DeviceTrait::All;
   const FunctionDecl *Body = Callee.getDefinition();
   if (!hasContract(Owner, Callee)) {
     if (Body || !(Callee.isTrivial() || Callee.isDefaulted()))

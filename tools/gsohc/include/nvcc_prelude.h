@@ -15,6 +15,29 @@
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
 #define __CUDACC_VER_BUILD__ 0
 
+// nvcc's own headers include these.
+#include <math.h>
+#include <time.h>
+
+// Cooperative groups have clusters only for nvcc, unless told so.
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+
+// Loads and stores with a cache hint, which has no bearing on the analysis.
+#define GSOHC_LOAD(Name)                                                       \
+  template <class __T> __device__ __T Name(const __T *__p) { return *__p; }
+#define GSOHC_STORE(Name)                                                      \
+  template <class __T, class __U> __device__ void Name(__T *__p, __U __v) {    \
+    *__p = __v;                                                                \
+  }
+GSOHC_LOAD(__ldca)
+GSOHC_LOAD(__ldlu)
+GSOHC_STORE(__stcg)
+GSOHC_STORE(__stcs)
+GSOHC_STORE(__stwb)
+GSOHC_STORE(__stwt)
+#undef GSOHC_STORE
+#undef GSOHC_LOAD
+
 // nvcc's atomic built-ins. Orders and scopes have no bearing on the analysis.
 #define __nv_atomic_load_n(P, ...) __atomic_load_n(P, __ATOMIC_SEQ_CST)
 #define __nv_atomic_store_n(P, V, ...) __atomic_store_n(P, V, __ATOMIC_SEQ_CST)

@@ -1,0 +1,121 @@
+"""Code that nvcc compiles, and that Clang would not."""
+
+from project import CLANG_TIDY, MODULE, NVCC, ProjectTest
+
+WAIT = "  cudaDeviceSynchronize(); // needless\n"
+
+HEADER = """\
+#pragma once
+#ifdef __NVCC__
+#define BOTH __host__ __device__
+#else
+#define BOTH
+#endif
+BOTH inline int twice(int X) { return 2 * X; }
+static __global__ void fill(int *Data) { __stcs(Data, twice(*Data)); }
+inline void launch(int *Data) { fill << <1, 1 >> > (Data); }
+"""
+RESPELLED = """\
+#include "cuda.h"
+#include <cooperative_groups.h>
+template <class T> struct Box {};
+template <class T> int operator<<(Box<T>, int) { return 0; }
+template int operator<< <int>(Box<int>, int);
+__host__ __device__ int marked(int X);
+__device__ int marked(int X) { return X; }
+__global__ void rank(int *Data) {
+  *Data = marked(cooperative_groups::this_cluster().block_rank());
+}
+template <int Rows, int N> int first() {
+  constexpr int Zeros[N] = {0};
+  return Zeros[0];
+}
+int main(int N, char **) {
+  int *Data;
+  cudaMalloc(&Data, 4);
+  int Counts[N] = {0};
+#pragma unroll
+  Counts[0] = isnan(1.0 * N) + time(0) + clock();
+  launch(Data);
+""" + WAIT + """\
+  fill << <1, 1 >> > (Data);
+  cudaDeviceSynchronize();
+  return Counts[0];
+}
+"""
+# There are more errors than Clang's limit.
+DEVICE_ERRORS = """\
+struct Cell { int Value; __device__ Cell() : Value(0) {} };
+template <class T> __device__ void clear(const T *Data) {
+  __shared__ Cell Shared;
+  *const_cast<T *>(Data) = Shared.Value;
+}
+__global__ void direct(const int *Data) {
+""" + "  { auto Block = blockIdx; *const_cast<int *>(Data) = Block.x; }\n" * 25
+DEVICE_ERRORS += """\
+}
+__global__ void indirect(const int *Data) { clear(Data); }
+__global__ void fill(int *Data) { *Data = 1; }
+int main() {
+  int *Data, *Managed;
+  cudaMalloc(&Data, 4);
+  cudaMallocManaged(&Managed, 4);
+  cudaStream_t Stream;
+  cudaStreamCreate(&Stream);
+  direct<<<1, 1, 0, Stream>>>(Managed);
+  cudaStreamSynchronize(Stream);
+  int Sum = *Managed;
+  indirect<<<1, 1, 0, Stream>>>(Managed);
+  cudaStreamSynchronize(Stream);
+  Sum += *Managed;
+  fill<<<1, 1>>>(Data);
+""" + WAIT + """\
+  fill<<<1, 1>>>(Data);
+  cudaDeviceSynchronize();
+  return Sum;
+}
+"""
+
+
+class DialectTest(ProjectTest):
+    def use(self, text: str) -> None:
+        file = str(self.write("main.cu", text))
+        self.database({"directory": str(self.root), "file": file,
+                       "arguments": [NVCC, "-arch=sm_90", "-I.", "-c", file]})
+
+    def assert_fixed(self, text: str) -> None:
+        self.assertEqual(
+            self.read("main.cu").replace("// needless", "").split(),
+            text.replace(WAIT, "").split())
+
+    def fix(self) -> None:
+        result = self.attempt("check", "-p", "build", "--fix",
+                              "--checks=-*,cuda-redundant-sync")
+        self.assertNotIn("error", result.stdout + result.stderr)
+
+    def test_spellings_are_parsed_and_kept(self):
+        self.write("cuda.h", HEADER)
+        self.use(RESPELLED)
+        self.fix()
+        self.assert_fixed(RESPELLED)
+        self.assertEqual(self.read("cuda.h"), HEADER)
+
+    def test_errors_in_device_code_leave_the_host_checked(self):
+        self.use(DEVICE_ERRORS)
+        self.fix()
+        self.assert_fixed(DEVICE_ERRORS)
+
+    def test_clang_tidy_alone_applies_fixes(self):
+        text = DEVICE_ERRORS.replace("<<<", "<< <").replace(">>>", ">> >")
+        self.write("main.cu", text)
+        self.execute(0, CLANG_TIDY, "-load", MODULE, "--fix",
+                     "-checks=-*,cuda-redundant-sync", "main.cu", "--")
+        self.assert_fixed(text)
+
+    def test_error_in_code_for_the_host_stops_the_file(self):
+        text = DEVICE_ERRORS + "__host__ __device__ void f() { missing(); }\n"
+        self.use(text)
+        result = self.check(2, "--fix")
+        self.assertIn("'missing'", result.stdout + result.stderr)
+        self.assertNotIn("blockIdx", result.stdout + result.stderr)
+        self.assertEqual(self.read("main.cu"), text)
