@@ -14,6 +14,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(GSOHC_LLVM_VERSION 22 CACHE STRING "Major version of LLVM to build for")
 option(GSOHC_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GSOHC_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+cmake_dependent_option(GSOHC_OPTIMIZE "Optimise, and leave out assertions" ON
+  "NOT GSOHC_BUILD_TESTS" OFF)
 
 find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-${GSOHC_LLVM_VERSION})
 find_package(CUDAToolkit REQUIRED)
@@ -29,6 +32,11 @@ target_include_directories(GSOHCOptions SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(GSOHCOptions INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
   -fvisibility-inlines-hidden)
+# Not left to the build type: a project that is being debugged wants a fast tool.
+if(GSOHC_OPTIMIZE)
+  target_compile_options(GSOHCOptions INTERFACE -O2)
+  target_compile_definitions(GSOHCOptions INTERFACE NDEBUG)
+endif()
 
 add_subdirectory(analysis)
 # The layers of the analysis see only each other. The rest sees the whole tree.

@@ -68,7 +68,7 @@ def measure(root: Path, title: str, status: int,
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"),
+    parser.add_argument("--build", type=Path, default=Path("build-release"),
                         help="gsohc's build directory (default: build)")
     parser.add_argument("--clang-tidy", default="clang-tidy-22",
                         help="the clang-tidy that gsohc was built for")

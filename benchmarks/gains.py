@@ -94,7 +94,8 @@ def main() -> None:
     for command, action in (fixing, fix), (measuring, measure):
         command.set_defaults(action=action)
         command.add_argument("folder", type=Path, metavar="FOLDER")
-    fixing.add_argument("--gsohc", default=REPOSITORY / "build/bin/gsohc")
+    fixing.add_argument("--gsohc",
+                        default=REPOSITORY / "build-release/bin/gsohc")
     measuring.add_argument("--runs", type=int, default=7, metavar="N",
                            help="of each build (default: %(default)s)")
     options = parser.parse_args()

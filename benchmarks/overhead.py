@@ -82,7 +82,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("paths", type=Path, nargs="+", help="as for survey.py")
-    add("--gsohc", type=Path, default=REPOSITORY / "build/bin/gsohc")
+    add("--gsohc", type=Path,
+        default=REPOSITORY / "build-release/bin/gsohc")
     add("--files", default="", metavar="TEXT", help="only paths that hold it")
     add("--sample", type=int, metavar="N",
         help="stop after so many files that parse, in a random order")

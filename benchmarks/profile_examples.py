@@ -37,7 +37,7 @@ def record(gsohc: Path, examples: Path, output: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"),
+    parser.add_argument("--build", type=Path, default=Path("build-release"),
                         help="gsohc's build directory (default: build)")
     parser.add_argument("--examples", type=Path,
                         default=REPOSITORY / "examples",

@@ -105,7 +105,7 @@ def benchmark(gsohc: Path, program: Path, case: Case, repeats: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"),
+    parser.add_argument("--build", type=Path, default=Path("build-release"),
                         help="gsohc's build directory (default: build)")
     parser.add_argument("--repeats", type=int, default=5,
                         help="runs of each kind, taken in turn (default: 5)")

@@ -58,7 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[200, 2000],
                         help="numbers of files (default: 200 2000)")
-    parser.add_argument("--build", type=Path, default=Path("build"),
+    parser.add_argument("--build", type=Path, default=Path("build-release"),
                         help="gsohc's build directory (default: build)")
     parser.add_argument("-j", "--jobs", type=int, default=0,
                         help="files to parse at once (default: one per core)")

@@ -88,7 +88,8 @@ def parse_arguments() -> argparse.Namespace:
     add("survey", type=Path, help="the folder for the results")
     add("paths", type=Path, nargs="+",
         help="databases, folders with databases below, or source folders")
-    add("--gsohc", type=Path, default=REPOSITORY / "build/bin/gsohc")
+    add("--gsohc", type=Path,
+        default=REPOSITORY / "build-release/bin/gsohc")
     add("--timeout", type=float, default=600, metavar="SECONDS",
         help="for each run of gsohc (default: %(default)s)")
     add("--option", type=assignment, action="append", default=[],
@@ -101,7 +102,6 @@ def parse_arguments() -> argparse.Namespace:
                                   help="analyse projects, then report")
     command.set_defaults(action=run)
     add = command.add_argument
-    add("-j", type=int, default=1, metavar="N", help="projects at once")
     add("--patches", action="store_true", help="save each project's patch")
     add("--checks", metavar="GLOBS", help="as for gsohc")
 

@@ -12,7 +12,7 @@ fail() {
 install_packages() {
   command -v dpkg-query >/dev/null ||
     fail "this script needs Debian; elsewhere, install the equivalents of" \
-      "$* and run 'cmake --preset default && cmake --build build'"
+      "$* and run 'cmake --preset release && cmake --build build-release'"
   local package missing=() sudo=()
   for package; do
     [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||

@@ -55,7 +55,7 @@ jobs:
           git clone "$URL" /opt/gsohc
           git -C /opt/gsohc checkout "$REV"
           /opt/gsohc/scripts/run --version
-          echo /opt/gsohc/build/bin >> "$GITHUB_PATH"
+          echo /opt/gsohc/build-release/bin >> "$GITHUB_PATH"
 
       # Build the project too, if it generates headers.
       - name: Write the compilation database

@@ -156,7 +156,7 @@ class HooksTest(ProjectTest):
         self.assertIn("found no gsohc", output)
         clone = re.search(r"'(.*)/scripts/run' --version", output)[1]
         # Stands for that build.
-        os.symlink(GSOHC.parents[1], f"{clone}/build")
+        os.symlink(GSOHC.parents[1], f"{clone}/build-release")
         self.assertIn("1 file checked", self.commit(0))
 
     def test_mistakes_in_the_configuration(self):

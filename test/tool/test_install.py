@@ -85,6 +85,7 @@ class InstallTest(ProjectTest):
         steps = self.execute(0, "ninja", "-C", "build", "-t", "commands",
                              "check").stdout
         self.assertIn("libGSOHCTidy.so", steps)
+        self.assertRegex(steps, r"-DNDEBUG .* -O2 .*/Program\.cpp")
         self.assertRegex(steps.splitlines()[-1], "/bin/gsohc check -p ")
         self.assertNotIn(str(REPOSITORY / "analysis"),
                          self.read("build/compile_commands.json"))
