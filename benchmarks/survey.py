@@ -102,6 +102,7 @@ def parse_arguments() -> argparse.Namespace:
                                   help="analyse projects, then report")
     command.set_defaults(action=run)
     add = command.add_argument
+    add("-j", type=int, default=1, metavar="N", help="projects at once")
     add("--patches", action="store_true", help="save each project's patch")
     add("--checks", metavar="GLOBS", help="as for gsohc")
 

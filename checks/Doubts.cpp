@@ -3,6 +3,7 @@
 #include "checks/Doubts.h"
 #include "analysis/facts/ThisBuild.h"
 #include "checks/Planner.h"
+#include "llvm/Support/TimeProfiler.h"
 #include <set>
 
 using namespace llvm;
@@ -35,6 +36,7 @@ void addDoubtedFindings(ArrayRef<Unit> Units, SourceReader ReadSource,
                         std::vector<Report> &Reports) {
   if (Refused.empty())
     return;
+  const TimeTraceScope Scope("Doubts");
   std::set<Location> Reported;
   for (const Report &Conclusions : Reports)
     for (const Finding &Found : Conclusions.Findings)

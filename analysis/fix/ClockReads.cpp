@@ -2,6 +2,7 @@
 
 #include "analysis/fix/ClockReads.h"
 #include "analysis/fix/CommonCaller.h"
+#include "analysis/link/Traversal.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -94,15 +95,10 @@ static Uses findUses(const SourceFunction &Body, size_t Index,
   };
 
   Uses Found;
-  SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId, 2> Worklist(Root.Graph[From].Successors);
-  while (!Worklist.empty()) {
-    const NodeId Id = Worklist.pop_back_val();
+  auto Visit = [&](NodeId Id) {
     const Node &N = Root.Graph[Id];
-    if (!Visited.insert(Id).second)
-      continue;
     if (N.Kind == OperationKind::Clock && IsReplacedBy(Context.statementOf(Id)))
-      continue;
+      return WalkResult::Skip;
     if (N.Kind == OperationKind::Clock)
       Found.Clocks.push_back(Id);
     if (Root.Effects[Id].conflictsWith(Results)) {
@@ -111,10 +107,11 @@ static Uses findUses(const SourceFunction &Body, size_t Index,
           }))
         Found.Users.insert(Context.statementOf(Id));
       else if (Results.of(Results.begin()->object()).end() == Results.end())
-        continue; // The one variable that holds it ends here.
+        return WalkResult::Skip; // The one variable that holds it ends here.
     }
-    append_range(Worklist, N.Successors);
-  }
+    return WalkResult::Advance;
+  };
+  walkGraph(Root.Graph, Root.Graph[From].Successors, &Node::Successors, Visit);
   return Found;
 }
 

@@ -1,6 +1,7 @@
 //===- CommonCaller.cpp - Where in the text two nodes meet ----------------===//
 
 #include "analysis/fix/CommonCaller.h"
+#include "analysis/link/Traversal.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -83,20 +84,20 @@ StringRef spellHandle(const SourceFunction &Body, CallContext Context,
   for (const Range &Handle : Root.Memory.ranges(Namer, *Named))
     Read.add({Handle, /*Writes=*/false,
               Root.Memory[Handle.Start.Object].IsEscaped, MemoryKind::Device});
-  SmallDenseSet<NodeId, 32> Visited{Namer};
-  SmallVector<NodeId, 2> Worklist(Root.Graph[At].Predecessors);
-  while (!Worklist.empty()) {
-    const NodeId Id = Worklist.pop_back_val();
-    if (!Visited.insert(Id).second)
-      continue;
+  auto Visit = [&](NodeId Id) {
+    if (Id == Namer)
+      return WalkResult::Skip;
     const OperationKind Kind = Root.Graph[Id].Kind;
     if (Id == Context.instance().First || Kind == OperationKind::SetDevice ||
         Kind == OperationKind::ResetDevice || Kind == OperationKind::Unknown ||
         (Kind != OperationKind::RecordEvent &&
          Root.Effects[Id].Host.conflictsWith(Read)))
-      return {};
-    append_range(Worklist, Root.Graph[Id].Predecessors);
-  }
+      return WalkResult::Interrupt;
+    return WalkResult::Advance;
+  };
+  if (!walkGraph(Root.Graph, Root.Graph[At].Predecessors, &Node::Predecessors,
+                 Visit))
+    return {};
   return Spelling;
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/fix/FixPlanner.h"
 #include "analysis/link/InliningBudget.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -96,6 +97,7 @@ void FixPlanner::leaveOut(const Definition &Entry) {
 }
 
 bool FixPlanner::addRoot(const Definition &Entry) {
+  const TimeTraceScope Scope("Root", Entry.Name.Name);
   RootAnalysis &Root = Roots.emplace_back(Linked, Entry);
   if (!Root.Pending.isComplete()) {
     Roots.pop_back();

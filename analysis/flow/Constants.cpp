@@ -2,6 +2,7 @@
 
 #include "analysis/flow/Constants.h"
 #include "analysis/facts/Operator.h"
+#include "analysis/link/Traversal.h"
 
 using namespace llvm;
 
@@ -44,27 +45,23 @@ std::optional<int64_t> Folder::foldLoad(NodeId At, const Range &Cell) {
   Footprint Read;
   Read.add(Memory, Cell, /*Writes=*/false);
   std::optional<int64_t> Found;
-  SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId, 2> Worklist(Graph[At].Predecessors);
-  while (!Worklist.empty()) {
-    const NodeId Id = Worklist.pop_back_val();
-    if (!Visited.insert(Id).second)
-      continue;
+  auto Visit = [&](NodeId Id) {
     if (Id == Graph.entry() || StepsLeft == 0)
-      return std::nullopt;
+      return WalkResult::Interrupt;
     --StepsLeft;
-    if (!Effects[Id].conflictsWith(Read)) {
-      append_range(Worklist, Graph[Id].Predecessors);
-      continue;
-    }
+    if (!Effects[Id].conflictsWith(Read))
+      return WalkResult::Advance;
     const Operand *Stored = storedIn(Cell, Id);
     const std::optional<int64_t> Latest =
         Stored ? fold(Id, Stored->Value) : std::nullopt;
     if (!Latest || (Found && Found != Latest))
-      return std::nullopt;
+      return WalkResult::Interrupt;
     Found = Latest;
-  }
-  return Found;
+    return WalkResult::Skip;
+  };
+  return walkGraph(Graph, Graph[At].Predecessors, &Node::Predecessors, Visit)
+             ? Found
+             : std::nullopt;
 }
 
 std::optional<int64_t> Folder::fold(NodeId At, ValueId Id) {

@@ -1,6 +1,7 @@
 //===- Emptiness.cpp - Whether a copy may be empty ------------------------===//
 
 #include "analysis/flow/Emptiness.h"
+#include "analysis/link/Traversal.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 using namespace llvm;
@@ -139,20 +140,18 @@ NodeId ZeroCase::lastWriter(NodeId At, const Range &Cell) const {
   Footprint Read;
   Read.add(Memory, Cell, /*Writes=*/false);
   NodeId Found = NoId;
-  SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId, 2> Worklist(Graph[At].Predecessors);
-  while (!Worklist.empty()) {
-    const NodeId Id = Worklist.pop_back_val();
-    if (!Visited.insert(Id).second)
-      continue;
-    if (Id == Graph.entry() || Visited.size() > SearchLimit)
-      return NoId;
+  unsigned Steps = 0;
+  auto Visit = [&](NodeId Id) {
+    if (Id == Graph.entry() || ++Steps > SearchLimit)
+      return WalkResult::Interrupt;
     if (!Effects[Id].conflictsWith(Read))
-      append_range(Worklist, Graph[Id].Predecessors);
-    else if (std::exchange(Found, Id) != NoId)
-      return NoId;
-  }
-  return Found;
+      return WalkResult::Advance;
+    return std::exchange(Found, Id) == NoId ? WalkResult::Skip
+                                            : WalkResult::Interrupt;
+  };
+  return walkGraph(Graph, Graph[At].Predecessors, &Node::Predecessors, Visit)
+             ? Found
+             : NoId;
 }
 
 std::optional<Linear> ZeroCase::load(NodeId At, const Range &Cell,

@@ -2,6 +2,7 @@
 
 #include "analysis/flow/InFlightAnalysis.h"
 #include "analysis/flow/Constants.h"
+#include "analysis/link/Traversal.h"
 #include "llvm/ADT/DenseSet.h"
 #include <set>
 
@@ -303,12 +304,9 @@ void InFlightAnalysis::follow(
 void InFlightAnalysis::explore(NodeId Start,
                                SmallVector<NodeId, 2> Node::*Edges,
                                function_ref<bool(NodeId)> Visit) const {
-  SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId, 2> Worklist(Graph[Start].*Edges);
-  while (!Worklist.empty())
-    if (const NodeId Id = Worklist.pop_back_val();
-        Live[Id] && Visited.insert(Id).second && Visit(Id))
-      append_range(Worklist, Graph[Id].*Edges);
+  walkGraph(Graph, Graph[Start].*Edges, Edges, [&](NodeId Id) {
+    return Live[Id] && Visit(Id) ? WalkResult::Advance : WalkResult::Skip;
+  });
 }
 
 } // namespace gsohc

@@ -1,6 +1,7 @@
 //===- Liveness.cpp - Whether a variable is read again --------------------===//
 
 #include "analysis/flow/Liveness.h"
+#include "analysis/link/Traversal.h"
 
 using namespace llvm;
 
@@ -10,12 +11,7 @@ bool isDead(const InlinedCFG &Graph, const PointsTo &Memory, ObjectId Variable,
             ArrayRef<NodeId> Starts) {
   if (Memory[Variable].In == NoId || Memory[Variable].IsEscaped)
     return false;
-  SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId, 2> Worklist(Starts);
-  while (!Worklist.empty()) {
-    const NodeId Id = Worklist.pop_back_val();
-    if (!Visited.insert(Id).second)
-      continue;
+  return walkGraph(Graph, Starts, &Node::Successors, [&](NodeId Id) {
     bool IsOverwritten = false;
     for (const Operand &O : Graph[Id].Op->Operands) {
       const SmallVector<Range, 2> Ranges = Memory.ranges(Id, O);
@@ -23,16 +19,14 @@ bool isDead(const InlinedCFG &Graph, const PointsTo &Memory, ObjectId Variable,
                   [&](const Range &R) { return R.Start.Object == Variable; }))
         continue;
       if (O.Use != Role::Target && O.Use != Role::Released)
-        return false;
+        return WalkResult::Interrupt;
       IsOverwritten =
           Ranges.size() == 1 && (O.Use == Role::Released ||
                                  (Memory[Variable].Cells.size() == 1 &&
                                   !Graph.has(Id, OperationFlag::Conditional)));
     }
-    if (!IsOverwritten)
-      append_range(Worklist, Graph[Id].Successors);
-  }
-  return true;
+    return IsOverwritten ? WalkResult::Skip : WalkResult::Advance;
+  });
 }
 
 } // namespace gsohc

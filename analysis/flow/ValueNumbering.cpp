@@ -1,6 +1,7 @@
 //===- ValueNumbering.cpp - When two values are the same ------------------===//
 
 #include "analysis/flow/ValueNumbering.h"
+#include "analysis/link/Traversal.h"
 
 using namespace llvm;
 
@@ -180,18 +181,16 @@ TermId ValueNumbering::forwarded(NodeId At, const Range &Cell,
 
 bool ValueNumbering::isStableBetween(TermId Term, NodeId From,
                                      NodeId To) const {
-  SmallDenseSet<NodeId, 32> Visited{From};
-  SmallVector<NodeId, 2> Worklist(Graph[To].Predecessors);
-  while (!Worklist.empty()) {
-    const NodeId Id = Worklist.pop_back_val();
-    if (!Visited.insert(Id).second)
-      continue;
-    if (Visited.size() > ForwardingLimit || Id == Graph.entry() ||
-        isChangedBy(Term, Id))
-      return false;
-    append_range(Worklist, Graph[Id].Predecessors);
-  }
-  return true;
+  unsigned Steps = 0;
+  return walkGraph(Graph, Graph[To].Predecessors, &Node::Predecessors,
+                   [&](NodeId Id) {
+                     if (Id == From)
+                       return WalkResult::Skip;
+                     if (++Steps >= ForwardingLimit || Id == Graph.entry() ||
+                         isChangedBy(Term, Id))
+                       return WalkResult::Interrupt;
+                     return WalkResult::Advance;
+                   });
 }
 
 } // namespace gsohc

@@ -148,6 +148,8 @@ void InlinedCFG::addThrowEdges(NodeId Id) {
   }
 }
 
+/// Also adds the predecessors, in the order in which the search meets the
+/// edges. llvm::post_order would show only the nodes.
 void InlinedCFG::rankNodes(NodeId Entry) {
   BitVector Visited(Nodes.size());
   SmallVector<std::pair<NodeId, unsigned>> Path{{Entry, 0}};

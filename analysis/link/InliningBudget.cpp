@@ -31,15 +31,13 @@ void InliningBudget::measure(const Definition &Root) {
   // Depth first. A recursive call counts for as much as is known by then.
   struct Frame {
     const Definition *Def;
-    SmallVector<const Definition *> Callees;
+    ArrayRef<Definition *> Callees;
   };
   SmallVector<Frame> Path;
   auto Enter = [&](const Definition &D) {
     if (!Inlined.try_emplace(&D, D.Code.Operations.size()).second)
       return false;
-    Frame &Entered = Path.emplace_back(Frame{&D});
-    for (const Operation &Op : D.Code.Operations)
-      append_range(Entered.Callees, Linked.callees(D, Op));
+    Path.push_back({&D, D.Callees});
     return true;
   };
   for (Enter(Root); !Path.empty();) {
@@ -48,8 +46,9 @@ void InliningBudget::measure(const Definition &Root) {
       Path.pop_back();
     } else if (!Enter(*Top.Callees.back())) {
       uint64_t &Size = Inlined[Top.Def];
-      Size = std::min<uint64_t>(Size + Inlined.at(Top.Callees.pop_back_val()),
+      Size = std::min<uint64_t>(Size + Inlined.at(Top.Callees.back()),
                                 InlinedCFG::InliningLimit);
+      Top.Callees = Top.Callees.drop_back();
     }
   }
 }
@@ -59,8 +58,7 @@ InliningBudget::partsOf(const Definition &Root) const {
   std::vector<const Definition *> Parts;
   if (Root.isMain())
     Parts = Linked.initializers(Root);
-  for (const Operation &Op : Root.Code.Operations)
-    append_range(Parts, Linked.callees(Root, Op));
+  append_range(Parts, Root.Callees);
   erase_if(Parts, [](const Definition *D) { return !D->UsesDevice; });
   return Parts;
 }

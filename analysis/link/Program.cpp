@@ -1,8 +1,10 @@
 //===- Program.cpp - The units, linked ------------------------------------===//
 
 #include "analysis/link/Program.h"
-#include "llvm/ADT/DenseMap.h"
+#include "analysis/link/CallGraph.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -10,6 +12,7 @@ namespace gsohc {
 
 Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
     : Units(Units), Seen(Seen), Policy(Policy) {
+  const TimeTraceScope Scope("Link");
   // Where the units disagree, the more careful setting holds.
   Options.KeepCheckedSyncs =
       any_of(Units, [](const Unit &U) { return U.Options.KeepCheckedSyncs; });
@@ -24,6 +27,8 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
             });
   for (UnitId Id = 0; Id < Units.size(); ++Id)
     addUnit(Id);
+  addCalls();
+  findDeviceUsers();
   findRoots();
   findSharedGlobals();
   for (auto [Id, U] : enumerate(Units)) {
@@ -90,35 +95,28 @@ ArrayRef<Definition *> Program::definitionsOf(UnitId Owner, SymbolId Id) const {
   return It == Exports.end() ? ArrayRef<Definition *>() : It->second;
 }
 
-void Program::reach(const Definition &From,
-                    DenseSet<const Definition *> &Reached) const {
-  SmallVector<const Definition *> Worklist{&From};
-  while (!Worklist.empty()) {
-    const Definition *Caller = Worklist.pop_back_val();
-    if (Reached.insert(Caller).second)
-      for (const Operation &Op : Caller->Code.Operations)
-        append_range(Worklist, callees(*Caller, Op));
-  }
+void Program::addCalls() {
+  for (Definition &Caller : Definitions)
+    for (const Operation &Op : Caller.Code.Operations)
+      for (Definition *Callee : callees(Caller, Op)) {
+        Caller.Callees.push_back(Callee);
+        Callee->Callers.push_back(&Caller);
+      }
+}
+
+void Program::findDeviceUsers() {
+  df_iterator_default_set<Definition *> Visited;
+  for (Definition &D : Definitions)
+    if (any_of(D.Code.Operations, [&](const Operation &Op) {
+          return Op.blocks() ||
+                 (isCudaCall(Op.Kind) && Op.Kind != OperationKind::Runtime &&
+                  D.Code.isUserCode());
+        }))
+      for (Definition *User : inverse_depth_first_ext(&D, Visited))
+        User->UsesDevice = true;
 }
 
 void Program::findRoots() {
-  DenseMap<const Definition *, SmallVector<Definition *, 2>> Callers;
-  SmallVector<Definition *> Users;
-  for (Definition &D : Definitions)
-    for (const Operation &Op : D.Code.Operations) {
-      if ((Op.blocks() ||
-           (isCudaCall(Op.Kind) && Op.Kind != OperationKind::Runtime &&
-            D.Code.isUserCode())) &&
-          !std::exchange(D.UsesDevice, true))
-        Users.push_back(&D);
-      for (const Definition *Callee : callees(D, Op))
-        Callers[Callee].push_back(&D);
-    }
-  while (!Users.empty())
-    for (Definition *Caller : Callers.lookup(Users.pop_back_val()))
-      if (!std::exchange(Caller->UsesDevice, true))
-        Users.push_back(Caller);
-
   for (auto [Id, U] : enumerate(Units))
     for (auto [Index, S] : enumerate(U.Symbols)) {
       if (!S.HasUnseenCallers)
@@ -138,29 +136,29 @@ void Program::findRoots() {
     else if (IsInitializer)
       D.IsRoot = NumMains == 0;
     else
-      D.IsRoot |= D.isMain() || !Callers.contains(&D) ||
+      D.IsRoot |= D.isMain() || D.Callers.empty() ||
                   (Seen == View::MainFiles && D.Code.IsExported) ||
                   (D.Owner.IsHeader && D.Code.Where.File == Unit::MainFile);
   }
 }
 
 void Program::findSharedGlobals() {
-  DenseSet<const Definition *> Open;
-  for (const Definition &D : Definitions)
-    if (D.IsRoot && !D.isMain())
-      reach(D, Open);
-  for (const Definition *D : Open)
-    for (const Value &V : D->Code.Values)
-      if (V.Kind == ValueKind::Global)
-        Globals[globalIndex(D->UnitIndex, V.Immediate)].IsShared = true;
+  df_iterator_default_set<Definition *> Visited;
+  for (Definition &Root : Definitions)
+    if (Root.IsRoot && !Root.isMain())
+      for (const Definition *D : depth_first_ext(&Root, Visited))
+        for (const Value &V : D->Code.Values)
+          if (V.Kind == ValueKind::Global)
+            Globals[globalIndex(D->UnitIndex, V.Immediate)].IsShared = true;
 }
 
 /// Returns whether the handler uses any memory.
 bool Program::addExitHandler(UnitId Owner, SymbolId Handler) {
-  DenseSet<const Definition *> Reached;
+  df_iterator_default_set<Definition *> Visited;
+  SmallVector<const Definition *> Reached;
   if (Handler != NoId)
-    for (const Definition *Defined : definitionsOf(Owner, Handler))
-      reach(*Defined, Reached);
+    for (Definition *Defined : definitionsOf(Owner, Handler))
+      copy(depth_first_ext(Defined, Visited), std::back_inserter(Reached));
   bool UsesMemory = Reached.empty();
   IsExitObserved |= Reached.empty();
   for (const Definition *D : Reached) {

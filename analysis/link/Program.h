@@ -40,6 +40,8 @@ struct Definition {
   bool IsRoot = false;
   /// Whether it, or something that it calls, gives the device work or waits.
   bool UsesDevice = false;
+  /// The call graph: an entry for each direct call, in the order of the code.
+  llvm::SmallVector<Definition *, 0> Callees, Callers;
 
   bool isMain() const { return Name.LinkName == "main"; }
   bool isDestructor() const { return Name.Name.starts_with('~'); }
@@ -90,12 +92,10 @@ public:
   }
   const LinkedGlobal &global(uint32_t Index) const { return Globals[Index]; }
 
-  /// Adds \p From, and all that it calls, to \p Reached.
-  void reach(const Definition &From,
-             llvm::DenseSet<const Definition *> &Reached) const;
-
 private:
   void addUnit(UnitId Id);
+  void addCalls();
+  void findDeviceUsers();
   void findRoots();
   void findSharedGlobals();
   bool addExitHandler(UnitId Owner, SymbolId Handler);

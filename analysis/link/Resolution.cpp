@@ -1,6 +1,7 @@
 //===- Resolution.cpp - Calls through pointers ----------------------------===//
 
 #include "analysis/link/Resolution.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -55,6 +56,7 @@ static bool extend(PointerCalls &Assumed, const Resolution &Found) {
 
 std::unique_ptr<const Resolution> resolve(const Program &Linked,
                                           const Definition &Root) {
+  const TimeTraceScope Scope("PointsTo", Root.Name.Name);
   PointerCalls Assumed;
   for (unsigned Round = 0; Round < RoundLimit; ++Round) {
     auto Found = std::make_unique<Resolution>(Linked, Root, &Assumed);

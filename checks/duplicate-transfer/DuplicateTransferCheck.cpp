@@ -4,6 +4,7 @@
 #include "analysis/fix/Erasure.h"
 #include "analysis/fix/Transfer.h"
 #include "analysis/fix/WaitRemovalTrial.h"
+#include "analysis/link/Traversal.h"
 #include "checks/Planner.h"
 #include "checks/duplicate-transfer/LoopCopies.h"
 
@@ -29,26 +30,22 @@ enum class Verdict { GoOn, Found, Fail };
 
 /// The nodes at which all paths from \p Start end; none if one of them fails.
 static SmallVector<NodeId, 1>
-findOnAllPaths(const InlinedCFG &Graph, NodeId Start,
-               SmallVector<NodeId, 2> Node::*Edges,
+findOnAllPaths(const InlinedCFG &Graph, NodeId Start, Direction Edges,
                function_ref<Verdict(NodeId)> Judge) {
   SmallVector<NodeId, 1> Found;
-  SmallDenseSet<NodeId, 32> Visited{Start};
-  SmallVector<NodeId, 2> Worklist(Graph[Start].*Edges);
-  while (!Worklist.empty()) {
-    const NodeId Id = Worklist.pop_back_val();
-    if (!Visited.insert(Id).second)
-      continue;
-    switch (Judge(Id)) {
-    case Verdict::Fail:
-      return {};
-    case Verdict::Found:
-      Found.push_back(Id);
-      break;
-    case Verdict::GoOn:
-      append_range(Worklist, Graph[Id].*Edges);
-    }
-  }
+  auto Visit = [&](NodeId Id) {
+    if (Id == Start)
+      return WalkResult::Skip;
+    const Verdict Judged = Judge(Id);
+    if (Judged == Verdict::GoOn)
+      return WalkResult::Advance;
+    if (Judged == Verdict::Fail)
+      return WalkResult::Interrupt;
+    Found.push_back(Id);
+    return WalkResult::Skip;
+  };
+  if (!walkGraph(Graph, Graph[Start].*Edges, Edges, Visit))
+    return {};
   return Found;
 }
 

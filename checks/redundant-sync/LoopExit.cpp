@@ -2,6 +2,7 @@
 
 #include "checks/redundant-sync/LoopExit.h"
 #include "analysis/fix/LoopNest.h"
+#include "analysis/link/Traversal.h"
 
 using namespace llvm;
 
@@ -76,19 +77,14 @@ static bool hasPlainArguments(CallContext Context, const SpanEffects &Made,
 
 /// Whether the program may get to a node without having used a device.
 static bool mayLackDevice(const RootAnalysis &Root, NodeId At) {
-  SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId> Worklist{At};
-  while (!Worklist.empty()) {
-    const NodeId Id = Worklist.pop_back_val();
+  return !walkGraph(Root.Graph, At, &Node::Predecessors, [&](NodeId Id) {
     const Node &N = Root.Graph[Id];
     if (Id == Root.Graph.entry())
-      return true;
+      return WalkResult::Interrupt;
     const bool Allocates = N.Kind == OperationKind::Allocate &&
                            N.Op->has(OperationFlag::ReturnsStatus);
-    if (!Allocates && !usesStream(N) && Visited.insert(Id).second)
-      append_range(Worklist, N.Predecessors);
-  }
-  return false;
+    return Allocates || usesStream(N) ? WalkResult::Skip : WalkResult::Advance;
+  });
 }
 
 std::optional<Objection>

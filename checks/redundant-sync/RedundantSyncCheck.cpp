@@ -2,6 +2,7 @@
 
 #include "analysis/fix/Erasure.h"
 #include "analysis/fix/WaitRemovalTrial.h"
+#include "analysis/link/Traversal.h"
 #include "checks/Planner.h"
 #include "checks/redundant-sync/BranchWaits.h"
 #include "checks/redundant-sync/LoopExit.h"
@@ -12,19 +13,18 @@ namespace gsohc {
 
 /// Whether the next thing that matters after \p From is a measurement.
 static bool precedesClock(const RootAnalysis &Root, NodeId From) {
-  SmallDenseSet<NodeId, 32> Visited;
-  SmallVector<NodeId, 2> Worklist(Root.Graph[From].Successors);
-  while (!Worklist.empty()) {
-    const NodeId Id = Worklist.pop_back_val();
+  auto Visit = [&](NodeId Id) {
     const Node &N = Root.Graph[Id];
-    if (Root.Statuses.isHandler(Id) || !Visited.insert(Id).second)
-      continue;
+    if (Root.Statuses.isHandler(Id))
+      return WalkResult::Skip;
     if (Root.Semantics.isTimer(Id) || N.Kind == OperationKind::Unknown)
-      return true;
-    if (!usesStream(N) && !(isSync(N.Kind) && Root.Semantics.isTrusted(Id)))
-      append_range(Worklist, N.Successors);
-  }
-  return false;
+      return WalkResult::Interrupt;
+    if (usesStream(N) || (isSync(N.Kind) && Root.Semantics.isTrusted(Id)))
+      return WalkResult::Skip;
+    return WalkResult::Advance;
+  };
+  return !walkGraph(Root.Graph, Root.Graph[From].Successors, &Node::Successors,
+                    Visit);
 }
 
 static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,

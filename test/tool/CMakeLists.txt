@@ -12,8 +12,8 @@ add_executable(GSOHCToolTests
 target_link_libraries(GSOHCToolTests PRIVATE GSOHCTool GTest::gtest_main)
 add_test(NAME tool-units COMMAND GSOHCToolTests)
 
-set(suites changes commands databases dialect example exclusions failures files
-  formats guides hooks index ranking stream_mode)
+set(suites changes commands databases dialect dump example exclusions failures
+  files formats guides hooks index ranking stream_mode)
 if(GSOHC_INSTALL)
   list(APPEND suites install)
 endif()

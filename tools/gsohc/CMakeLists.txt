@@ -1,6 +1,7 @@
 add_library(GSOHCTool STATIC
   commands/Check.cpp
   commands/Commands.cpp
+  commands/Dump.cpp
   commands/Explain.cpp
   commands/ProfileCommand.cpp
   compdb/ClangFlags.cpp

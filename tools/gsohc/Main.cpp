@@ -3,12 +3,14 @@
 #include "analysis/index/Paths.h"
 #include "tools/gsohc/commands/Commands.h"
 #include "tools/gsohc/support/Console.h"
+#include "tools/gsohc/support/OutputFile.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/TimeProfiler.h"
 #include <csignal>
 
 using namespace llvm;
@@ -18,19 +20,20 @@ static cl::SubCommand Check("check",
                             "Run the cuda-* checks, and apply their fixes");
 static cl::SubCommand Compdb("compdb",
                              "Translate nvcc's commands for clang-tidy");
+static cl::SubCommand Dump("dump", "Print what the analysis sees of FILE");
 static cl::SubCommand Explain("explain",
                               "Say why the calls at FILE[:LINE] stay");
 static cl::SubCommand Index("index", "Analyse across files, for the module");
 static cl::SubCommand Profile("profile",
                               "Measure a program's CUDA calls by source line");
-static cl::SubCommandGroup OnSources = {&Check, &Compdb, &Explain, &Index};
+static cl::SubCommandGroup OnSources = {&Check, &Compdb, &Dump, &Explain,
+                                        &Index};
 static cl::SubCommandGroup Analysing = {&Check, &Explain, &Index};
 static cl::OptionCategory Category("gsohc options");
 
-static cl::list<std::string> Files(cl::Positional,
-                                   cl::desc("[FILE...] [-- FLAGS]"),
-                                   cl::sub(Check), cl::sub(Compdb),
-                                   cl::sub(Index), cl::cat(Category));
+static cl::list<std::string>
+    Files(cl::Positional, cl::desc("[FILE...] [-- FLAGS]"), cl::sub(Check),
+          cl::sub(Compdb), cl::sub(Dump), cl::sub(Index), cl::cat(Category));
 static cl::list<std::string>
     Places(cl::Positional, cl::desc("FILE[:LINE] [FILE...] [-- FLAGS]"),
            cl::sub(Explain), cl::cat(Category));
@@ -59,6 +62,10 @@ static cl::opt<std::string> ClangTidyProgram(
     cl::desc("The clang-tidy to run (default: see gsohc --version)"),
     cl::value_desc("program"), cl::init(GSOHC_CLANG_TIDY), cl::sub(Analysing),
     cl::cat(Category));
+static cl::opt<std::string> TimeTraceFile(
+    "time-trace",
+    cl::desc("Write where gsohc spends its time as a Chrome trace"),
+    cl::value_desc("file"), cl::sub(Analysing), cl::cat(Category));
 static cl::opt<std::string> ShardText("shard",
                                       cl::desc("Do part I of N of the work"),
                                       cl::value_desc("I/N"), cl::init("1/1"),
@@ -99,6 +106,11 @@ static cl::opt<std::string>
 static cl::opt<bool>
     Summary("summary", cl::desc("Count the refusals of all files by code"),
             cl::sub(Explain), cl::cat(Category));
+
+static cl::opt<std::string> GraphRoot(
+    "graph",
+    cl::desc("Print this function's control flow, with its callees inlined"),
+    cl::value_desc("function"), cl::sub(Dump), cl::cat(Category));
 
 static cl::list<std::string> Command(cl::Positional,
                                      cl::desc("-- PROGRAM [ARGUMENT...]"),
@@ -255,12 +267,33 @@ static Expected<ExitCode> run(Request &Asked) {
     return runCheck(Asked);
   if (Compdb)
     return runCompdb(Asked);
+  if (Dump)
+    return runDump(Asked, ifGiven(GraphRoot));
   if (Explain)
     return explain(Asked);
   if (Index)
     return runIndex(Asked);
-  return createStringError("expected 'check', 'compdb', 'explain', 'index' or "
-                           "'profile'; see 'gsohc --help'");
+  return createStringError("expected 'check', 'compdb', 'dump', 'explain', "
+                           "'index' or 'profile'; see 'gsohc --help'");
+}
+
+static Expected<ExitCode> runWithTimeTrace(Request &Asked) {
+  if (TimeTraceFile.getNumOccurrences() == 0)
+    return run(Asked);
+  if (Error Failure = checkWritable(TimeTraceFile))
+    return Failure;
+  // Shorter events count only in the totals. This is Clang's default.
+  constexpr unsigned LeastMicroseconds = 500;
+  timeTraceProfilerInitialize(LeastMicroseconds, "gsohc");
+  Expected<ExitCode> Code = run(Asked);
+  SmallString<0> Trace;
+  raw_svector_ostream Stream(Trace);
+  timeTraceProfilerWrite(Stream);
+  timeTraceProfilerCleanup();
+  if (Error Failure =
+          writeOutput(TimeTraceFile, [&](raw_ostream &Out) { Out << Trace; }))
+    return joinErrors(Code.takeError(), std::move(Failure));
+  return Code;
 }
 
 int main(int Argc, const char **Argv) {
@@ -284,9 +317,9 @@ int main(int Argc, const char **Argv) {
     return to_underlying(ExitCode::Trouble);
 
   ExitCode Code = ExitCode::Trouble;
-  handleAllErrors(run(Asked).moveInto(Code), [](const ErrorInfoBase &Cause) {
-    complain(Cause.message());
-  });
+  handleAllErrors(
+      runWithTimeTrace(Asked).moveInto(Code),
+      [](const ErrorInfoBase &Cause) { complain(Cause.message()); });
   outs().flush();
   if (const std::error_code Failure = outs().error()) {
     outs().clear_error();

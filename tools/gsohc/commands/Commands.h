@@ -11,6 +11,9 @@ namespace gsohc {
 enum class ExitCode { Clean = 0, Findings = 1, Trouble = 2 };
 
 llvm::Expected<ExitCode> runCompdb(const Request &Asked);
+/// Prints the facts of the first file, or the graph of its function \p Root.
+llvm::Expected<ExitCode> runDump(const Request &Asked,
+                                 const std::optional<std::string> &Root);
 llvm::Expected<ExitCode> runIndex(const Request &Asked);
 llvm::Expected<ExitCode> runCheck(const Request &Asked);
 llvm::Expected<ExitCode> runSummary(const Request &Asked);

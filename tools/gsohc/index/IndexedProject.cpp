@@ -5,6 +5,7 @@
 #include "tools/gsohc/output/Printer.h"
 #include "tools/gsohc/support/Console.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -53,6 +54,7 @@ Expected<IndexedProject> IndexedProject::openForAnalysis(const Request &Asked,
 }
 
 Error IndexedProject::index(Shard Part, bool RunsChecks) {
+  const TimeTraceScope Scope("Index");
   return indexUnits(Sources, Part, Index, Tidy, Asked, RunsChecks)
       .moveInto(Entries);
 }
