@@ -234,8 +234,17 @@ private:
   /// Whether another build may call something else. If so, that is added.
   bool lowerOtherCallee(const CallSite &Call);
   void lowerOtherDefinition();
+
+  // OtherObjects.cpp
   /// For the constructor and destructor that another build gives a class.
-  void lowerOtherClass(const clang::VarDecl &Declared);
+  void lowerOtherClass(ValueId Address, clang::QualType T);
+  /// The same, if \p E creates, assigns or destroys an object.
+  void lowerOtherLifetime(const clang::Expr &E, ValueId Result);
+  /// Adds what \p Other does, and returns the value that it may yield.
+  ValueId lowerOtherInitializer(const Words &Other, clang::QualType T);
+  void initializeElsewhere(ValueId Address, clang::QualType T,
+                           const std::optional<Words> &Other);
+  ValueId defaultArgument(const clang::CXXDefaultArgExpr &E);
 
   // OtherBuilds.cpp
   void lowerInactiveText(Detours &Ways);
@@ -278,6 +287,8 @@ private:
   llvm::SmallVector<ValueId> Temporaries;
   /// Those that the CFG does not destroy, since they come from outside it.
   llvm::SmallVector<Temporary, 0> Undestroyed;
+  /// Those that another build may destroy in its own way.
+  llvm::SmallVector<Temporary, 0> DestroyedElsewhere;
   llvm::DenseMap<const clang::ValueDecl *, llvm::SmallVector<Temporary, 1>>
       Extended;
   std::vector<DirectCall> DirectCalls;

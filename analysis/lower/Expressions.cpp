@@ -39,6 +39,7 @@ ValueId BodyLowering::valueOf(const Expr *E) {
   if (const Expr *Inner = wrappedBy(E))
     return valueOf(Inner);
   const ValueId Found = Visit(E);
+  lowerOtherLifetime(*E, Found);
   return Values[E] = Found;
 }
 
@@ -85,7 +86,7 @@ ValueId BodyLowering::opaque(const Stmt &S, OperationKind Kind) {
 ValueId BodyLowering::VisitStmt(const Stmt *S) {
   const auto *E = cast<Expr>(S);
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
-    return valueOfShared(Default->getExpr());
+    return defaultArgument(*Default);
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))
     return valueOfShared(Default->getExpr());
   if (isa<CXXNullPtrLiteralExpr, GNUNullExpr>(E))

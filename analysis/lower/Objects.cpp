@@ -34,8 +34,14 @@ ValueId BodyLowering::variable(const VarDecl &Declared) {
           isSpellable(Declared) ? Declared.getName() : Function::Unspellable);
     return Out.address(It->second);
   }
-  if (!Owner.isLibrary(Declared) || Declared.getDefinition())
-    return Out.value(ValueKind::Global, NoId, NoId, Owner.global(Declared));
+  if (!Owner.isLibrary(Declared) || Declared.getDefinition()) {
+    const ValueId Address =
+        Out.value(ValueKind::Global, NoId, NoId, Owner.global(Declared));
+    return Defined && Owner.Choices.isRelocated(Declared)
+               ? Out.value(ValueKind::Configured, Address,
+                           Out.value(ValueKind::Foreign))
+               : Address;
+  }
   // A standard stream stands for itself, and holds no buffer of the program's.
   if (isRecordNamed(Declared.getType(), "ios_base"))
     return Out.temporary();
@@ -50,7 +56,7 @@ void BodyLowering::declare(const VarDecl &Declared) {
   if (Declared.hasExternalStorage())
     return;
   const ValueId Address = variable(Declared);
-  lowerOtherClass(Declared);
+  lowerOtherClass(Address, Declared.getType());
   if (Declared.getInit())
     initialize(Address, Declared.getType(), Declared.getInit());
 }
@@ -67,6 +73,11 @@ void BodyLowering::addInitializer(const VarDecl &Global) {
     Values[Init] = Initial;
     initialize(Address, Global.getType(), Init);
     endFullExpression();
+  }
+  if (!Global.isStaticLocal()) {
+    lowerOtherClass(Address, Global.getType());
+    initializeElsewhere(Address, Global.getType(),
+                        Owner.Choices.otherInitializer(Global));
   }
   if (Owner.PP.isUsedByInactiveFunction(Global.getName()))
     Out.emit(OperationKind::Compute, {{Role::Captured, Address}},
@@ -88,6 +99,9 @@ void BodyLowering::initializeField(ValueId Object, const FieldDecl &Field,
               derived(valueOf(Init)));
   else
     initialize(member(Object, Field), Field.getType(), Init);
+  if (isa<CXXDefaultInitExpr>(Init))
+    initializeElsewhere(member(Object, Field), Field.getType(),
+                        Owner.Choices.otherInitializer(Field));
 }
 
 void BodyLowering::initializeMember(const CXXCtorInitializer &Init) {
@@ -96,8 +110,13 @@ void BodyLowering::initializeMember(const CXXCtorInitializer &Init) {
   if (const IndirectFieldDecl *Indirect = Init.getIndirectMember())
     for (const NamedDecl *Outer : Indirect->chain().drop_back())
       Object = member(Object, *cast<FieldDecl>(Outer));
-  if (const FieldDecl *Field = Init.getAnyMember())
-    return initializeField(Object, *Field, Init.getInit());
+  const std::optional<Words> Other =
+      Init.isWritten() ? Owner.Choices.otherInitializer(*Init.getInit())
+                       : std::nullopt;
+  if (const FieldDecl *Field = Init.getAnyMember()) {
+    initializeField(Object, *Field, Init.getInit());
+    return initializeElsewhere(member(Object, *Field), Field->getType(), Other);
+  }
   if (Init.isBaseInitializer())
     Object =
         Init.isBaseVirtual()
@@ -106,6 +125,7 @@ void BodyLowering::initializeMember(const CXXCtorInitializer &Init) {
                   Object,
                   offsetOf(Record, *Init.getBaseClass()->getAsCXXRecordDecl()));
   initialize(Object, Init.getInit()->getType(), Init.getInit());
+  initializeElsewhere(Object, Init.getInit()->getType(), Other);
 }
 
 ValueId BodyLowering::zeroed(QualType T) {
@@ -242,6 +262,8 @@ void BodyLowering::endFullExpression() {
   for (const auto &[Address, T] : std::exchange(Undestroyed, {}))
     if (Out.isTemporary(Address))
       destroy(Address, T, OperationFlag::Conditional);
+  for (const auto &[Address, T] : std::exchange(DestroyedElsewhere, {}))
+    lowerOtherClass(Address, T);
   for (const ValueId Address : std::exchange(Temporaries, {}))
     Out.access(Role::Released, Address);
 }
@@ -300,9 +322,10 @@ void BodyLowering::endLifetime(const VarDecl &Declared) {
     return;
   for (const auto &[Address, T] : Extended.lookup(&Declared)) {
     destroy(Address, T);
+    lowerOtherClass(Address, T);
     Out.access(Role::Released, Address);
   }
-  lowerOtherClass(Declared);
+  lowerOtherClass(variable(Declared), Declared.getType());
   Out.access(Role::Released, variable(Declared));
 }
 
@@ -387,6 +410,7 @@ ValueId BodyLowering::VisitCXXNewExpr(const CXXNewExpr *E) {
   if (IsOutsideGraph && E->getArraySize())
     valueOf(*E->getArraySize());
   const ValueId Address = allocate(*E);
+  lowerOtherClass(Address, E->getAllocatedType());
   if (const Expr *Init = E->getInitializer())
     initialize(Address, E->isArray() ? Init->getType() : E->getAllocatedType(),
                Init);
@@ -413,6 +437,7 @@ void BodyLowering::destroyPointee(const CXXDeleteExpr &E) {
 }
 
 ValueId BodyLowering::VisitCXXDeleteExpr(const CXXDeleteExpr *E) {
+  lowerOtherClass(valueOf(E->getArgument()), E->getDestroyedType());
   if (E->getDestroyedType().isDestructedType())
     destroyPointee(*E);
   CallSite Call{.Callee = E->getOperatorDelete(),

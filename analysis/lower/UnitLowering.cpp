@@ -45,6 +45,7 @@ Unit UnitLowering::run() {
   for (const FunctionDecl *Defined : Found.Definitions)
     addDefinition(*Defined);
   lowerBodies();
+  addOtherExitHandlers(Found);
   addCallers(Found);
   return std::move(Facts);
 }

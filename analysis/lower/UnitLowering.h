@@ -41,6 +41,8 @@ public:
   }
   /// Whether destroying an object of the type may run the user's code.
   bool hasUserDestructor(clang::QualType T) const;
+  /// Whether another build may run other code to create, copy or destroy one.
+  bool hasOtherLifetime(clang::QualType T) const;
   /// Fails for a place that is in no file.
   std::optional<Position> position(clang::SourceLocation Where) const;
   /// The end of a list, if \p Closer is written out in one of the user's files.
@@ -68,6 +70,8 @@ private:
   void addFiles();
   void addDefinition(const clang::FunctionDecl &Defined);
   void addExitHandler(const clang::FunctionDecl *Handler);
+  /// Adds one handler that stands for all those of other builds.
+  void addOtherExitHandlers(const References &Found);
   bool isHeader(const References &Found) const;
   void lowerBodies();
   void addCallers(const References &Found);
@@ -85,6 +89,7 @@ private:
   llvm::StringMap<GlobalId> States;
   llvm::StringMap<llvm::SmallVector<const clang::VarDecl *, 1>> GlobalsByName;
   llvm::DenseMap<const clang::FunctionDecl *, const Api *> Rows;
+  mutable llvm::DenseMap<const clang::Decl *, bool> OtherLifetimes;
   /// Both grow while they are worked through.
   llvm::SetVector<const clang::FunctionDecl *> Bodies;
   std::vector<const clang::VarDecl *> Initialized;

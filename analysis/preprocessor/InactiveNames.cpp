@@ -14,24 +14,44 @@ static bool isName(StringRef Word) {
                        Word);
 }
 
+/// Drops a pair of brackets from the end of \p Head, if there is one.
+static bool dropBrackets(ArrayRef<StringRef> &Head, StringRef Open,
+                         StringRef Close) {
+  if (Head.empty() || Head.back() != Close)
+    return false;
+  int Depth = 0;
+  do {
+    Depth += (Head.back() == Close) - (Head.back() == Open);
+    Head = Head.drop_back();
+  } while (Depth > 0 && !Head.empty());
+  return true;
+}
+
+/// Drops a constructor's initializers, if \p Head ends in them.
+static ArrayRef<StringRef> withoutInitializers(ArrayRef<StringRef> Head) {
+  ArrayRef<StringRef> Rest = Head;
+  while (dropBrackets(Rest, "(", ")") || dropBrackets(Rest, "{", "}")) {
+    dropBrackets(Rest, "<", ">");
+    if (Rest.size() < 3)
+      break;
+    const StringRef Separator = Rest.end()[-2];
+    Rest = Rest.drop_back(2);
+    if (Separator == ":" && is_contained({")", "noexcept"}, Rest.back()))
+      return Rest;
+    if (Separator != ",")
+      break;
+  }
+  return Head;
+}
+
 /// If \p Head ends in the heading of a function: all of it up to the name.
 static ArrayRef<StringRef> upToFunctionName(ArrayRef<StringRef> Head) {
   while (!Head.empty() &&
          is_contained({"const", "noexcept", "override", "final"}, Head.back()))
     Head = Head.drop_back();
-  auto DropBrackets = [&](StringRef Open, StringRef Close) {
-    if (Head.empty() || Head.back() != Close)
-      return false;
-    int Depth = 0;
-    do {
-      Depth += (Head.back() == Close) - (Head.back() == Open);
-      Head = Head.drop_back();
-    } while (Depth > 0 && !Head.empty());
-    return true;
-  };
-  if (!DropBrackets("(", ")"))
+  if (!dropBrackets(Head, "(", ")"))
     return {};
-  DropBrackets("<", ">");
+  dropBrackets(Head, "<", ">");
   return !Head.empty() && isName(Head.back()) ? Head : ArrayRef<StringRef>();
 }
 
@@ -78,15 +98,17 @@ void InactiveNames::add(ArrayRef<RawToken> Tokens,
     if (Word != "{" || Index < FunctionEnd)
       continue;
     const size_t Closer = findCloser(Text, Index);
-    ArrayRef<StringRef> Head =
-        upToFunctionName(ArrayRef(Text).take_front(Index));
+    const ArrayRef<StringRef> Heading =
+        withoutInitializers(ArrayRef(Text).take_front(Index));
+    ArrayRef<StringRef> Head = upToFunctionName(Heading);
     if (Head.empty()) {
       if (!Class.empty())
         Around.emplace_back(std::exchange(Class, {}), Closer);
       continue;
     }
     InactiveFunction &Added = Functions[Head.back()].emplace_back(Origin);
-    Added.Body.assign(Text.begin() + Index + 1, Text.begin() + Closer);
+    Added.Body.assign(Text.begin() + Heading.size(), Text.begin() + Index);
+    Added.Body.append(Text.begin() + Index + 1, Text.begin() + Closer);
     Head = Head.drop_back(Head.size() > 1 && Head.end()[-2] == "~" ? 2 : 1);
     if (Head.size() > 1 && Head.back() == "::")
       Added.Class = Head.end()[-2];

@@ -6,6 +6,7 @@
 #include "analysis/lower/References.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Version.h"
 
 using namespace clang;
 using namespace llvm;
@@ -48,6 +49,7 @@ bool Configuration::isRedeclared(const NamedDecl &Alias) const {
          PP.inactiveNames().Macros.contains(Alias.getName()) ||
          (Typedef &&
           (PP.inactiveNames().Classes.contains(Alias.getName()) ||
+           hasConditional(Typedef->getSourceRange()) ||
            PP.isConfigured(
                Typedef->getTypeSourceInfo()->getTypeLoc().getBeginLoc())));
 }
@@ -57,6 +59,12 @@ bool Configuration::varies(const TemplateArgument &Argument) const {
     return varies(*Argument.getAsExpr());
   return Argument.getKind() == TemplateArgument::Type &&
          varies(Argument.getAsType());
+}
+
+bool Configuration::varies(const TemplateArgumentLoc &Argument) const {
+  return varies(Argument.getArgument()) ||
+         PP.isConfigured(Argument.getLocation()) ||
+         hasConditional(Argument.getSourceRange());
 }
 
 bool Configuration::varies(QualType T) const {
@@ -97,6 +105,53 @@ bool Configuration::isSwapped(const CXXRecordDecl &Class) const {
          Swapped.contains(templateOf(&Class));
 }
 
+/// An enumerator without a value of its own counts on from those ahead of it.
+bool Configuration::isShifted(const EnumConstantDecl &Enumerator) const {
+  const auto &Enum = *cast<EnumDecl>(Enumerator.getDeclContext());
+  const EnumConstantDecl *Start = nullptr;
+  for (const EnumConstantDecl *Each : Enum.enumerators()) {
+    if (Each == &Enumerator)
+      break;
+    if (Each->getInitExpr())
+      Start = Each;
+  }
+  return (Start && hasOtherValue(*Start)) ||
+         otherText({Start ? Start->getLocation() : Enum.getBeginLoc(),
+                    Enumerator.getLocation()});
+}
+
+/// For a constant, an enumerator or a `constexpr` function.
+bool Configuration::hasOtherValue(const ValueDecl &Constant) const {
+  // The entry ends a recursion.
+  if (const auto [It, IsNew] = OtherValues.try_emplace(&Constant); !IsNew)
+    return It->second;
+  bool Differs = false;
+  if (const auto *Callee = dyn_cast<FunctionDecl>(&Constant)) {
+    const Stmt *Body = Callee->getBody();
+    Differs = Body && (varies(*Body) || isCut(Body->getSourceRange()));
+  } else {
+    const auto *Enumerator = dyn_cast<EnumConstantDecl>(&Constant);
+    const Expr *Init = Enumerator ? Enumerator->getInitExpr()
+                                  : cast<VarDecl>(Constant).getAnyInitializer();
+    const auto *Class = dyn_cast<CXXRecordDecl>(Constant.getDeclContext());
+    Differs = PP.isSetInInactiveText(Constant.getName()) ||
+              (Class && isSwapped(*Class)) || otherInitializer(Constant) ||
+              (Init ? varies(*Init) : Enumerator && isShifted(*Enumerator));
+  }
+  return OtherValues[&Constant] = Differs;
+}
+
+/// The class in `Class::Name`, or null.
+static QualType qualifierOf(const DeclRefExpr &Name) {
+  const NestedNameSpecifierLoc Qualifier = Name.getQualifierLoc();
+#if CLANG_VERSION_MAJOR >= 22
+  const TypeLoc Written = Qualifier ? Qualifier.getAsTypeLoc() : TypeLoc();
+#else
+  const TypeLoc Written = Qualifier ? Qualifier.getTypeLoc() : TypeLoc();
+#endif
+  return Written ? Written.getType() : QualType();
+}
+
 bool Configuration::varies(const Stmt &Whole) const {
   return contains<Stmt>(&Whole, [&](const Stmt &S) {
     if (PP.isConfigured(S.getBeginLoc()))
@@ -119,26 +174,36 @@ bool Configuration::varies(const Stmt &Whole) const {
              PP.isConfigured(Written->getTypeLoc().getBeginLoc()) ||
              (Array && Array.getSizeExpr() && varies(*Array.getSizeExpr()));
     }
+    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&S))
+      return otherInitializer(*Default->getParam()) ||
+             varies(*Default->getExpr());
+    if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&S))
+      return otherInitializer(*Default->getField()) ||
+             varies(*Default->getExpr());
     const auto *Name = dyn_cast<DeclRefExpr>(&S);
-    const ValueDecl *Named = Name ? Name->getDecl() : nullptr;
-    if (!Named || !Named->getIdentifier() || PP.isLibrary(Named->getLocation()))
+    const auto *Member = dyn_cast<MemberExpr>(&S);
+    const ValueDecl *Named = Name     ? Name->getDecl()
+                             : Member ? Member->getMemberDecl()
+                                      : nullptr;
+    if (!Named || !Named->getIdentifier())
       return false;
-    if (const auto *Callee = dyn_cast<FunctionDecl>(Named))
-      return !otherBodies(*Callee).empty() ||
-             (Callee->isConstexpr() && Callee->getBody() &&
-              contains<Expr>(Callee->getBody(), [&](const Expr &E) {
-                return PP.isConfigured(E.getBeginLoc());
-              }));
-    const Expr *Init = nullptr;
-    if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Named))
-      Init = Enumerator->getInitExpr();
-    else if (Name->isNonOdrUse() == NOUR_Constant && isa<VarDecl>(Named))
-      Init = cast<VarDecl>(Named)->getAnyInitializer();
-    else
-      return false;
-    const auto *Class = dyn_cast<CXXRecordDecl>(Named->getDeclContext());
-    return PP.isSetInInactiveText(Named->getName()) ||
-           (Class && isSwapped(*Class)) || (Init && varies(*Init));
+    const auto *Callee = dyn_cast<FunctionDecl>(Named);
+    const auto *Variable = dyn_cast<VarDecl>(Named);
+    const bool IsConstant =
+        isa<EnumConstantDecl>(Named) || (Callee && Callee->isConstexpr()) ||
+        (Variable && (Variable->isConstexpr() ||
+                      (Name ? Name->isNonOdrUse() : Member->isNonOdrUse()) ==
+                          NOUR_Constant));
+    // A trait, such as `std::is_same_v<real, double>`.
+    if (const QualType Class = Name ? qualifierOf(*Name) : QualType();
+        IsConstant && Name &&
+        ((!Class.isNull() && varies(Class)) ||
+         any_of(Name->template_arguments(),
+                [&](const auto &A) { return varies(A); })))
+      return true;
+    return !PP.isLibrary(Named->getLocation()) &&
+           ((Callee && !otherBodies(*Callee).empty()) ||
+            (IsConstant && hasOtherValue(*Named)));
   });
 }
 
@@ -169,11 +234,29 @@ void Configuration::addTemplate(const Decl *Named) {
     Swapped.insert(Template);
 }
 
+void Configuration::addDefaults(const Decl &Instance) {
+  const auto *Template = cast_if_present<TemplateDecl>(templateOf(&Instance));
+  if (!Template || PP.isLibrary(Template->getLocation()))
+    return;
+  auto HasOtherDefault = [&](const auto *Parameter) {
+    return Parameter && Parameter->hasDefaultArgument() &&
+           varies(Parameter->getDefaultArgument());
+  };
+  for (const NamedDecl *Parameter :
+       *cast<TemplateDecl>(Template->getMostRecentDecl())
+            ->getTemplateParameters())
+    if (HasOtherDefault(dyn_cast<NonTypeTemplateParmDecl>(Parameter)) ||
+        HasOtherDefault(dyn_cast<TemplateTypeParmDecl>(Parameter)))
+      addTemplate(Template);
+}
+
 void Configuration::addType(TypeLoc Written) {
   const QualType T = Written.getType();
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   if (!Class)
     return;
+  addClass(*Class);
+  addDefaults(*Class);
   if (isSwapped(T) || (Written.getBeginLoc() == Written.getEndLoc() &&
                        PP.isConfigured(Written.getBeginLoc())))
     Swapped.insert(Class->getCanonicalDecl());
@@ -208,6 +291,8 @@ void Configuration::addAlias(const NamedDecl &Alias) {
 void Configuration::propagate(const References &Found) {
   for (const NamedDecl *Alias : Found.Aliases)
     addAlias(*Alias);
+  for (const VarDecl *Global : Found.Globals)
+    addGlobal(*Global);
   for (const CallExpr *Call : Found.Dispatches)
     if (any_of(Call->arguments(), [&](const Expr *Tag) {
           const CXXRecordDecl *Class = Tag->getType()->getAsCXXRecordDecl();
@@ -221,10 +306,14 @@ void Configuration::propagate(const References &Found) {
     for (const TypeLoc Written : Found.ClassNames)
       addType(Written);
     for (const auto &[Named, Arguments] : Found.TemplateIds)
-      if (any_of(Arguments, [&](const TemplateArgumentLoc &A) {
-            return varies(A.getArgument()) || PP.isConfigured(A.getLocation());
-          }))
+      if (any_of(Arguments, [&](const auto &A) { return varies(A); }))
         addTemplate(Named);
+    for (const FunctionDecl *Defined : Found.Definitions) {
+      addDefaults(*Defined);
+      addCalls(Defined->getBody());
+    }
+    // What was found may give more constants another value.
+    OtherValues.clear();
   }
 }
 
@@ -255,6 +344,11 @@ Configuration::otherBodies(const FunctionDecl &Defined) const {
     if (Swapped.contains(cast<Decl>(Up)->getCanonicalDecl()) ||
         (isa<CXXRecordDecl>(Up) && isSwapped(*cast<CXXRecordDecl>(Up))))
       return {UnseenBody};
+  // The list of initializers is outside the body.
+  if (isa<CXXConstructorDecl>(Defined) &&
+      Defined.doesThisDeclarationHaveABody() && !Defined.isDefaulted() &&
+      isCut({Defined.getLocation(), Defined.getBody()->getBeginLoc()}))
+    return {UnseenBody};
   const StringRef Name = plainName(Defined);
   SmallVector<Words, 1> Bodies;
   if (Defined.getIdentifier() && !isa<CXXMethodDecl>(Defined))

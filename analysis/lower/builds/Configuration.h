@@ -36,7 +36,57 @@ public:
   llvm::SmallVector<Words, 1>
   otherBodies(const clang::FunctionDecl &Defined) const;
 
+  /// Whether an `#if` that the build decides has a directive among the tokens.
+  bool isCut(clang::SourceRange Tokens) const;
+  /// The same, or right behind them, where it may continue them.
+  bool hasConditional(clang::SourceRange Tokens) const;
+  llvm::ArrayRef<InactiveText> inactiveText(clang::SourceRange Tokens) const;
+  /// The inactive text in a class, apart from that within its methods.
+  Words otherMembers(const clang::CXXRecordDecl &Class) const;
+  bool hasOtherBases(const clang::CXXRecordDecl &Class) const;
+  /// The text that may initialize a global, a field or a parameter in other
+  /// builds; none if all builds agree.
+  std::optional<Words> otherInitializer(const clang::ValueDecl &Declared) const;
+  /// The same for an expression outside a function's body.
+  std::optional<Words> otherInitializer(const clang::Expr &Init) const;
+  /// Whether another build may give a global or a field another type.
+  bool isRetyped(const clang::Decl *Declared) const;
+  /// Whether a global may lie in another kind of memory.
+  bool isRelocated(const clang::VarDecl &Global) const {
+    return Relocated.contains(Global.getCanonicalDecl());
+  }
+  /// The fields of the user's classes that have this name, if inactive text
+  /// uses it.
+  llvm::SmallVector<const clang::FieldDecl *, 1>
+  fieldsNamed(llvm::StringRef Name) const {
+    return Fields.lookup(Name);
+  }
+
 private:
+  /// A declaration in inactive text, split at its name.
+  struct Redeclaration {
+    Words Before, After;
+  };
+
+  // Declarations.cpp
+  llvm::SmallVector<Redeclaration, 0>
+  redeclarations(const clang::NamedDecl &Declared) const;
+  std::optional<Words> otherText(clang::SourceRange Tokens) const;
+  bool isManagedElsewhere(const clang::VarDecl &Global) const;
+  void addGlobal(const clang::VarDecl &Global);
+  void addClass(const clang::CXXRecordDecl &Class);
+
+  // Overloads.cpp
+  bool hasOtherType(const clang::Expr &E) const;
+  void addCall(const clang::FunctionDecl &Callee,
+               llvm::ArrayRef<const clang::Expr *> Arguments);
+  void addCalls(const clang::Stmt *Body);
+
+  // Configuration.cpp
+  bool hasOtherValue(const clang::ValueDecl &Constant) const;
+  bool isShifted(const clang::EnumConstantDecl &Enumerator) const;
+  bool varies(const clang::TemplateArgumentLoc &Argument) const;
+  void addDefaults(const clang::Decl &Instance);
   bool varies(const clang::TemplateArgument &Argument) const;
   bool isConfiguredTemplate(const clang::Decl *Instance) const;
   bool isRedeclared(const clang::NamedDecl &Alias) const;
@@ -51,6 +101,14 @@ private:
   llvm::DenseSet<const clang::Decl *> Templates;
   /// The functions, classes and namespaces for which a build may take others.
   llvm::DenseSet<const clang::Decl *> Swapped;
+  llvm::DenseSet<const clang::Decl *> Relocated;
+  /// The classes that were looked at.
+  llvm::DenseSet<const clang::Decl *> Classes;
+  llvm::StringMap<llvm::SmallVector<const clang::FieldDecl *, 1>> Fields;
+  mutable llvm::DenseMap<const clang::Decl *, bool> OtherValues;
+  mutable llvm::DenseMap<const clang::Decl *,
+                         llvm::SmallVector<Redeclaration, 0>>
+      Redeclarations;
 };
 
 } // namespace gsohc

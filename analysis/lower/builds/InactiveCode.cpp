@@ -70,7 +70,7 @@ SmallVector<Operation, 2> BodyLowering::operationsFor(InactiveEffects &Found,
                 IsIndirect ? AST.VoidPtrTy : Named->getType(),
                 IsInLambda ? Exposure::Aliased : How);
   }
-  const auto *Method = dyn_cast<CXXMethodDecl>(Defined);
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Defined);
   if (Found.Others && Method && Method->isImplicitObjectMemberFunction()) {
     addExposure(Used, Out.address(Function::FirstParameter), AST.VoidPtrTy,
                 std::min(*Found.Others, Exposure::Leaked));

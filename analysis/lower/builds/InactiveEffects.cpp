@@ -2,6 +2,7 @@
 
 #include "analysis/lower/builds/InactiveEffects.h"
 #include "analysis/ast/Types.h"
+#include "analysis/lower/builds/ImplicitCalls.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -29,6 +30,14 @@ private:
   }
   bool namesType(StringRef Word, bool OfNumbers) const;
   bool isNumber(StringRef Name, bool IsElement) const;
+  bool namesUserFunction(StringRef Name) const {
+    return Owner.NamedInInactiveText.contains(Name) ||
+           Owner.PP.isDefinedInInactiveText(Name);
+  }
+  bool mayMeanLibrary(size_t Index) const;
+  bool isCalledIndirectly(size_t Index) const;
+  bool isBracedTemporary(size_t Index) const;
+  bool isOverloadedOperand(size_t Index) const;
   void readKeyword(size_t Index);
   void readIdentifier(size_t Index);
   void readMethodCall(size_t Index);
@@ -125,6 +134,8 @@ void Reader::readKeyword(size_t Index) {
     addUnknown(Exposure::Leaked);
   else if (is_contained({"#", "asm", "__asm__"}, Word))
     addUnknown(Exposure::Aliased);
+  else if (Word == "operator" || (Word == ">" && at(Index + 1) == "{"))
+    addUnknown(Exposure::Aliased);
   else if (Word == ">>")
     exposeAll(Exposure::Written);
 }
@@ -145,10 +156,73 @@ void Reader::readMethodCall(size_t Index) {
     addUnknown(at(Index + 2) == ")" ? Exposure::Leaked : Exposure::Aliased);
 }
 
+/// Whether nothing of the user's can hide a library's function of this name.
+bool Reader::mayMeanLibrary(size_t Index) const {
+  if (at(Index - 1) == "::")
+    return at(Index - 2) == "std" || !Owner.PP.isIdentifier(at(Index - 2));
+  return Lookup(Text[Index]).empty() && !namesUserFunction(Text[Index]) &&
+         Owner.Choices.fieldsNamed(Text[Index]).empty();
+}
+
+/// The index of the first word behind the subscripts of a name.
+static size_t skipSubscripts(ArrayRef<StringRef> Text, size_t Name) {
+  size_t Index = Name + 1;
+  for (int Depth = 0; Index < Text.size() && (Depth > 0 || Text[Index] == "[");
+       ++Index)
+    Depth += (Text[Index] == "[") - (Text[Index] == "]");
+  return Index;
+}
+
+/// As in `name<1>()`, `name[i]()` and `(*name)()`.
+bool Reader::isCalledIndirectly(size_t Index) const {
+  const StringRef Name = Text[Index];
+  if (at(Index + 1) == "<")
+    return Lookup(Name).empty() && !Declared.contains(Name) &&
+           namesUserFunction(Name);
+  size_t Next = skipSubscripts(Text, Index);
+  while (at(Next) == ")")
+    ++Next;
+  return Next > Index + 1 && at(Next) == "(" &&
+         !isNumber(Name, /*IsElement=*/false) &&
+         (!Lookup(Name).empty() || namesUserFunction(Name) ||
+          !Owner.Choices.fieldsNamed(Name).empty());
+}
+
+bool Reader::isBracedTemporary(size_t Index) const {
+  const DeclContextLookupResult Named = declarations(Text[Index]);
+  return at(Index + 1) == "{" &&
+         (Named.empty() || any_of(Named, [&](const NamedDecl *D) {
+            return !Owner.isLibrary(*D);
+          }));
+}
+
+/// Whether the name is that of an object, whose mere use may be a call.
+bool Reader::isOverloadedOperand(size_t Index) const {
+  const StringRef Name = Text[Index], Before = at(Index - 1);
+  auto MayCall = [&](const ValueDecl *Named) {
+    QualType T = Named->getType().getNonReferenceType();
+    size_t Next = Index + 1;
+    if (T->isPointerType() || T->isArrayType()) {
+      Next = skipSubscripts(Text, Index);
+      if (Next == Index + 1 && Before != "*")
+        return false;
+      while (T->isPointerType() || T->isArrayType())
+        T = QualType(T->getPointeeOrArrayElementType(), 0);
+    }
+    // The member is judged by its own name.
+    return at(Next) != "." && hasImplicitCalls(Owner, T);
+  };
+  const bool IsMember = Before == "." || Before == "->";
+  const auto Variables = Lookup(Name);
+  return IsMember || Variables.empty()
+             ? any_of(Owner.Choices.fieldsNamed(Name), MayCall)
+             : any_of(Variables, MayCall);
+}
+
 void Reader::readCall(size_t Index) {
   const DeclContextLookupResult Candidates = declarations(Text[Index]);
-  bool IsLibrary = true, IsMathematical = false,
-       TakesValues = !Candidates.empty();
+  bool IsLibrary = mayMeanLibrary(Index), IsMathematical = false,
+       TakesValues = !Candidates.empty() && at(Index - 1) != "::";
   for (const NamedDecl *D : Candidates) {
     const FunctionDecl *Callee = D->getAsFunction();
     auto Takes = [&](bool (clang::Type::*Test)() const) {
@@ -219,6 +293,9 @@ void Reader::readIdentifier(size_t Index) {
            (Before == ">" && is_contained({";", "{", "="}, After) &&
             Lookup(Name).empty()))
     addUnknown(Exposure::Aliased); // It declares an object, with a constructor.
+  else if (isCalledIndirectly(Index) || isBracedTemporary(Index) ||
+           isOverloadedOperand(Index))
+    addUnknown(Exposure::Aliased);
   Found.FollowsOthers |= !IsMember && Lookup(Name).empty() &&
                          !Declared.contains(Name) &&
                          (After == "[" || After == "->" || Before == "*");

@@ -19,6 +19,8 @@ ValueId BodyLowering::configuredConstant(const Expr &E, int64_t Number) {
   if (const Expr *Init = Constant ? Constant->getAnyInitializer() : nullptr;
       Init && isPlainExpression(Init) && Init->isPRValue() &&
       !Owner.PP.isSetInInactiveText(Constant->getName()) &&
+      !Owner.Choices.otherInitializer(*Constant) &&
+      !isa<VarTemplateSpecializationDecl>(Constant) &&
       !Owner.PP.isConfigured(E.getBeginLoc()) &&
       !Constant->getDeclContext()->isRecord())
     return valueOfShared(Init);
@@ -35,7 +37,8 @@ ValueId BodyLowering::configuredConstant(const Expr &E, int64_t Number) {
                      .printToString(Owner.SM);
   } else {
     const SourceLocation Origin =
-        Name && !Owner.PP.isConfigured(E.getBeginLoc())
+        Name && !Owner.PP.isConfigured(E.getBeginLoc()) &&
+                !Owner.isLibrary(*Name->getDecl())
             ? Name->getDecl()->getLocation()
             : Leaf.getExprLoc();
     Setting = Owner.SM.getSpellingLoc(Origin).printToString(Owner.SM);
@@ -71,7 +74,9 @@ bool BodyLowering::lowerOtherCallee(const CallSite &Call) {
                            : nullptr;
   const QualType Class =
       Object ? Object->IgnoreParenImpCasts()->getType() : QualType();
-  const bool IsRenamed = Owner.PP.isConfigured(Call.Name->getExprLoc());
+  const bool IsRenamed =
+      Owner.PP.isConfigured(Call.Name->getExprLoc()) ||
+      (Object && Owner.Choices.isRetyped(Object->getReferencedDeclOfCallee()));
   if (!IsRenamed &&
       (IsOwn ||
        (Object ? !Owner.Choices.isSwapped(Class) || !holdsPointers(Class)
@@ -90,43 +95,6 @@ bool BodyLowering::lowerOtherCallee(const CallSite &Call) {
   if (!Computes)
     Out.emit(OperationKind::Unknown, std::move(Passed), Elsewhere);
   return !Computes;
-}
-
-static bool hasInactiveMembers(const UnitLowering &Owner,
-                               const CXXRecordDecl &Record) {
-  auto TextsIn = [&](SourceRange R) {
-    const auto [File, Begin] = Owner.SM.getDecomposedExpansionLoc(R.getBegin());
-    return R.isValid()
-               ? Owner.PP.inactiveText(
-                     File, Begin,
-                     Owner.SM.getDecomposedExpansionLoc(R.getEnd()).second)
-               : ArrayRef<InactiveText>();
-  };
-  if (Owner.Choices.isSwapped(Record) ||
-      (Record.getIdentifier() &&
-       Owner.PP.isDefinedInInactiveText(Record.getName())))
-    return true;
-  return any_of(
-      TextsIn(Record.getBraceRange()), [&](const InactiveText &Inactive) {
-        const bool IsInMethod = any_of(Record.decls(), [&](const Decl *Member) {
-          const ArrayRef<InactiveText> Own =
-              Member->getAsFunction() ? TextsIn(Member->getSourceRange())
-                                      : ArrayRef<InactiveText>();
-          return !Own.empty() && &Inactive >= Own.begin() &&
-                 &Inactive < Own.end();
-        });
-        return !IsInMethod &&
-               !findInactiveEffects(Owner, Inactive.Text, [](StringRef) {
-                  return SmallVector<const VarDecl *, 1>();
-                }).Kinds.empty();
-      });
-}
-
-void BodyLowering::lowerOtherClass(const VarDecl &Declared) {
-  const CXXRecordDecl *Record = Declared.getType()->getAsCXXRecordDecl();
-  if (Record && !Owner.isLibrary(*Record) && hasInactiveMembers(Owner, *Record))
-    Out.emit(OperationKind::Unknown, {{Role::Captured, variable(Declared)}},
-             Elsewhere);
 }
 
 /// Another definition is a way around this body, which itself stays as it is.
