@@ -20,6 +20,10 @@ std::vector<Edit> eraseStatements(const FixPlanner &Fixes,
 /// The edit that takes \p S, with its comments, out of its function.
 Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body, Span S);
 
+/// Whether \p S is the last to use something that no edit can keep in use: a
+/// label, or an overloaded static function of a header.
+bool holdsLastUse(const FixPlanner &Fixes, const SourceFunction &Body, Span S);
+
 /// Whether \p Gone, a part of \p S, is the last to read some variable.
 bool leavesUnused(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
                   TextRange Gone);

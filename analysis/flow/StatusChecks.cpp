@@ -25,17 +25,51 @@ StatusChecks::StatusChecks(const InlinedCFG &Graph, const PointsTo &Memory,
   }
 }
 
+/// Returns what sets the check apart: its text, the values that decide its
+/// outcome, and where an exception is caught.
+uint64_t StatusChecks::addOtherCheck(NodeId Test, OtherHandlers &To) const {
+  const Node &N = Graph[Test];
+  uint64_t Identity = N.Op->Immediate;
+  for (const Operand &O : drop_begin(N.Op->Operands)) {
+    if (O.Use != Role::Tested) {
+      To.Read.add(Memory, Memory.ranges(Test, O), /*Writes=*/false);
+      continue;
+    }
+    const Value &V = Graph.instanceOf(Test).code().Values[O.Value];
+    const ValueId Address = V.Kind == ValueKind::LoadNumber ? V.Left : O.Value;
+    if (const auto Known = Memory.evaluate(N.In, O.Value).asConstant())
+      Identity = hash_combine(Identity, ValueKind::Constant, *Known);
+    else
+      for (const Place &P : Memory.evaluate(N.In, Address).Places)
+        Identity = hash_combine(Identity, P.Object);
+  }
+  if (!N.Op->has(OperationFlag::MayThrow))
+    return Identity;
+  To.MayRecover = true;
+  for (NodeId Up = Test; Up != NoId; Up = Graph.instanceOf(Up).Call)
+    if (Graph[Up].Op->Handler != NoId) {
+      To.Tries.push_back(Up);
+      return hash_combine(Identity, Graph[Up].In, Graph[Up].Op->Handler);
+    }
+  return Identity;
+}
+
 FailureAction StatusChecks::follow(NodeId Call) {
   StatusHolders Status(Graph, Memory);
   if (!Status.assign(Memory.evaluate(Call, Role::Result),
                      Sense::NonZeroOnFailure))
     return {FailureAction::Unclear};
   uint64_t Variant = 0;
-  bool MayRecover = false;
+  OtherHandlers Others;
   auto InEveryBuild = [&](FailureAction Found) {
     Found.Variant = Variant;
-    if (MayRecover)
-      Recoverable.insert(Variant);
+    if (Variant != 0) {
+      OtherHandlers &All = Variants[Variant];
+      All.Read.add(Others.Read);
+      All.MayRecover |= Others.MayRecover;
+      // Equal variants have the same handlers.
+      All.Tries = Others.Tries;
+    }
     return Found;
   };
   for (NodeId At = Call;
@@ -55,10 +89,8 @@ FailureAction StatusChecks::follow(NodeId Call) {
     const Sense Found =
         Tested ? Status.sense(N.In, Tested->Value) : Sense::Unrelated;
     if (N.Op->has(OperationFlag::ChecksStatus)) {
-      if (Found != Sense::Unrelated) {
-        Variant = hash_combine(Variant, N.Op->Immediate);
-        MayRecover |= N.Op->has(OperationFlag::MayThrow);
-      }
+      if (Found != Sense::Unrelated)
+        Variant = hash_combine(Variant, addOtherCheck(At, Others));
       continue;
     }
     if (N.Kind == OperationKind::Branch && N.Successors.size() == 2 &&
@@ -218,17 +250,40 @@ const Footprint &StatusChecks::usedByUnwinding() const {
   return Used;
 }
 
+bool StatusChecks::isNoticedBy(const OtherHandlers &Others, NodeId At,
+                               const Access &Written) const {
+  Footprint Alone;
+  Alone.add(Written);
+  // A checker's parameters are bound anew for each call.
+  if (Others.Read.conflictsWith(Alone) &&
+      Graph[At].Kind != OperationKind::Call &&
+      Graph[At].Kind != OperationKind::Return)
+    return true;
+  if (!Others.MayRecover)
+    return false;
+  const Object &Held = Memory[Written.object()];
+  if (Held.In == NoId || Held.In < Graph[At].In ||
+      usedByUnwinding().conflictsWith(Alone))
+    return true;
+  return !Graph.instance(Held.In).code().Variables[Held.Variable].empty() &&
+         any_of(Others.Tries, [&](NodeId Try) {
+           return Graph.ancestorIn(Try, Held.In) != NoId;
+         });
+}
+
 bool StatusChecks::isGuardedBy(FailureAction Check, NodeId At) const {
   if (!Check.mayStop() || Handlers[At])
     return false;
   if (Graph[At].Kind == OperationKind::Output)
     return true;
   const auto Known = Merged.find({Check.Target, Check.Ending});
-  const bool MayRecover = Check.Kind == FailureAction::Unclear ||
-                          Recoverable.contains(Check.Variant);
+  const auto Others = Variants.find(Check.Variant);
   auto Outlives = [&](const Access &Written) {
     const Object &Held = Memory[Written.object()];
-    if (MayRecover && (Held.In == NoId || Held.In < Graph[At].In))
+    if (Check.Kind == FailureAction::Unclear &&
+        (Held.In == NoId || Held.In < Graph[At].In))
+      return true;
+    if (Others != Variants.end() && isNoticedBy(Others->second, At, Written))
       return true;
     Footprint Alone;
     Alone.add(Written);

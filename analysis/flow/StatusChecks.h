@@ -80,7 +80,19 @@ public:
   bool isGuardedBy(FailureAction Check, NodeId At) const;
 
 private:
+  /// What the checks that only other builds have may notice.
+  struct OtherHandlers {
+    Footprint Read;
+    /// Whether the program may live on after a failure.
+    bool MayRecover = false;
+    /// The `try` blocks that it may go on from, by a node in each.
+    llvm::SmallVector<NodeId, 1> Tries;
+  };
+
   FailureAction follow(NodeId Call);
+  uint64_t addOtherCheck(NodeId Test, OtherHandlers &To) const;
+  bool isNoticedBy(const OtherHandlers &Others, NodeId At,
+                   const Access &Written) const;
   FailureAction classify(NodeId Failure, const StatusHolders &Status);
   FailureAction conclude(FailureAction Found, llvm::ArrayRef<NodeId> Handler,
                          const StatusHolders &Status);
@@ -95,8 +107,7 @@ private:
   llvm::BitVector Handlers, Fatal;
   /// What holds for all the handlers with one target and one ending.
   std::map<std::pair<NodeId, uint64_t>, Outcome> Merged;
-  /// The variants in which the program may live on after a failure.
-  std::set<uint64_t> Recoverable;
+  std::map<uint64_t, OtherHandlers> Variants;
   mutable std::optional<Footprint> UsedByUnwinding;
 };
 

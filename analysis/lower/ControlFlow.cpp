@@ -4,6 +4,7 @@
 #include "analysis/lower/text/ApiSpelling.h"
 #include "analysis/lower/text/Deferral.h"
 #include "analysis/lower/text/Portability.h"
+#include "analysis/lower/text/SoleUses.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/BitVector.h"
 
@@ -339,6 +340,7 @@ void BodyLowering::describeText() {
                       });
 
   Code.Streams = givenStreams(*Defined);
+  Code.SoleUses = findSoleUses(Owner, *Defined);
   if (!Defined->isExternallyVisible() && !isa<CXXMethodDecl>(Defined) &&
       !Code.IsTemplate && !Defined->hasAttr<UnusedAttr>() &&
       (!Defined->isInlined() || Code.Where.File == Unit::MainFile))

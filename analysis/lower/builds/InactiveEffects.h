@@ -49,20 +49,6 @@ InactiveEffects findInactiveEffects(const UnitLowering &Owner,
                                     llvm::ArrayRef<llvm::StringRef> Text,
                                     VariableLookup Lookup);
 
-/// Inactive text that tests a status, and does no more than report a failure.
-struct InactiveCheck {
-  bool Waits = false;
-  bool ReadsLastError = false;
-  /// Whether the program may live on after a failure, other than in place.
-  bool MayRecover = false;
-  /// The variables that hold the status.
-  llvm::SmallVector<const clang::VarDecl *, 1> Statuses;
-};
-
-std::optional<InactiveCheck>
-findInactiveCheck(const UnitLowering &Owner,
-                  llvm::ArrayRef<llvm::StringRef> Text, VariableLookup Lookup);
-
 /// Whether a library gives its status as this type.
 bool isStatus(const UnitLowering &Owner, clang::QualType T);
 

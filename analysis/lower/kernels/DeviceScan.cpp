@@ -3,6 +3,7 @@
 #include "analysis/lower/kernels/DeviceScan.h"
 #include "analysis/ast/Types.h"
 #include "analysis/lower/kernels/DeviceSummary.h"
+#include "analysis/lower/kernels/DeviceVariants.h"
 #include "analysis/lower/kernels/Toolkit.h"
 
 using namespace clang;
@@ -44,6 +45,7 @@ public:
   DeviceTrait traitsOf(const UnitLowering &Owner, const FunctionDecl &F);
 
   DeviceText Text;
+  std::optional<DeviceVariants> Variants;
 
 private:
   std::map<const FunctionDecl *, DeviceSummary> Known;
@@ -63,6 +65,11 @@ Summaries &Summaries::of(const UnitLowering &Owner) {
     Owner.AST.AddDeallocation([](void *AST) { ByContext.erase(AST); },
                               &Owner.AST);
   return It->second;
+}
+
+const DeviceVariants &variantsOf(const UnitLowering &Owner) {
+  std::optional<DeviceVariants> &Known = Summaries::of(Owner).Variants;
+  return Known ? *Known : Known.emplace(Owner);
 }
 
 const DeviceSummary &Summaries::get(const UnitLowering &Owner,

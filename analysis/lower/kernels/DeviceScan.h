@@ -14,7 +14,10 @@
 
 namespace gsohc {
 
+class DeviceVariants;
 class UnitLowering;
+
+const DeviceVariants &variantsOf(const UnitLowering &Owner);
 
 DeviceCode scanDeviceCode(UnitLowering &Owner,
                           const clang::FunctionDecl &Defined);

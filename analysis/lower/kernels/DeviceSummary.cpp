@@ -7,6 +7,7 @@
 #include "analysis/ast/Walk.h"
 #include "analysis/lower/kernels/DevicePointers.h"
 #include "analysis/lower/kernels/DeviceScan.h"
+#include "analysis/lower/kernels/DeviceVariants.h"
 #include "analysis/lower/kernels/Polling.h"
 #include "analysis/lower/kernels/Toolkit.h"
 #include "clang/AST/Attr.h"
@@ -35,6 +36,8 @@ public:
     if (D->getIdentifier())
       Locals.try_emplace(D->getName(), D->getType());
     addDestructors(D->getType());
+    if (!IsInToolkit && Owner.Choices.isSwapped(D->getType()))
+      addCallees(variantsOf(Owner).lifetimeMembers());
     return true;
   }
   bool VisitDeclRefExpr(const DeclRefExpr *E) override {
@@ -68,11 +71,16 @@ public:
 private:
   bool addNamed(const NamedDecl &Named);
   void addCallee(const FunctionDecl &Callee);
+  void addCallees(ArrayRef<const FunctionDecl *> Callees) {
+    for (const FunctionDecl *Callee : Callees)
+      addCallee(*Callee);
+  }
   void addDestructors(QualType T);
   void addGlobal(const VarDecl &Used);
   void addMembers(const CXXMethodDecl &Method);
   void addLoop(const Stmt &Loop);
   void addInactiveText();
+  void addDiscarded(Words Branch);
   void addWords(ArrayRef<StringRef> Inactive);
   void addInactiveName(StringRef Name);
 
@@ -176,6 +184,8 @@ bool Summarizer::VisitCXXDeleteExpr(const CXXDeleteExpr *E) {
 bool Summarizer::VisitCallExpr(const CallExpr *E) {
   const FunctionDecl *Callee = E->getDirectCallee();
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Callee);
+  if (!IsInToolkit)
+    addCallees(variantsOf(Owner).rivalsOf(*E));
   if (Callee && !(Method && Method->isVirtual() && runsOnDevice(*Method))) {
     if (isa_and_present<CXXDestructorDecl>(Method))
       addDestructors(Method->getFunctionObjectParameterType());
@@ -275,6 +285,38 @@ void Summarizer::addWords(ArrayRef<StringRef> Inactive) {
   }
 }
 
+/// Whether the name at \p Index has a subscript, and the element is an operand
+/// that is only read.
+static bool readsElement(ArrayRef<StringRef> Text, size_t Index) {
+  size_t Next = Index + 1;
+  if (Index == 0 || Next == Text.size() || Text[Next] != "[")
+    return false;
+  for (int Depth = 1; Depth > 0 && ++Next < Text.size();)
+    Depth += (Text[Next] == "[") - (Text[Next] == "]");
+  if (++Next >= Text.size())
+    return false;
+  const StringRef Before = Text[Index - 1], After = Text[Next];
+  if (is_contained({"+", "-", "*", "/"}, After))
+    return !is_contained({"&", "++", "--"}, Before);
+  // It may also be bound to a reference.
+  return After == ";" &&
+         (is_contained({"+", "-", "*", "/", "+=", "-=", "*="}, Before) ||
+          (Before == "=" && Index > 1 && Text[Index - 2] == "]"));
+}
+
+void Summarizer::addDiscarded(Words Branch) {
+  for (const auto [Index, Word] : enumerate(Branch)) {
+    const QualType T = Locals.lookup(Word);
+    if (T.isNull() && Owner.PP.isIdentifier(Word))
+      addCallees(variantsOf(Owner).named(Word));
+    else if (!T.isNull() && T->isPointerType() &&
+             T->getPointeeType()->isArithmeticType() &&
+             readsElement(Branch, Index))
+      Word = "0";
+  }
+  addWords(Branch);
+}
+
 void Summarizer::addInactiveText() {
   const SourceRange Body = Defined->getBody()->getSourceRange();
   if (IsInToolkit) {
@@ -292,6 +334,8 @@ void Summarizer::addInactiveText() {
     addInactiveName(plainName(*Defined));
   for (const Words &Inactive : Text.within(Owner, *Defined))
     addWords(Inactive);
+  for (Words &Branch : variantsOf(Owner).discardedIn(*Defined))
+    addDiscarded(std::move(Branch));
 }
 
 /// Inactive text can name these as it does a variable.
@@ -326,6 +370,8 @@ void Summarizer::addBody(const FunctionDecl &Function) {
     VisitVarDecl(Parameter);
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
     addMembers(*Method);
+  if (!IsInToolkit)
+    addCallees(variantsOf(Owner).rivalsOf(Function));
   // A trivial assignment has no effect but the one that its caller shows.
   if (!Function.getBody() || Function.isTrivial())
     return;

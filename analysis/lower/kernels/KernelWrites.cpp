@@ -4,6 +4,7 @@
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Walk.h"
 #include "analysis/lower/kernels/DeviceScan.h"
+#include "analysis/lower/kernels/DeviceVariants.h"
 #include "analysis/lower/kernels/Toolkit.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ParentMap.h"
@@ -23,6 +24,7 @@ public:
   explicit Follower(const UnitLowering &Owner) : Owner(Owner) {}
 
   bool followParameter(const FunctionDecl &Callee, unsigned Index);
+  bool followRivals(const CallExpr &Call, unsigned Index);
   bool followField(const FunctionDecl &Defined, const FieldDecl &Field);
 
   PointerUse Found = PointerUse::Reads;
@@ -97,6 +99,18 @@ static bool consumes(const Expr &Outer, Form Is) {
          (Construct && Construct->getConstructor()->isTrivial());
 }
 
+/// Follows an argument into what other builds call instead.
+bool Follower::followRivals(const CallExpr &Call, unsigned Index) {
+  return !isCalleeChosen(Owner, Call) &&
+         all_of(variantsOf(Owner).rivalsOf(Call), [&](const FunctionDecl *F) {
+           if (Index >= F->getNumParams())
+             return true;
+           const QualType T = F->getParamDecl(Index)->getType();
+           return isReadOnly(T) || T->isArithmeticType() ||
+                  followParameter(*F, Index);
+         });
+}
+
 bool Follower::followArgument(const CallExpr &Call, const Expr &Passed) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Callee);
@@ -104,7 +118,7 @@ bool Follower::followArgument(const CallExpr &Call, const Expr &Passed) {
   const unsigned Index = find(Call.arguments(), &Passed) - Call.arg_begin() -
                          (Method && isa<CXXOperatorCallExpr>(Call));
   if (!Callee || Index >= Callee->getNumParams() ||
-      (Method && Method->isVirtual()))
+      (Method && Method->isVirtual()) || !followRivals(Call, Index))
     return false;
   if (Method && Method->isTrivial())
     return true;

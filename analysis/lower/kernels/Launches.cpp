@@ -2,6 +2,8 @@
 
 #include "analysis/facts/KernelUse.h"
 #include "analysis/lower/BodyLowering.h"
+#include "analysis/lower/kernels/DeviceScan.h"
+#include "analysis/lower/kernels/DeviceVariants.h"
 #include "analysis/lower/kernels/KernelWrites.h"
 #include "analysis/lower/text/ApiSpelling.h"
 
@@ -32,8 +34,45 @@ static bool onlyReadsBeyond(const UnitLowering &Owner,
          });
 }
 
+/// Whether a kernel may write through a parameter in some build.
+static bool mayWrite(const UnitLowering &Owner, const FunctionDecl &Kernel,
+                     unsigned Index) {
+  if (Index >= Kernel.getNumParams())
+    return false;
+  const ParmVarDecl &Parameter = *Kernel.getParamDecl(Index);
+  const QualType T = Parameter.getType();
+  return !(T->isPointerType() && T->getPointeeType().isConstQualified() &&
+           !mayLoseConst(Owner, Parameter)) &&
+         findUse(Owner, Kernel, Index) != PointerUse::Reads;
+}
+
+/// The kernels that other builds launch instead, or NoId.
+static ValueId otherKernels(UnitLowering &Owner, FunctionBuilder &Out,
+                            const CUDAKernelCallExpr &Launch,
+                            ArrayRef<const FunctionDecl *> Rivals) {
+  if (isCalleeChosen(Owner, Launch))
+    return Out.value(ValueKind::Foreign);
+  // A kernel's summary covers its specializations, but not its overloads.
+  if (Rivals.empty() ||
+      !variantsOf(Owner).rivalsOf(*Launch.getDirectCallee()).empty())
+    return NoId;
+  ValueId All = NoId;
+  for (const FunctionDecl *Rival : Rivals) {
+    const ValueId One =
+        Rival->isTemplated()
+            ? Out.value(ValueKind::Foreign)
+            : Out.value(ValueKind::Function, NoId, NoId, Owner.symbol(*Rival));
+    All = All == NoId ? One : Out.either(All, One);
+  }
+  return All;
+}
+
 ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
+  const DeviceVariants::Functions Rivals = variantsOf(Owner).rivalsOf(*E);
   Operands Used{{Role::Callee, valueOf(E->getCallee())}};
+  if (const ValueId Others = otherKernels(Owner, Out, *E, Rivals);
+      Others != NoId)
+    Used[0].Value = Out.value(ValueKind::Configured, Used[0].Value, Others);
   if (const Expr *Stream = streamOf(*E))
     Used.push_back({Role::Stream, valueOf(Stream)});
   CallSite Launch{.Callee = E->getDirectCallee()};
@@ -83,12 +122,25 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
         Self(Self, Held, Member);
     }
   };
-  for (auto [Index, Passed] : enumerate(Launch.Arguments))
-    if (Passed.Type->isPointerType())
+  for (auto [Index, Passed] : enumerate(Launch.Arguments)) {
+    if (!Passed.Type->isPointerType()) {
+      AddMembers(AddMembers, Passed.Value, Passed.Type);
+      continue;
+    }
+    const QualType Pointee = Passed.Type->getPointeeType();
+    auto Writes = [&](const FunctionDecl *F) {
+      return mayWrite(Owner, *F, Index);
+    };
+    if (any_of(Rivals, Writes) ||
+        (Kernel && Pointee.isConstQualified() && Writes(Kernel)))
+      AddPointer(
+          Passed.Value,
+          AST.getPointerType(Pointee.getCanonicalType().getUnqualifiedType()),
+          PointerUse::Writes);
+    else
       AddPointer(Passed.Value, Passed.Type,
                  Kernel ? findUse(Owner, *Kernel, Index) : PointerUse::Writes);
-    else
-      AddMembers(AddMembers, Passed.Value, Passed.Type);
+  }
 
   for (const Expr *Dimensions : ArrayRef(E->getConfig()->getArgs(), 2))
     Used.push_back({Role::Extent, valueOf(Dimensions)});
