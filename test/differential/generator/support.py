@@ -7,7 +7,7 @@ from .syntax import identifiers
 
 _INCLUDES = {
     "math.h": {"exp"},
-    "stdio.h": {"printf", "fprintf", "puts", "fopen"},
+    "stdio.h": {"printf", "fprintf", "puts", "fopen", "fwrite"},
     "stdlib.h": {"atoi", "malloc", "calloc", "free", "exit", "abort", "atexit",
                  "rand"},
     "string.h": {"memset", "memmove", "strtok"},

@@ -8,6 +8,8 @@
 #include "Trace.h"
 #include "oracle/Launch.h"
 #include <algorithm>
+#include <map>
+#include <vector>
 
 using namespace oracle;
 
@@ -19,7 +21,15 @@ struct Event {
   int Device = 0;
   bool Destroyed = false;
 };
+
+/// Kernels that run one after the other. Nothing else can be captured.
+using Graph = std::vector<std::function<void()>>;
 } // namespace
+
+static std::map<const Stream *, Graph> &captures() {
+  static std::map<const Stream *, Graph> InProgress;
+  return InProgress;
+}
 
 static Event &resolve(cudaEvent_t Handle) {
   Event &Created = *reinterpret_cast<Event *>(Handle);
@@ -48,14 +58,20 @@ void oracle::enqueueKernel(LaunchConfig Config, void (*RunThread)(void *),
     M.LastError = cudaErrorInvalidConfiguration;
     return;
   }
-  M.launch(M.resolve(Config.Stream), [=] {
+  auto Kernel = [=] {
     for (unsigned Block = 0; Block < Config.Blocks; ++Block)
       for (unsigned Thread = 0; Thread < Config.Threads; ++Thread) {
         threadPosition() = {
             {Thread, 0, 0}, {Block, 0, 0}, {Config.Threads, 1, 1}};
         RunThread(Closure);
       }
-  });
+  };
+  Stream &Target = M.resolve(Config.Stream);
+  if (const auto Capture = captures().find(&Target);
+      Capture != captures().end())
+    Capture->second.emplace_back(Kernel);
+  else
+    M.launch(Target, Kernel);
 }
 
 // The toolkit's header names the parameters in its own style.
@@ -148,6 +164,34 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t Handle, cudaEvent_t Awaited,
   M.Work.enqueue(
       M.resolve(Handle), OperationKind::Marker, [] {},
       resolve(Awaited).Snapshot);
+  return M.status();
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t Handle,
+                                   cudaStreamCaptureMode /*Mode*/) {
+  captures().try_emplace(&machine().resolve(Handle));
+  return machine().status();
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t Handle, cudaGraph_t *Captured) {
+  const auto Capture = captures().extract(&machine().resolve(Handle));
+  if (!Capture)
+    trace::stop("violation", "end of a capture that has not begun");
+  *Captured = reinterpret_cast<cudaGraph_t>(new Graph(Capture.mapped()));
+  return machine().status();
+}
+
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *Executable,
+                                          cudaGraph_t Captured,
+                                          unsigned long long /*Flags*/) {
+  *Executable = reinterpret_cast<cudaGraphExec_t>(Captured);
+  return machine().status();
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t Executable, cudaStream_t Handle) {
+  Machine &M = machine();
+  for (const auto &Kernel : *reinterpret_cast<Graph *>(Executable))
+    M.launch(M.resolve(Handle), Kernel);
   return M.status();
 }
 

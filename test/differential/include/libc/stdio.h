@@ -11,6 +11,7 @@ extern FILE *stderr;
 int printf(const char *format, ...);
 int fprintf(FILE *stream, const char *format, ...);
 int puts(const char *s);
+size_t fwrite(const void *ptr, size_t size, size_t n, FILE *s);
 void perror(const char *s);
 FILE *fopen(const char *filename, const char *modes);
 int fclose(FILE *stream);
