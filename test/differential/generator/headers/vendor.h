@@ -13,4 +13,8 @@ static __device__ unsigned logged(unsigned value) {
   printf("vendor %u\n", value);
   return value;
 }
+static __device__ unsigned peek(const unsigned *data) { return data[0]; }
+static __device__ unsigned consume(const unsigned *data) {
+  return ++*const_cast<unsigned *>(data);
+}
 } // namespace vendor
