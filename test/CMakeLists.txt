@@ -6,14 +6,14 @@ find_program(GSOHC_CLANG clang++ REQUIRED
 # add_python_suites(PREFIX SUITE...)
 #
 # Adds the test PREFIX-SUITE for each test_SUITE.py in the current directory.
-# Any of them may import fixes/module.py and tool/project.py.
+# Any of them may import module/module.py and tool/project.py.
 function(add_python_suites prefix)
   foreach(suite IN LISTS ARGN)
     add_test(NAME ${prefix}-${suite}
       COMMAND ${Python3_EXECUTABLE} -B -m unittest -v test_${suite}
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_property(TEST ${prefix}-${suite} PROPERTY ENVIRONMENT
-      PYTHONPATH=${PROJECT_SOURCE_DIR}/test/fixes:${PROJECT_SOURCE_DIR}/test/tool
+      PYTHONPATH=${PROJECT_SOURCE_DIR}/test/module:${PROJECT_SOURCE_DIR}/test/tool
       GSOHC_BUILD=${PROJECT_BINARY_DIR}
       GSOHC_CLANG=${GSOHC_CLANG}
       GSOHC_CLANG_TIDY=${GSOHC_CLANG_TIDY}
@@ -24,11 +24,10 @@ function(add_python_suites prefix)
   endforeach()
 endfunction()
 
-add_subdirectory(advice)
 add_subdirectory(benchmarks)
 add_subdirectory(checks)
 add_subdirectory(differential)
-add_subdirectory(fixes)
 add_subdirectory(fuzz)
+add_subdirectory(module)
 add_subdirectory(tool)
 add_subdirectory(unit)

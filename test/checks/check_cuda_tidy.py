@@ -7,11 +7,12 @@ CHECK-REFUSED lines match what `gsohc explain` prints, cut down to a line
 `FILE:LINE:COLUMN: [code]` for each reason why the call there stays.
 
 NAME.cu must become NAME.fixed.cu, which must compile and stay as it is. If
-there is no such file, nothing may change.
+there is no such file, nothing may change. The fixes must be the same with
+irrelevant text inserted, for each of GSOHC_SEEDS seeds.
 
 The tools see the case without these lines and its RUN lines, so that no fix
 has to carry them along. It is next to the headers of its own folder and of
-Inputs.
+Inputs, which must not change.
 """
 
 import argparse
@@ -24,6 +25,8 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+import irrelevant_text
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 DIRECTIVE = re.compile(r"\s*// (RUN|REQUIRES|CHECK-[A-Z-]+):")
@@ -73,11 +76,14 @@ class Case:
         self.numbers = [number for number, line in enumerate(self.lines, 1)
                         if not DIRECTIVE.match(line)]
         self.text = "".join(self.lines[number - 1] for number in self.numbers)
-        for folder in (INPUTS, self.source.parent):
-            for header in folder.glob("*.h"):
-                shutil.copy(header, scratch)
+        self.headers = {header.name: header
+                        for folder in (INPUTS, self.source.parent)
+                        for header in folder.glob("*.h")}
+        for header in self.headers.values():
+            shutil.copy(header, scratch)
         (scratch / ".clang-tidy").write_text(json.dumps({
             "Checks": f"-*,{arguments.checks}",
+            "HeaderFilterRegex": ".*",
             "CheckOptions": dict(option.split("=", 1)
                                  for option in arguments.option)}))
 
@@ -152,6 +158,8 @@ class Case:
         fixed, output = self.fix(self.text)
         self.check_messages(output)
         expect_same(expected, fixed, "fixed")
+        for name, header in self.headers.items():
+            expect_same(read(header), read(self.scratch / name), name)
         if prefixes := self.prefixes("CHECK-REFUSED"):
             self.file_check(prefixes, self.refusals())
         if not has_fixes:
@@ -166,6 +174,11 @@ class Case:
             before, after = (text.replace("\n", "\r\n").replace("  ", indent)
                              for text in (self.text, expected))
             expect_same(after, self.fix(before)[0], "fixed with CRLF")
+        for seed in range(int(os.environ.get("GSOHC_SEEDS", 1))):
+            padded = self.fix(irrelevant_text.insert(
+                self.text, f"{self.source.name} {seed}"))[0]
+            if irrelevant_text.remove(padded) != expected:
+                expect_same(expected, padded, f"with irrelevant text {seed}")
 
 
 if __name__ == "__main__":

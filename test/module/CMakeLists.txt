@@ -1,1 +1,1 @@
-add_python_suites(module docs fixes limits module warnings)
+add_python_suites(module docs limits module)

@@ -8,11 +8,10 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-CASES = Path(__file__).resolve().parent / "cases"
+REPOSITORY = Path(__file__).resolve().parents[2]
 MODULE = os.environ["GSOHC_MODULE"]
 CLANG = os.environ["GSOHC_CLANG"]
 CLANG_TIDY = os.environ["GSOHC_CLANG_TIDY"]
-NVCC = os.environ["GSOHC_NVCC"]
 
 Result = subprocess.CompletedProcess[str]
 
@@ -20,8 +19,7 @@ Result = subprocess.CompletedProcess[str]
 class ModuleTest(unittest.TestCase):
     def setUp(self) -> None:
         self.root = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        for header in CASES.glob("*.h"):
-            shutil.copy(header, self.root)
+        shutil.copy(REPOSITORY / "test/checks/Inputs/common.h", self.root)
 
     def execute(self, *command: str | Path, **options: Any) -> Result:
         return subprocess.run(

@@ -3,9 +3,9 @@
 import re
 from textwrap import indent
 
-from module import CASES, CLANG_TIDY, MODULE, ModuleTest
+from module import CLANG_TIDY, MODULE, REPOSITORY, ModuleTest
 
-DOCS = CASES.parents[2] / "docs"
+DOCS = REPOSITORY / "docs"
 PROGRAM = """#include "common.h"
 #include <chrono>
 constexpr int Grid = 1, Block = N, Count = N;

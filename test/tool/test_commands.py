@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 
 from project import (CALLER, FLAGS, GSOHC, LAUNCHER, LLVM_TOOLS, PROGRAM,
                      REPOSITORY, ProjectTest, caller, fixed)
@@ -121,6 +122,34 @@ class CommandsTest(ProjectTest):
     def test_explain_needs_a_blocking_call(self):
         self.assertIn("no blocking call",
                       self.gsohc(2, "explain", "src/main.cu:2").stderr)
+
+    def test_explain_offers_the_nearest_lines(self):
+        self.assertIn("; try line 5 or 7",
+                      self.gsohc(2, "explain", "src/main.cu:6").stderr)
+
+    def test_explain_answers_for_an_allocation(self):
+        self.assertRegex(self.gsohc(0, "explain", "src/main.cu:5").stdout,
+                         r"main.cu:5:3: note: .* \[not-in-hot-loop\]")
+
+    def test_explain_lists_the_calls_that_stay_in_a_file(self):
+        output = self.gsohc(0, "explain", "src/main.cu").stdout
+        self.assertEqual(
+            re.findall(r"(\w+\.cu:\d+):3: remark: (.*)", output),
+            [("main.cu:5", "this call stays"),
+             ("main.cu:8", "this call stays")])
+        self.assertIn("[bytes-may-differ]", output)
+
+    def test_explain_says_that_no_call_stays_in_a_file(self):
+        result = self.gsohc(0, "explain", "src/launch.cu")
+        self.assertEqual(result.stdout, "")
+        self.assertIn("no analysed call stays in 'src/launch.cu'",
+                      result.stderr)
+
+    def test_explain_counts_the_blocking_calls_by_code(self):
+        output = self.gsohc(0, "explain", "--summary").stdout
+        self.assertRegex(output, r"(?m)^ +1  bytes-may-differ +/.*/main.cu:8$")
+        self.assertNotIn("not-in-hot-loop", output)
+        self.assertRegex(output, r" 1  blocking calls have no fix\n$")
 
     def test_terminal_shows_progress(self):
         shown = []

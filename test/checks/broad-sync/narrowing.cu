@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 
 static cudaStream_t newStream() {
@@ -12,6 +13,7 @@ static int oneOfTwo(int n) {
   fill<<<1, N, 0, slow>>>(d);
   fill<<<1, N, 0, fast>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this waits for the whole device, but only the work on 'fast' is needed [cuda-broad-sync]
   work(p);
   return download(d) + p[0];
 }
@@ -22,6 +24,7 @@ static int checkedAfterDownload(int n) {
   fill<<<1, N, 0, slow>>>(d);
   CHECK(cudaMemcpyAsync(p, e, BYTES, cudaMemcpyDeviceToHost, fast));
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this waits for the whole device, but only the work on 'fast' is needed [cuda-broad-sync]
   work(p);
   return download(d) + p[0];
 }
@@ -32,6 +35,7 @@ static int keepBothNeeded(int n) {
   fill<<<1, N, 0, slow>>>(q);
   fill<<<1, N, 0, fast>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
   work(p);
   return q[0] + p[0];
 }
@@ -43,6 +47,7 @@ static int keepReassignedStream(int n) {
   fill<<<1, N, 0, fast>>>(p);
   fast = newStream();
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
   work(p);
   return download(d) + p[0];
 }
@@ -54,6 +59,7 @@ static int keepDestroyedStream(int n) {
   fill<<<1, N, 0, fast>>>(p);
   cudaStreamDestroy(fast);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
   work(p);
   return download(d) + p[0];
 }
@@ -67,6 +73,7 @@ static int keepStreamOutOfScope(int n) {
     fill<<<1, N, 0, fast>>>(p);
   }
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
   work(p);
   return download(d) + p[0];
 }
@@ -77,6 +84,8 @@ static int keepTimerFence(int n) {
   fill<<<1, N, 0, slow>>>(d);
   fill<<<1, N, 0, fast>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [memory-in-use]
   work(p);
   return clock() + download(d) + p[0];
 }

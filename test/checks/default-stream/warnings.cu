@@ -1,11 +1,14 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-default-stream
 #include "common.h"
 #include <cub/device/device_reduce.cuh>
 
 void parameter(int *a, cudaStream_t stream) {
   size_t bytes;
-  fill<<<1, N>>>(a); // warns
+  fill<<<1, N>>>(a);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, in code that works on 'stream'; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
   fill<<<1, N, 0, 0>>>(a);
-  cub::DeviceReduce::Sum(a, bytes, a, a, N); // warns
+  cub::DeviceReduce::Sum(a, bytes, a, a, N);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, in code that works on 'stream'; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
   cub::DeviceReduce::Sum(a, bytes, a, a, N, stream);
 }
 
@@ -22,7 +25,8 @@ Solver::Solver() {
 }
 
 void Solver::step() {
-  cudaMemsetAsync(data, 0, BYTES); // warns
+  cudaMemsetAsync(data, 0, BYTES);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, in code that works on 'stream'; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
 }
 
 struct Trainer {
@@ -34,7 +38,8 @@ struct Trainer {
 void Trainer::step() { fill<<<1, N>>>(data); }
 
 static void launch(int *a) {
-  fill<<<1, N>>>(a); // warns
+  fill<<<1, N>>>(a);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, in code that works on other streams; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
 }
 
 static int calledAmongStreams(int n) {
@@ -75,7 +80,8 @@ static int fewBytes(int n) {
   cudaMemcpyAsync(d, h, BYTES, cudaMemcpyHostToDevice, stream);
   cudaMemcpyAsync(d, h, sizeof(int), cudaMemcpyHostToDevice);
   fill<<<1, N, 0, stream>>>(d);
-  cudaMemcpyAsync(d, h, sizeof(int), cudaMemcpyHostToDevice); // warns
+  cudaMemcpyAsync(d, h, sizeof(int), cudaMemcpyHostToDevice);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, in code that works on 'stream'; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
   return download(d);
 }
 

@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 #include <chrono>
 #include <vector>
@@ -31,6 +32,7 @@ static int repeatedThroughWrapper(int n) {
   upload(d, h);
   readsThroughHelper<<<1, N>>>(out, d);
   upload(d, h);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
   add<<<1, N>>>(out, d);
   return download(out);
 }
@@ -40,8 +42,10 @@ static int keepWhatTheKernelChanged(int n) {
   cudaMemcpy(d, h, BYTES, UP);
   writesThroughHelper<<<1, N>>>(out, d);
   cudaMemcpy(d, h, BYTES, UP);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   writesInOtherBuild<<<1, N>>>(out, d);
   cudaMemcpy(d, h, BYTES, UP);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   add<<<1, N>>>(out, d);
   return download(out);
 }
@@ -52,6 +56,7 @@ static int roundTrip(int n) {
   cudaMemcpy(h, d, n * sizeof(int), DOWN);
   const int first = h[0];
   cudaMemcpy(d, h, sizeof(int) * n, UP);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
   fill<<<1, N>>>(d);
   return first + download(d);
 }
@@ -62,6 +67,7 @@ static int keepChangedOnOnePath(int n) {
   if (n > 5)
     h[n] = 0;
   cudaMemcpy(d, h, BYTES, UP);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   fill<<<1, N>>>(d);
   return download(d);
 }
@@ -72,6 +78,7 @@ static int keepLongerCopy(int n) {
   add<<<1, N>>>(out, d);
   n *= 2;
   cudaMemcpy(d, h, n, UP);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   add<<<1, N>>>(out, d);
   return download(out);
 }
@@ -79,6 +86,7 @@ static int keepLongerCopy(int n) {
 static int oneOfTwoStays(int n) {
   int *d = deviceInts(), h[N] = {};
   cudaMemcpy(d, h, BYTES, UP);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination is overwritten before anything reads it [cuda-duplicate-transfer]
   cudaMemcpy(d, h, BYTES, UP);
   fill<<<1, N>>>(d);
   return download(d);
@@ -87,6 +95,7 @@ static int oneOfTwoStays(int n) {
 static int overwritten(int n) {
   int *d = deviceInts(), h[N] = {};
   cudaMemcpy(d, h, BYTES, UP);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination is overwritten before anything reads it [cuda-duplicate-transfer]
   cudaMemset(d, 0, BYTES);
   fill<<<1, N>>>(d);
   return download(d);
@@ -95,6 +104,7 @@ static int overwritten(int n) {
 static int keepPartlyOverwritten(int n) {
   int *d = deviceInts(), h[N] = {};
   cudaMemcpy(d, h, BYTES, UP);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   cudaMemset(d, 0, BYTES / 2);
   fill<<<1, N>>>(d);
   return download(d);
@@ -106,6 +116,7 @@ static int waitStays(int n) {
   add<<<1, N>>>(p, d);
   n += h[1];
   cudaMemcpy(h, d, BYTES, DOWN);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
   return p[0] + h[0] + n;
 }
 
@@ -114,6 +125,7 @@ static int keepTimedCopy(int n) {
   cudaMemcpy(d, h, BYTES, UP);
   n = clock();
   cudaMemcpy(d, h, BYTES, UP);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   n -= clock();
   fill<<<1, N>>>(d);
   return n + download(d);
@@ -124,6 +136,7 @@ static int invariant(int n) {
   for (int i = 0; i < n; ++i) {
     // The tables.
     CHECK(cudaMemcpy(a, h, BYTES, UP));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
     add<<<1, N>>>(out, a);
     CHECK(cudaMemcpy(b, h, BYTES, UP));
     add<<<1, N>>>(out, b);
@@ -135,6 +148,7 @@ static int invariantInWhile(int n) {
   int *d = deviceInts(), *out = deviceInts(), h[N] = {};
   while (n < 100) {
     cudaMemcpy(d, h, BYTES, UP);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
     add<<<1, N>>>(out, d);
     n += download(out);
   }
@@ -146,6 +160,9 @@ static int keepUsedBeforeTheCopy(int n) {
   for (int i = 0; i < 100; ++i) {
     add<<<1, N>>>(out, d);
     cudaMemcpy(d, h, BYTES, UP);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
+    // CHECK-MESSAGES: :[[@LINE-3]]:5: note: there is no fix: this uses the same memory
+    // CHECK-REFUSED: :[[@LINE-3]]:5: [same-memory]
   }
   return download(out);
 }
@@ -156,6 +173,9 @@ static int keepSkippedCopy(int n) {
     if (i >= n)
       break;
     cudaMemcpy(d, h, BYTES, UP);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
+    // CHECK-MESSAGES: :[[@LINE-3]]:7: note: there is no fix: control may leave from here
+    // CHECK-REFUSED: :[[@LINE-3]]:5: [leaves-loop]
     add<<<1, N>>>(out, d);
   }
   return download(out) + download(d);
@@ -165,6 +185,7 @@ static int keepMovingWindow(int n) {
   int *d = deviceInts(), *out = deviceInts(), h[2 * N] = {};
   for (int i = 0; i < N; ++i) {
     cudaMemcpy(d, h + i, BYTES, UP);
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [bytes-may-differ]
     add<<<1, N>>>(out, d);
   }
   return download(out);
@@ -175,6 +196,7 @@ static int uploadInFillLoop(int n) {
   for (int i = 0; i < n; ++i) {
     h[i] = i;
     cudaMemcpy(d, h, BYTES, UP);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration overwrites the last one's copy unread; one copy after the loop is enough [cuda-duplicate-transfer]
   }
   fill<<<1, N>>>(d);
   return download(d);
@@ -184,6 +206,9 @@ static int keepWrittenAfterTheCopy(int n) {
   int *d = deviceInts(), h[N] = {};
   for (int i = 0; i < N; ++i) {
     cudaMemcpy(d, h, BYTES, UP);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration overwrites the last one's copy unread; one copy after the loop is enough [cuda-duplicate-transfer]
+    // CHECK-MESSAGES: :[[@LINE+2]]:5: note: there is no fix: this uses the same memory
+    // CHECK-REFUSED: :[[@LINE-3]]:5: [same-memory]
     h[i] = i;
   }
   fill<<<1, N>>>(d);
@@ -195,6 +220,7 @@ static int onlyLastDownloadCounts(int n) {
   for (int i = 0; i < 100; ++i) {
     fill<<<1, N>>>(d);
     CHECK(cudaMemcpy(h, d, BYTES, DOWN));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration overwrites the last one's copy unread; one copy after the loop is enough [cuda-duplicate-transfer]
   }
   return h[0];
 }
@@ -208,6 +234,7 @@ static int scratch(int n) {
     add<<<1, N>>>(a, b);
     add<<<1, N>>>(out, a);
     CHECK(cudaFree(a));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this free waits for the device in every iteration; allocate the buffer once, outside the loop [cuda-implicit-sync]
     CHECK(cudaFree(b));
   }
   return download(out);
@@ -219,6 +246,8 @@ static int keepGrowingScratch(int n) {
     cudaMalloc(&s, i * BYTES);
     add<<<1, N>>>(out, s);
     cudaFree(s);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [uses-loop-name]
   }
   return download(out);
 }
@@ -229,7 +258,10 @@ static int keepFreeThatIsTheOnlyWait(int n) {
     cudaMalloc(&s, BYTES);
     add<<<1, N>>>(p, s);
     cudaFree(s);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [memory-in-use]
     n += p[0];
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
   }
   return n;
 }
@@ -241,6 +273,8 @@ static int keepScratchThatHidesAName(int n) {
     cudaMalloc(&s, BYTES);
     add<<<1, N>>>(out, s);
     cudaFree(s);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [other-meaning-outside]
   }
   return download(out) + s;
 }
@@ -249,6 +283,7 @@ static int inputBufferTakesTheResult(int n) {
   int *in = deviceInts(), *out = deviceInts(), host[N] = {};
   for (int i = 0; i < 100; ++i) {
     CHECK(cudaMemcpy(in, host, BYTES, cudaMemcpyHostToDevice));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
     add<<<1, N>>>(out, in);
   }
   CHECK(cudaMemcpy(host, out, BYTES, cudaMemcpyDeviceToHost));
@@ -264,6 +299,7 @@ static int scratchWithItsSize(int n) {
     CHECK(cudaMalloc(&s, bytes));
     add<<<rows, N>>>(out, s);
     CHECK(cudaFree(s));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this free waits for the device in every iteration; allocate the buffer once, outside the loop [cuda-implicit-sync]
   }
   return download(out);
 }
@@ -276,6 +312,8 @@ static int keepSizeThatIsUsedUp(int n) {
     CHECK(cudaMalloc(&s, rows * BYTES));
     add<<<--rows, N>>>(out, s);
     CHECK(cudaFree(s));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [size-changes]
   }
   return download(out);
 }
@@ -288,6 +326,8 @@ static int keepSizeThatFollowsTheLoop(int n) {
     CHECK(cudaMalloc(&s, rows * BYTES));
     add<<<rows, N>>>(out, s);
     CHECK(cudaFree(s));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [size-changes]
     extra += 2;
   }
   return download(out);
@@ -301,6 +341,8 @@ static int keepSizeThatMayTrap(int n) {
     CHECK(cudaMalloc(&s, rows * BYTES));
     add<<<rows, N>>>(out, s);
     CHECK(cudaFree(s));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [computed-size]
   }
   return download(out);
 }
@@ -317,6 +359,7 @@ static int scratchAroundATimer(int n) {
     const auto stop = std::chrono::steady_clock::now();
     total += stop - start;
     cudaFree(s);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this free waits for the device in every iteration; allocate the buffer once, outside the loop [cuda-implicit-sync]
   }
   return total.count();
 }
@@ -333,6 +376,7 @@ static int keepScratchWithinATimer(int n) {
     const auto stop = std::chrono::steady_clock::now();
     total += stop - start;
     cudaFree(s);
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [clock-read]
   }
   return total.count();
 }
@@ -350,6 +394,7 @@ static int keepScratchBetweenLaps(int n) {
     cudaDeviceSynchronize();
     last = std::chrono::steady_clock::now();
     cudaFree(s);
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [clock-read]
   }
   return total.count();
 }

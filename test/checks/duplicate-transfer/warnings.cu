@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-duplicate-transfer
 #include "common.h"
 
 constexpr auto UP = cudaMemcpyHostToDevice, DOWN = cudaMemcpyDeviceToHost;
@@ -10,7 +11,9 @@ static void step(int *out, int *table, const int *host) {
 static int invariantInCallee(int n) {
   int *out = deviceInts(), *table = deviceInts(), h[N] = {};
   for (int i = 0; i < n; ++i)
-    step(out, table, h); // warns
+    step(out, table, h);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
+    // CHECK-MESSAGES: :[[@LINE-9]]:3: note: there is no fix: this copy is part of a larger statement or function
   return download(out);
 }
 

@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 
 void unseen();
@@ -8,6 +9,7 @@ static int wrapper(int n) {
   int *p = pinnedInts(), other[N];
   fill<<<1, N>>>(p);
   waitForAll();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   work(other);
   return p[0] + other[0];
 }
@@ -15,6 +17,7 @@ static int wrapper(int n) {
 static void launch(int *p) {
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
 }
 
 static int outToCallers(int n) {
@@ -34,12 +37,16 @@ static int intoCallee(int n) {
   int *d = deviceInts(), h[N];
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   return compare(h);
 }
 
 void keepForUnseenCallers(int *d) {
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+2]]:1: note: there is no fix: the function returns here, to callers that the analysis cannot see ('keepForUnseenCallers' may have unseen callers)
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [unseen-callers]
 }
 
 static int keepUnseenCallee(int n) {
@@ -47,6 +54,7 @@ static int keepUnseenCallee(int n) {
   keepForUnseenCallers(d);
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
   unseen();
   return download(d);
 }
@@ -54,12 +62,14 @@ static int keepUnseenCallee(int n) {
 template <typename T> static T agreeing(int *d) {
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 
 template <bool IsTimed> static long keepDisagreeing(int *d) {
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
   long time = 0;
   if constexpr (IsTimed)
     time = clock();
@@ -77,6 +87,7 @@ static int lambda(int n) {
   auto run = [&] {
     fill<<<1, N>>>(p);
     cudaDeviceSynchronize();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
     work(other);
     return p[0];
   };
@@ -86,6 +97,7 @@ static int lambda(int n) {
 static void recurse(int *d, int depth) {
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   if (depth > 0)
     recurse(d, depth - 1);
 }
@@ -107,6 +119,7 @@ static int keepNameHiddenInCallee(int n) {
   int *d = deviceInts(), h[N];
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-meaning-there]
   return hidesSize(h);
 }
 
@@ -121,6 +134,7 @@ static int keepParametersOfCallInType(int n) {
   decltype(namedInType(h)) sum = 0;
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unknown-callers]
   sum = namedInType(h);
   return sum;
 }
@@ -135,6 +149,7 @@ static int unnamedParameter(int n) {
   int *d = deviceInts(), h[N];
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   return unnamed(h, d);
 }
 
@@ -143,6 +158,7 @@ static int keepLambdaWithPointer(int n) {
   auto run = [](int *q) {
     fill<<<1, N>>>(q);
     cudaDeviceSynchronize();
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [unseen-callers]
   };
   run(p);
   work(other);
@@ -170,6 +186,7 @@ static int keepMemberAheadOfNestedWork(int n) {
   Fetcher fetcher{deviceInts(), result};
   fill<<<1, N>>>(fetcher.device);
   fetcher.fetch(other);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [control-flow]
   return result[0];
 }
 

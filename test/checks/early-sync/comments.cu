@@ -1,9 +1,11 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 
 static int continuedBehindMovedCall(int n) {
   int *d = deviceInts(), h[N], other[N];
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost); // This blocks until the
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
                                                    // kernel has ended.
   // The reference.
   work(other); // This takes
@@ -19,6 +21,7 @@ static int continuedAboveMovedCall(int n) {
   /* come */ /* in rows, */
   // one after the other.
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   work(other); // This takes
   // a while.
 
@@ -29,9 +32,11 @@ static int continuedBehindDeletedCall(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize(); // The second pass needs
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
                            // the first.
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize(); /* And the host
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
                             * needs both. */
   return download(d);
 }
@@ -42,6 +47,7 @@ static int fallThrough(int n) {
   case 4:
     fill<<<1, N>>>(d);
     cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
     work(other); // fall through
   default:
     return h[0] + other[0];
@@ -53,6 +59,7 @@ static int bareBodyOnOneLine(int n) {
   fill<<<1, N>>>(d);
   {
     cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
     for (int i = 0; i < n; ++i) work(other); }
   return h[0] + other[0];
 }

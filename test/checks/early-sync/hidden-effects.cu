@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 
 static struct Log {
@@ -13,6 +14,7 @@ static int keepAheadOfExitHandler(int n) {
   int *d = deviceInts(), other[N];
   fill<<<1, N>>>(d);
   cudaMemcpy(atExit.values, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [depends-on-call]
   if (n < 0)
     exit(2);
   work(other);
@@ -23,6 +25,7 @@ static int pastIdleDestructor(int n) {
   int *d = deviceInts(), other[N];
   fill<<<1, N>>>(d);
   cudaMemcpy(idle.values, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   if (n < 0)
     exit(2);
   work(other);
@@ -38,6 +41,7 @@ static int keepCopyThatMaySpanMembers(int n) {
   Pair pair = {};
   fill<<<1, N>>>(d);
   cudaMemcpy(pair.first, d, n, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [depends-on-call]
   work(pair.second);
   return pair.first[0];
 }
@@ -47,6 +51,7 @@ static int copyWithinMember() {
   Pair pair = {};
   fill<<<1, N>>>(d);
   cudaMemcpy(pair.first, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   work(pair.second);
   return pair.first[0];
 }
@@ -57,6 +62,7 @@ static int keepWaitThatTrimsPool() {
   fill<<<1, N>>>(scratch);
   cudaFreeAsync(scratch, 0);
   cudaStreamSynchronize(0);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [pool-memory]
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   return download(d);
@@ -71,6 +77,7 @@ static float keepAheadOfHostPhase() {
   fill<<<1, N>>>(d);
   cudaEventRecord(start);
   cudaEventSynchronize(start);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [leaves-timed-region]
   work(other);
   cudaEventRecord(stop);
   cudaEventSynchronize(stop);
@@ -87,6 +94,7 @@ static int behindUnseenCode() {
   for (int step = 0; step < 100; ++step) {
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls every iteration of the loop; one wait after the loop is enough [cuda-redundant-sync]
   }
   cudaMemcpy(&h, d, sizeof h, cudaMemcpyDeviceToHost);
   return h;

@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 #include <cmath>
 #include <cstring>
@@ -20,6 +21,7 @@ static int mathPassesOutput(int n) {
   std::ostream &console = std::cout;
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   fprintf(file, "%d%%m\n", h[0]);
   console << sqrt(h[1]) << std::endl;
   double total = logarithms(n);
@@ -30,6 +32,8 @@ static int keepMathBehindPerror(int n) {
   int *d = deviceInts(), h[N];
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [work-depends]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [depends-on-call]
   if (h[0] < 0)
     perror("input");
   double total = logarithms(n);
@@ -40,6 +44,8 @@ static int keepMathBehindUnknownFormat(int n, const char *format) {
   int *d = deviceInts(), h[N];
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [work-depends]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [depends-on-call]
   printf(format, h[0]);
   double total = logarithms(n);
   return total;
@@ -51,6 +57,8 @@ static int keepLastWriterOfErrno(int n) {
   int *d = deviceInts(), h[N];
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [work-depends]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [depends-on-call]
   double large = exp(h[0]);
   double total = logarithms(n);
   complain();
@@ -62,6 +70,8 @@ static int keepCalendarInUse(time_t n) {
   const tm *first = gmtime(&n);
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [work-depends]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [depends-on-call]
   h[0] += first->tm_mday;
   for (time_t second = 0; second < 100000; ++second)
     days += gmtime(&second)->tm_mday;
@@ -74,6 +84,7 @@ static int ownCalendar(time_t n) {
   gmtime_r(&n, &first);
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   h[0] += first.tm_mday;
   for (time_t second = 0; second < 100000; ++second)
     days += gmtime_r(&second, &later)->tm_mday;
@@ -85,6 +96,7 @@ static int printedBuffer(int n) {
   for (int step = 0; step < 100; ++step) {
     printf("%d%%n\n", h[0]);
     cudaMemcpy(d, h, BYTES, cudaMemcpyHostToDevice);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
     add<<<1, N>>>(sum, d);
   }
   return download(sum);
@@ -96,6 +108,7 @@ static int keepCountedCharacters(int n) {
   for (int step = 0; step < 100; ++step) {
     snprintf(line, N, "%1$d%2$n", step, h);
     cudaMemcpy(d, h, BYTES, cudaMemcpyHostToDevice);
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [bytes-may-differ]
     add<<<1, N>>>(sum, d);
   }
   return download(sum);
@@ -107,6 +120,7 @@ static int keepTokenizedText(int n) {
   for (int step = 0; step < 100; ++step) {
     strsep(&rest, " ");
     cudaMemcpy(d, text, BYTES, cudaMemcpyHostToDevice);
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [bytes-may-differ]
     add<<<1, N>>>(sum, d);
   }
   return download(sum);
@@ -120,6 +134,7 @@ static int fileWithOwnBuffer(int n) {
   for (int step = 0; step < 100; ++step) {
     fputs(text, file);
     cudaMemcpy(d, text, BYTES, cudaMemcpyHostToDevice);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
     add<<<1, N>>>(sum, d);
   }
   return download(sum);
@@ -134,6 +149,7 @@ static int keepFileInMemory(int n) {
   for (int step = 0; step < 100; ++step) {
     fputc('a', file);
     cudaMemcpy(d, text, BYTES, cudaMemcpyHostToDevice);
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [bytes-may-differ]
     add<<<1, N>>>(sum, d);
   }
   return download(sum);
@@ -146,6 +162,7 @@ static int keepPointerReadBack(int n) {
   sscanf(text, "%p", &same);
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [depends-on-call]
   work(same);
   return h[0];
 }
@@ -154,6 +171,7 @@ static int rangeOfOtherMemory(int n) {
   int *d = deviceInts(), h[N], other[N] = {};
   fill<<<1, N>>>(d);
   cudaMemcpy(h + 1, d, sizeof(int), cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   std::string text(other, other + 2);
   work(other);
   return h[1] + text[1];
@@ -163,6 +181,8 @@ static int keepRangeOverDownload(int n) {
   int *d = deviceInts(), h[N] = {}, other[N] = {};
   fill<<<1, N>>>(d);
   cudaMemcpy(h + 1, d, sizeof(int), cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [work-depends]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [depends-on-call]
   std::string text(h, h + 2);
   other[0] = text[1];
   work(other);
@@ -181,6 +201,7 @@ static int regionPassesOutput(int n) {
   int *d = deviceInts(), h[N];
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   printf("%d\n", h[0]);
   float total = harmonic();
   return total;
@@ -190,6 +211,8 @@ static int keepRegionBehindItsSettings(int n) {
   int *d = deviceInts(), h[N];
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [work-depends]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [depends-on-call]
   omp_set_num_threads(h[0]);
   float total = harmonic();
   return total;
@@ -199,6 +222,7 @@ static int plainSharedObject(int n) {
   int *p = pinnedInts();
   std::make_shared<int *>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   n += p[0];
   cudaDeviceSynchronize();
   return n;
@@ -208,8 +232,10 @@ static int waitForWorkOfDeleter(int n) {
   int *p = pinnedInts();
   std::shared_ptr<int>(p, [](int *p) { fill<<<1, N>>>(p); });
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
   n += p[0];
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait is redundant: the device has no unfinished work [cuda-redundant-sync]
   return n;
 }
 

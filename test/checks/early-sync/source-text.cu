@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s --crlf --tabs
 #include "common.h"
 
 static int comments(int n) {
@@ -6,6 +7,7 @@ static int comments(int n) {
 
   // Fetch the result.
   CHECK(cudaMemcpy(h, d, BYTES, // All of it.
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
       cudaMemcpyDeviceToHost)); // Blocks.
 
   // Compute the reference.
@@ -18,6 +20,7 @@ static int unbracedBody(int n) {
   fill<<<1, N>>>(d);
   if (n > 1)
     cudaDeviceSynchronize();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   else
     puts("");
   return download(d);
@@ -29,6 +32,7 @@ static int unbracedLoop(int n) {
     for (int i = 0; i < n; ++i) {
       fill<<<1, N>>>(p);
       cudaDeviceSynchronize();
+      // CHECK-MESSAGES: :[[@LINE-1]]:7: warning: this wait stalls every iteration of the loop; one wait after the loop is enough [cuda-redundant-sync]
     }
   return p[0];
 }
@@ -36,6 +40,7 @@ static int unbracedLoop(int n) {
 static int oneLine(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d); cudaDeviceSynchronize(); fill<<<1, N>>>(d);
+  // CHECK-MESSAGES: :[[@LINE-1]]:22: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 
@@ -44,6 +49,8 @@ static int keepShadowedName(int n) {
   {
     fill<<<1, N>>>(d);
     cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [work-depends]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [shares-name]
     int *d = other;
     work(d);
   }
@@ -58,6 +65,7 @@ static int commentThatStartsEarlier(int n) {
   /* fill<<<1, N>>>(d);
   /* Download. */
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   work(other) EMPTY;
   return h[0] + other[0];
 }

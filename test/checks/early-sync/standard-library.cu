@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 #include <algorithm>
 #include <array>
@@ -14,6 +15,7 @@ static int vectors(int n) {
   std::vector<int> h(N), other(n);
   fill<<<1, N>>>(d);
   cudaMemcpy(h.data(), d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   std::sort(other.begin(), other.end(), [](int a, int b) { return a > b; });
   return std::accumulate(h.begin(), h.end(), other[0]);
 }
@@ -25,6 +27,7 @@ static int keepSwappedVectors(int n) {
   h.swap(other);
   fill<<<1, N>>>(d);
   cudaMemcpy(target, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [depends-on-call]
   work(other.data());
   return other[0];
 }
@@ -35,6 +38,7 @@ static int smartPointers(int n) {
   auto other = std::make_shared<std::array<int, N>>();
   fill<<<1, N>>>(d);
   cudaMemcpy(h.get(), d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   std::cout << "root " << std::sqrt(n) << std::endl;
   work(other->data());
   return h[0];
@@ -46,6 +50,7 @@ static int keepPointerInMap(int n) {
   buffers[0] = h;
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [depends-on-call]
   work(buffers.begin()->second);
   return h[0];
 }
@@ -60,6 +65,7 @@ static int keepTimerInDestructor(int n) {
     auto watch = std::make_unique<Stopwatch>();
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [clock-read]
   }
   return download(d);
 }
@@ -70,6 +76,7 @@ static int readThroughView(int n) {
   std::string_view view(h, BYTES);
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   std::cout << view;
   work(other);
   return other[0];
@@ -82,6 +89,8 @@ static int keepWriteToMovedString(int n) {
   std::string moved = std::move(text);
   fill<<<1, N>>>(d);
   cudaMemcpy(d, source, BYTES, cudaMemcpyHostToDevice);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [work-depends]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [depends-on-call]
   other[0] = moved.assign(BYTES, 'b').size();
   work(other);
   return other[0];

@@ -1,3 +1,5 @@
+// RUN: %check_cuda_tidy %s --suffix=OFF --unchanged
+// RUN: %check_cuda_tidy %s --suffix=ON --option cuda-early-sync.OverlapTimers=true
 #include "common.h"
 #include <chrono>
 #include <sys/time.h>
@@ -16,6 +18,7 @@ static void withChrono() {
   const auto start = Clock::now();
   fill<<<1, N>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES-ON: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   const auto end = Clock::now();
   printf("%f\n", std::chrono::duration<double>(end - start).count());
   const int found = download(device);
@@ -29,6 +32,7 @@ static void withTimeOfDay() {
   gettimeofday(&start, nullptr);
   fill<<<1, N>>>(device);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES-ON: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   CHECK(cudaGetLastError());
   gettimeofday(&end, nullptr); // Stop.
   printf("%ld\n", end.tv_sec - start.tv_sec);
@@ -44,6 +48,7 @@ static void onStream() {
   clock_gettime(CLOCK_MONOTONIC, &start);
   fill<<<1, N, 0, stream>>>(device);
   CHECK(cudaStreamSynchronize(stream));
+  // CHECK-MESSAGES-ON: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   clock_gettime(CLOCK_MONOTONIC, &end);
   work(expected);
   printf("%ld %d\n", end.tv_sec - start.tv_sec, expected[0]);
@@ -54,6 +59,7 @@ static void twiceWithDurations() {
   const auto begin = Clock::now();
   fill<<<1, N>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES-ON: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   const auto taken = Clock::now() - begin;
   work(first);
   printf("%ld %d\n", taken.count(), first[0]);
@@ -61,6 +67,7 @@ static void twiceWithDurations() {
   const double start = seconds();
   fill<<<1, N>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES-ON: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   const double stop = seconds();
   work(second);
   printf("%f %d\n", stop - start, second[0]);
@@ -71,6 +78,7 @@ static void withTimedReference() {
   double start = seconds();
   fill<<<1, N>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES-ON: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   double end = seconds();
   printf("device %f\n", end - start);
   const int found = download(device);
@@ -85,6 +93,7 @@ static void withTwoTimedReferences() {
   double start = seconds(), end;
   fill<<<1, N>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES-ON: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   end = seconds();
   printf("device %f\n", end - start);
   start = seconds();
@@ -106,6 +115,7 @@ static void withLapsOfManyLaunches(int repeat) {
     for (int i = 0; i < repeat; ++i)
       fill<<<1, N>>>(device);
     CHECK(cudaDeviceSynchronize());
+    // CHECK-MESSAGES-ON: :[[@LINE-1]]:5: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
     const double end = seconds();
     work(expected);
     printf("%f %d\n", end - start, expected[0]);
@@ -122,6 +132,7 @@ static void keepLapsOfOneLaunch(int laps) {
     const double start = seconds();
     fill<<<1, N>>>(device);
     CHECK(cudaDeviceSynchronize());
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [clock-read]
     const double end = seconds();
     total += end - start;
     work(expected);
@@ -137,6 +148,7 @@ static void keepStreamBehindLegacyWork() {
   fill<<<1, N, 0, stream>>>(device);
   fill<<<1, N>>>(other);
   CHECK(cudaStreamSynchronize(stream));
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
   const double end = seconds();
   work(expected);
   printf("%f %d\n", end - start, expected[0]);
@@ -147,7 +159,8 @@ static void keepWorkAheadOfTheStop() {
   int *device = deviceInts(), expected[N] = {};
   const double start = seconds();
   fill<<<1, N>>>(device);
-  CHECK(cudaDeviceSynchronize());
+  cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
   puts("finished");
   const double end = seconds();
   work(expected);
@@ -159,6 +172,7 @@ static void keepLap() {
   const double start = seconds();
   fill<<<1, N>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
   const double middle = seconds();
   work(expected);
   const double end = seconds();
@@ -170,6 +184,7 @@ static void keepLapThatIsCopied() {
   double start = seconds();
   fill<<<1, N>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
   double end = seconds();
   printf("%f\n", end - start);
   start = end;
@@ -183,6 +198,7 @@ static void keepTotal() {
   const double total = seconds();
   fill<<<1, N>>>(device);
   const int found = download(device);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
   const double start = seconds();
   work(expected);
   const double end = seconds();
@@ -196,6 +212,7 @@ static void keepProcessorTime() {
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
   fill<<<1, N>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
   work(expected);
   printf("%ld %d\n", end.tv_sec - start.tv_sec, expected[0]);
@@ -207,6 +224,7 @@ static void keepPerThreadVariable() {
   const double start = seconds();
   fill<<<1, N>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
   end = seconds();
   work(expected);
   printf("%f %d\n", end - start, expected[0]);
@@ -219,6 +237,7 @@ static void keepStreamThatLegacyIgnores() {
   const double start = seconds();
   fill<<<1, N, 0, stream>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
   const double end = seconds();
   work(expected);
   printf("%f %d\n", end - start, expected[0]);
@@ -229,6 +248,7 @@ static void keepWorkThatUsesTheTime() {
   const double start = seconds();
   fill<<<1, N>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [work-depends]
   const double end = seconds();
   expected[0] = end - start;
   work(expected);
@@ -243,6 +263,7 @@ static void keepJumpPastTheClosure(bool skips) {
   start = seconds();
   fill<<<1, N>>>(device);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
   end = seconds();
   work(expected);
   printf("%f %d\n", end - start, expected[0]);

@@ -206,7 +206,7 @@ static void keepWorkAheadOfTheStop() {
   int *device = deviceInts(), expected[N] = {};
   const double start = seconds();
   fill<<<1, N>>>(device);
-  CHECK(cudaDeviceSynchronize());
+  cudaDeviceSynchronize();
   puts("finished");
   const double end = seconds();
   work(expected);

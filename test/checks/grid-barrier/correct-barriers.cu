@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-grid-barrier
 #include <cooperative_groups.h>
 #include <cuda/atomic>
 namespace cg = cooperative_groups;

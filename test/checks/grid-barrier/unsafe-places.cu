@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-grid-barrier
 #define ID (blockIdx.x * blockDim.x + threadIdx.x)
 
 #define MEET(count)                                                            \
@@ -11,7 +12,8 @@
   } while (0)
 __global__ void inMacro(int *x, int *count) {
   x[ID] = 1;
-  MEET(count); // warns: lacks a fence
+  MEET(count);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this grid barrier lacks a fence before the arrival and a fence after the spin, so a block can pass it and see stale data [cuda-grid-barrier]
   x[ID] += x[0];
 }
 
@@ -19,7 +21,8 @@ __global__ void inMacro(int *x, int *count) {
 __device__ void meet(int *count) {
   if (threadIdx.x == 0) {
     __threadfence();
-    atomicAdd(count, 1); // warns: lacks a block barrier
+    atomicAdd(count, 1);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this grid barrier lacks a block barrier before the arrival and a block barrier after the spin, so a block can pass it and see stale data [cuda-grid-barrier]
     while (atomicAdd(count, 0) < gridDim.x) {}
     __threadfence();
   }
@@ -40,7 +43,8 @@ __global__ void roundsDiffer(int *x, int *count) {
     x[ID] += x[0];
     if (threadIdx.x == 0) {
       __threadfence();
-      atomicAdd(count, 1); // warns: lacks a block barrier
+      atomicAdd(count, 1);
+      // CHECK-MESSAGES: :[[@LINE-1]]:7: warning: this grid barrier lacks a block barrier before the arrival and a block barrier after the spin, so a block can pass it and see stale data [cuda-grid-barrier]
       while (atomicAdd(count, 0) % gridDim.x) {}
       __threadfence();
     }
@@ -57,7 +61,8 @@ __global__ void otherBuildsReturn(int *x, int *count, int n) {
   x[ID] = 1;
   if (threadIdx.x == 0) {
     __threadfence();
-    atomicAdd(count, 1); // warns: lacks a block barrier
+    atomicAdd(count, 1);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this grid barrier lacks a block barrier before the arrival and a block barrier after the spin, so a block can pass it and see stale data [cuda-grid-barrier]
     while (atomicAdd(count, 0) < gridDim.x) {}
     __threadfence();
   }
@@ -74,7 +79,8 @@ __global__ void othersSpin(int *x, int *count) {
     while (!open) {}
   if (threadIdx.x == 0) {
     __threadfence();
-    atomicAdd(count, 1); // warns: lacks a block barrier
+    atomicAdd(count, 1);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this grid barrier lacks a block barrier before the arrival and a block barrier after the spin, so a block can pass it and see stale data [cuda-grid-barrier]
     while (atomicAdd(count, 0) < gridDim.x) {}
     __threadfence();
     open = 1;

@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 #include <cublas_v2.h>
 
@@ -10,6 +11,7 @@ static int jumpWithinNewScope(int n) {
     cudaMalloc(&t, BYTES);
     add<<<1, N>>>(d, t);
     cudaFree(t);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this free waits for the device in every iteration; allocate the buffer once, outside the loop [cuda-implicit-sync]
   }
   if (n > 9)
     goto done;
@@ -30,6 +32,8 @@ static int keepGotoToNestedLabel(int n) {
     cudaMalloc(&t, BYTES);
     add<<<1, N>>>(d, t);
     cudaFree(t);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [jump-past-declaration]
   }
   if (download(d) < 0)
   failed:
@@ -45,6 +49,8 @@ static int keepGotoInMacro(int n) {
     cudaMalloc(&t, BYTES);
     add<<<1, N>>>(d, t);
     cudaFree(t);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [jump-past-declaration]
   }
   if (download(d) < 0) {
   failed:
@@ -64,6 +70,7 @@ static int keepGotoInOtherBuild(int n) {
     cudaMalloc(&t, BYTES);
     add<<<1, N>>>(d, t);
     cudaFree(t);
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [conditional-call]
   }
   n += download(d);
 #ifdef STRICT
@@ -82,6 +89,8 @@ static int keepNestedCaseLabel(int n) {
       cudaMalloc(&t, BYTES);
       add<<<1, N>>>(d, t);
       cudaFree(t);
+      // CHECK-MESSAGES: :[[@LINE-1]]:7: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+      // CHECK-REFUSED: :[[@LINE-2]]:7: [jump-past-declaration]
     }
     if (download(d) < 0) {
     default:
@@ -100,6 +109,7 @@ static int libraryWhileAllocated(cublasHandle_t blas) {
     add<<<1, N>>>(d, t);
     cublasSscal(blas, N, &factor, (float *)d, 1);
     cudaFree(t);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this free waits for the device in every iteration; allocate the buffer once, outside the loop [cuda-implicit-sync]
   }
   return download(d);
 }
@@ -113,6 +123,8 @@ static int keepLibraryAhead(cublasHandle_t blas) {
     cudaMalloc(&t, BYTES);
     add<<<1, N>>>(d, t);
     cudaFree(t);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [memory-needed]
   }
   return download(d);
 }
@@ -125,6 +137,8 @@ static int keepLibraryBehind(cublasHandle_t blas) {
     cudaMalloc(&t, BYTES);
     add<<<1, N>>>(d, t);
     cudaFree(t);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [memory-needed]
     cublasSscal(blas, N, &factor, (float *)d, 1);
   }
   return download(d);

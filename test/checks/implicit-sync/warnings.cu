@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-implicit-sync
 #include "common.h"
 #include <cub/device/device_reduce.cuh>
 
@@ -9,7 +10,8 @@ struct Buffer {
 
 static int objectInLoop(int n) {
   for (int i = 0; i < n; ++i) {
-    Buffer scratch(i); // warns
+    Buffer scratch(i);
+    // CHECK-MESSAGES: :[[@LINE-1]]:12: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
     fill<<<1, N>>>(scratch.data);
   }
   return 0;
@@ -39,7 +41,8 @@ static int loopOfExperiments(int n) {
 static int reconfigures(int n) {
   int *d = deviceInts();
   for (int i = 0; i < n; ++i) {
-    cudaDeviceSetCacheConfig(cudaFuncCachePreferL1); // warns
+    cudaDeviceSetCacheConfig(cudaFuncCachePreferL1);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this sets the cache configuration in every iteration; it does not block the host, but a change may make the next kernel wait for the last [cuda-implicit-sync]
     fill<<<1, N>>>(d);
   }
   return 0;
@@ -51,8 +54,10 @@ static int betweenStreams(int n) {
   cudaStreamCreate(&first);
   cudaStreamCreate(&second);
   fill<<<1, N, 0, first>>>(a);
-  cudaMemset(b, 0, BYTES); // warns
-  cudaFree(old); // warns
+  cudaMemset(b, 0, BYTES);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this does not block the host, but as it is on the default stream, all blocking streams meet here; use the asynchronous form on one stream [cuda-implicit-sync]
+  cudaFree(old);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this free waits for every stream; use 'cudaMallocAsync' and 'cudaFreeAsync', or free later [cuda-implicit-sync]
   fill<<<1, N, 0, second>>>(b);
   return 0;
 }
@@ -95,7 +100,8 @@ static int offloadIsTimed(int n) {
 static int offloadAdvancesState(int n) {
   int state[N] = {};
   for (int i = 0; i < n; ++i)
-    offload(state, state); // warns
+    offload(state, state);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
   return clock();
 }
 
@@ -162,7 +168,8 @@ static int comparesAllocators(int n) {
 
 static int timedWithoutARival(int n) {
   for (int i = 0; i < n; ++i) {
-    Buffer data(i); // warns
+    Buffer data(i);
+    // CHECK-MESSAGES: :[[@LINE-1]]:12: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
     fill<<<1, N>>>(data.data);
   }
   return clock();
@@ -186,7 +193,8 @@ static int libraryCallAmongKernels(int n) {
   int *d = deviceInts();
   for (int i = 0; i < n; ++i) {
     fill<<<1, N>>>(d);
-    sumOnDevice(d); // warns
+    sumOnDevice(d);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
   }
   return clock();
 }

@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-missed-parallelization
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
@@ -13,7 +14,8 @@ float clamp(float x) { return std::min(1.0f, std::max(0.0f, x)); }
 
 void inPlace(float *h, float *d, int n) {
   DOWN(h, d);
-  for (int i = 0; i < n; ++i) // warns: downloads 'h' and uploads it again
+  for (int i = 0; i < n; ++i)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'h' and uploads it again [cuda-missed-parallelization]
     h[i] = clamp(sqrtf(h[i]) + std::exp(h[i]));
   UP(d, h);
 }
@@ -21,13 +23,15 @@ void inPlace(float *h, float *d, int n) {
 void vectors(float *d, int n) {
   std::vector<float> in(n), out(n);
   DOWN(in.data(), d);
-  for (size_t i = 0; i + 1 < in.size(); ++i) { // warns: downloads 'in' and uploads 'out'
+  for (size_t i = 0; i + 1 < in.size(); ++i) {
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'in' and uploads 'out' [cuda-missed-parallelization]
     const float sum = in[i] + in.at(i + 1);
     out[i] = sum / 2;
   }
   UP(d, &out[0]);
   DOWN(in.data(), d);
-  for (float &x : in) // warns: downloads 'in'
+  for (float &x : in)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'in' and uploads it again [cuda-missed-parallelization]
     x *= 2;
   UP(d, in.data());
 }
@@ -37,7 +41,8 @@ void rows(float **h, float *d, int m, int n) {
   float scaled;
   for (i = 0; i < m; ++i)
     DOWN(h[i], d + i * n);
-  for (i = 0; i < m; ++i) // warns: downloads 'h'
+  for (i = 0; i < m; ++i)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'h' and uploads it again [cuda-missed-parallelization]
     for (j = 1; j < n; ++j) {
       scaled = h[i][j] * 2;
       h[i][j] = scaled;
@@ -48,7 +53,8 @@ void rows(float **h, float *d, int m, int n) {
 
 void flatRows(float *h, float *d, int m, int n) {
   DOWN(h, d);
-  for (int i = 0; i < m; ++i) { // warns: independent
+  for (int i = 0; i < m; ++i) {
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'h' and uploads it again [cuda-missed-parallelization]
     float *row = h + i * n, sum = 0;
     for (int j = 0; j < n; ++j)
       sum += row[j];
@@ -60,7 +66,8 @@ void flatRows(float *h, float *d, int m, int n) {
 
 void pairs(float *h, float *d, int n) {
   DOWN(h, d);
-  for (int i = 0; i < n; i += 2) // warns: independent
+  for (int i = 0; i < n; i += 2)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'h' and uploads it again [cuda-missed-parallelization]
     h[i] = h[i + 1];
   UP(d, h);
 }
@@ -72,7 +79,8 @@ struct Field {
   void upload() { UP(device, host); }
 };
 static void damp(float4 *cells, int n) {
-  for (int i = 0; i < n; ++i) // warns: downloads 'field.host'
+  for (int i = 0; i < n; ++i)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'field.host' and uploads it again [cuda-missed-parallelization]
     cells[i].x -= cells[i].w;
 }
 void helpersAndNextRound(Field &field, int steps) {
@@ -88,7 +96,8 @@ void inferredDirection(float *h, int n) {
   float *d;
   cudaMalloc(&d, n * 4);
   cudaMemcpy(h, d, n * 4, cudaMemcpyDefault);
-  for (int i = n - 1; i >= 0; --i) // warns: independent
+  for (int i = n - 1; i >= 0; --i)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'h' and uploads it again [cuda-missed-parallelization]
     h[i] += 1;
   cudaMemcpy(d, h, n * 4, cudaMemcpyDefault);
 }
@@ -152,7 +161,8 @@ void resetsBetweenRuns(float *h, float *d, int n) {
 
 void mixesInHostData(float *h, float *d, const float *a, const float *b, int n) {
   DOWN(h, d);
-  for (int i = 0; i < n; ++i) // warns: downloads 'h'
+  for (int i = 0; i < n; ++i)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'h' and uploads it again [cuda-missed-parallelization]
     h[i] += a[i];
   UP(d, h);
   ROUND_TRIP(for (int i = 0; i < n; ++i) h[i] += a[i] * b[i];);
@@ -168,7 +178,8 @@ void eachChunkOnce(float *h, float *d, int n) {
   }
   for (int k = 0; k < 8; ++k, d += n) {
     DOWN(h + k * n, d);
-    for (int i = 0; i < n; ++i) // warns: downloads 'h'
+    for (int i = 0; i < n; ++i)
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'h' and uploads it again [cuda-missed-parallelization]
       h[k * n + i] *= 2;
     UP(d, h + k * n);
   }
@@ -176,7 +187,8 @@ void eachChunkOnce(float *h, float *d, int n) {
 
 void samePartEachRound(float *h, float *d, int n, int halo) {
   for (int k = 0; k < 8; ++k) {
-    for (int i = 0; i < n; ++i) // warns: downloads 'h'
+    for (int i = 0; i < n; ++i)
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'h' and uploads it again [cuda-missed-parallelization]
       h[halo + i] *= 2;
     UP(d, h + halo);
     DOWN(h + halo, d);

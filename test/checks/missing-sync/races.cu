@@ -1,3 +1,5 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-missing-sync
+// RUN: %check_cuda_tidy %s --checks=cuda-missing-sync --suffix=STRICT --option cuda-missing-sync.StrictMode=true
 #include "common.h"
 #include <chrono>
 #include <curand.h>
@@ -19,19 +21,22 @@ static void launch(int *out) { fill<<<1, N>>>(out); }
 static int readThroughHelpers(int n) {
   int *m = managedInts();
   launch(m);
-  return first(m); // warns
+  return first(m);
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: the host reads 'm' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int readOfWhatTheKernelReads(int n) {
   int *m = managedInts(), *d = deviceInts();
   add<<<1, N>>>(d, m);
-  return m[0]; // warns
+  return m[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host uses managed memory here while a kernel may be running, which faults on Windows, WSL and Jetson [cuda-missing-sync]
 }
 
 static int stagingBufferRefilled(int n) {
   int *p = pinnedInts(), *d = deviceInts();
   for (int i = 0; i < n; ++i) {
-    p[0] = i; // warns
+    p[0] = i;
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: the host writes 'p' here, which the device may still be using [cuda-missing-sync]
     cudaMemcpyAsync(d, p, BYTES, UP);
   }
   return 0;
@@ -48,7 +53,8 @@ static int vectorGoesOutOfScope(int n) {
   {
     std::vector<int> h(n);
     cudaMemcpyAsync(d, h.data(), BYTES, UP);
-  } // warns
+  }
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: 'h' is freed, or goes out of scope, here while the device may still be using it [cuda-missing-sync]
   return 0;
 }
 
@@ -56,7 +62,8 @@ static int freed(int n) {
   int *d = deviceInts(), *pooled;
   cudaMallocAsync(&pooled, BYTES, 0);
   add<<<1, N>>>(pooled, d);
-  cudaFree(pooled); // warns
+  cudaFree(pooled);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: 'pooled' is freed, or goes out of scope, here while the device may still be using it [cuda-missing-sync]
   fill<<<1, N>>>(d);
   return cudaFree(d);
 }
@@ -66,13 +73,15 @@ static int wrongStream(int n) {
   cudaStream_t a = newStream(), b = newStream();
   fill<<<1, N, 0, a>>>(p);
   cudaStreamSynchronize(b);
-  return p[0]; // warns
+  return p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int unorderedStreams(int n) {
   int *d = deviceInts();
   fill<<<1, N, 0, newStream(cudaStreamNonBlocking)>>>(d);
-  return download(d); // warns
+  return download(d);
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: this uses 'd', which work on another stream may still be using [cuda-missing-sync]
 }
 
 static int orderedByEvent(int n) {
@@ -93,7 +102,8 @@ static int waitsUnderTheSameCondition(int n) {
     fill<<<1, N>>>(p);
   if (n > 3)
     cudaDeviceSynchronize();
-  return p[0]; // warns if strict
+  return p[0];
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int conditionsExcludeEachOther(int n) {
@@ -114,13 +124,15 @@ static int waitsInALoop(int n) {
     fill<<<1, N, 0, stream>>>(p);
   for (cudaStream_t stream : streams)
     cudaStreamSynchronize(stream);
-  return p[0]; // warns if strict
+  return p[0];
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int handedToMpi(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
-  return MPI_Send(d, N, 0, 0, 0, 0); // warns
+  return MPI_Send(d, N, 0, 0, 0, 0);
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: 'd' is handed to MPI here while the device may still be using it [cuda-missing-sync]
 }
 
 static int elapsedTime(int n) {
@@ -133,14 +145,16 @@ static int elapsedTime(int n) {
   cudaEventSynchronize(stop);
   cudaEventElapsedTime(&elapsed, start, stop);
   cudaEventRecord(stop);
-  return cudaEventElapsedTime(&elapsed, start, stop); // warns
+  return cudaEventElapsedTime(&elapsed, start, stop);
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: this takes the time of an event that may not have happened yet [cuda-missing-sync]
 }
 
 static int timer(int n) {
   int *d = deviceInts();
   const auto start = std::chrono::steady_clock::now();
   fill<<<1, N>>>(d);
-  const auto stop = std::chrono::steady_clock::now(); // warns
+  const auto stop = std::chrono::steady_clock::now();
+  // CHECK-MESSAGES: :[[@LINE-1]]:21: warning: this stops a timer while the kernel that it times may still be running [cuda-missing-sync]
   return printf("%ld\n", (stop - start).count());
 }
 
@@ -161,14 +175,16 @@ static int capture(int n) {
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
   fill<<<1, N, 0, stream>>>(p);
   p[0] = 1;
-  cudaStreamSynchronize(stream); // warns
+  cudaStreamSynchronize(stream);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this waits while a stream is being captured, which fails and invalidates the capture [cuda-missing-sync]
   cudaStreamEndCapture(stream, &graph);
   return cudaStreamSynchronize(stream);
 }
 
 int throughParameters(int *host, const int *device, cudaStream_t stream) {
   cudaMemcpyAsync(host, device, BYTES, DOWN, stream);
-  return host[1]; // warns
+  return host[1];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'host' here, which the device may still be writing [cuda-missing-sync]
 }
 
 int otherParameter(int *host, int *other, int *device, cudaStream_t stream) {
@@ -180,13 +196,15 @@ static int hiddenByFree(int n) {
   int *p = pinnedInts(), *d = deviceInts();
   fill<<<1, N>>>(p);
   cudaFree(d);
-  return p[0]; // warns
+  return p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int pinnedMemoryFreed(int n) {
   int *p = pinnedInts(), *d = deviceInts();
   cudaMemcpyAsync(d, p, BYTES, UP);
-  return cudaFreeHost(p); // warns
+  return cudaFreeHost(p);
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: 'p' is freed, or goes out of scope, here while the device may still be using it [cuda-missing-sync]
 }
 
 static int waitsInAnotherBuild(int n) {
@@ -195,7 +213,8 @@ static int waitsInAnotherBuild(int n) {
 #ifdef DEBUG
   cudaDeviceSynchronize();
 #endif
-  return p[0]; // warns
+  return p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 int blockingCopies(int *host, int *device) {
@@ -217,7 +236,8 @@ static int hiddenByUpload(int n) {
   int *p = pinnedInts(), *d = deviceInts();
   fill<<<1, N>>>(p);
   cudaMemcpy(d, &n, sizeof n, UP);
-  return p[0]; // warns
+  return p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int waitsOnOnePath(int n) {
@@ -225,19 +245,22 @@ static int waitsOnOnePath(int n) {
   fill<<<1, N>>>(p);
   if (n > 5)
     cudaDeviceSynchronize();
-  return p[0]; // warns
+  return p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int otherManagedMemory(int n) {
   int *m = managedInts(), *d = deviceInts();
   fill<<<1, N>>>(d);
-  return m[0]; // warns
+  return m[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host uses managed memory here while a kernel may be running, which faults on Windows, WSL and Jetson [cuda-missing-sync]
 }
 
 static int pageableRoundTrip(int n) {
   int host[N] = {}, *d = deviceInts();
   cudaMemcpyAsync(d, host, BYTES, UP);
-  cudaMemcpyAsync(host, d, BYTES, DOWN); // warns if strict
+  cudaMemcpyAsync(host, d, BYTES, DOWN);
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:3: warning: this copy may touch 'd' ahead of its turn in the stream, while the device is still using it [cuda-missing-sync]
   cudaDeviceSynchronize();
   return host[0];
 }
@@ -270,7 +293,8 @@ static int waitsIfFlagged(int n) {
   pending = true;
   if (pending)
     cudaDeviceSynchronize();
-  return p[0]; // warns if strict
+  return p[0];
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int waitsOnEitherPath(int n) {
@@ -280,7 +304,8 @@ static int waitsOnEitherPath(int n) {
     cudaDeviceSynchronize();
   if (n <= 5)
     cudaStreamSynchronize(0);
-  return p[0]; // warns if strict
+  return p[0];
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int readsOnlyAfterTheWait(int n) {
@@ -288,7 +313,8 @@ static int readsOnlyAfterTheWait(int n) {
   fill<<<1, N>>>(p);
   if (n > 5)
     cudaDeviceSynchronize();
-  return n > 7 ? p[0] : 0; // warns if strict
+  return n > 7 ? p[0] : 0;
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:18: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int waitsUnlessEmpty(int n) {
@@ -296,7 +322,8 @@ static int waitsUnlessEmpty(int n) {
   cudaMemcpyAsync(p, d, n, DOWN);
   if (n > 0)
     cudaDeviceSynchronize();
-  return p[0]; // warns if strict
+  return p[0];
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int independentConditions(int n, int mode) {
@@ -304,7 +331,8 @@ static int independentConditions(int n, int mode) {
   if (n > 3)
     fill<<<1, N>>>(p);
   if (mode > 3)
-    return p[0]; // warns
+    return p[0];
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
   return 0;
 }
 
@@ -315,7 +343,8 @@ static int waitsInALoopThatMayNotRun(int n, int mode) {
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
   }
-  return p[0]; // warns
+  return p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int waitsWhereTheDeviceNeedsIt(int n) {
@@ -324,13 +353,15 @@ static int waitsWhereTheDeviceNeedsIt(int n) {
   fill<<<1, N>>>(d);
   if (!concurrent)
     cudaDeviceSynchronize();
-  return m[0]; // warns if strict
+  return m[0];
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:3: warning: the host uses managed memory here while a kernel may be running, which faults on Windows, WSL and Jetson [cuda-missing-sync]
 }
 
 static int uploadsWhatIsBeingDownloaded(int n) {
   int host[N], *d = deviceInts(), *e = deviceInts();
   cudaMemcpyAsync(host, d, BYTES, DOWN);
-  cudaMemcpyAsync(e, host, BYTES, UP); // warns
+  cudaMemcpyAsync(e, host, BYTES, UP);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy may touch 'host' ahead of its turn in the stream, while the device is still using it [cuda-missing-sync]
   return cudaDeviceSynchronize();
 }
 
@@ -357,7 +388,8 @@ static int waitsForAnotherDevice(int n) {
     fill<<<1, N>>>(p);
   }
   cudaDeviceSynchronize();
-  return p[0]; // warns
+  return p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int waitsForItsOwnDevice(int n) {
@@ -383,7 +415,8 @@ static int hostFunction(int n) {
   Progress progress{0, n};
   cudaLaunchHostFunc(0, countDone, &progress);
   n = progress.total;
-  return progress.done + n; // warns
+  return progress.done + n;
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'progress' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static __global__ void fillFirst(int **table) { table[0][threadIdx.x] = 1; }
@@ -393,7 +426,8 @@ static int throughATable(int n) {
   cudaMalloc(&table, sizeof p);
   cudaMemcpy(table, &p, sizeof p, UP);
   fillFirst<<<1, N>>>(table);
-  return p[0]; // warns
+  return p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 int *exportedResults;
@@ -401,21 +435,25 @@ int *exportedResults;
 static int throughAnExportedPointer(int n) {
   exportedResults = pinnedInts();
   fill<<<1, N>>>(exportedResults);
-  return first(exportedResults); // warns
+  return first(exportedResults);
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: the host reads 'exportedResults' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int throughAFunctionPointer(int n) {
   int *p = pinnedInts(), (*read)(const int *) = first;
   fill<<<1, N>>>(p);
-  return read(p); // warns
+  return read(p);
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int timerAndThenARace(int n) {
   int *p = pinnedInts();
   const clock_t start = clock();
   fill<<<1, N>>>(p);
-  printf("%ld\n", clock() - start); // warns
-  return p[0]; // warns
+  printf("%ld\n", clock() - start);
+  // CHECK-MESSAGES: :[[@LINE-1]]:19: warning: this stops a timer while the kernel that it times may still be running [cuda-missing-sync]
+  return p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static std::vector<int> startDownload(int n) {
@@ -432,7 +470,8 @@ static int vectorIsReturned(int n) {
 
 static int returnedVectorIsRead(int n) {
   const std::vector<int> h = startDownload(n);
-  return h[0]; // warns
+  return h[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: 'h' is freed, or goes out of scope, here while the device may still be using it [cuda-missing-sync]
 }
 
 static int returnedVectorIsKept(int n) {
@@ -444,7 +483,8 @@ static int returnedVectorIsKept(int n) {
 
 static int temporaryIsUploaded(int n) {
   int *d = deviceInts();
-  cudaMemcpyAsync(d, std::vector<int>(n).data(), BYTES, UP); // warns
+  cudaMemcpyAsync(d, std::vector<int>(n).data(), BYTES, UP);
+  // CHECK-MESSAGES: :[[@LINE-1]]:22: warning: a buffer is freed, or goes out of scope, here while the device may still be using it [cuda-missing-sync]
   return 0;
 }
 
@@ -482,7 +522,8 @@ static int sharedInputInAStruct(int n) {
 static int sharedOutputInAStruct(int n) {
   int *out = deviceInts();
   copyPair<<<1, N, 0, newStream()>>>({deviceInts(), out});
-  copyPair<<<1, N, 0, newStream()>>>({deviceInts(), out}); // warns
+  copyPair<<<1, N, 0, newStream()>>>({deviceInts(), out});
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this uses a buffer, which work on another stream may still be using [cuda-missing-sync]
   return 0;
 }
 
@@ -504,13 +545,15 @@ static int sharedCounter(int n) {
   int *total = pinnedInts();
   count<<<1, N, 0, newStream()>>>(total);
   count<<<1, N, 0, newStream()>>>(total);
-  return *total; // warns
+  return *total;
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'total' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int counterIsOverwritten(int n) {
   int *total = deviceInts();
   count<<<1, N, 0, newStream()>>>(total);
-  fill<<<1, N, 0, newStream()>>>(total); // warns
+  fill<<<1, N, 0, newStream()>>>(total);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this uses 'total', which work on another stream may still be using [cuda-missing-sync]
   return 0;
 }
 
@@ -535,7 +578,8 @@ static int halvesOverlap(int n) {
   int *p = pinnedInts(), *d = deviceInts();
   cudaMemcpyAsync(p, d, n * sizeof *d, DOWN);
   for (int i = n - 1; i < 2 * n; ++i)
-    p[i] = i; // warns
+    p[i] = i;
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: the host writes 'p' here, which the device may still be using [cuda-missing-sync]
   return 0;
 }
 
@@ -571,7 +615,8 @@ static int fieldAllowsTheLaunch(int n) {
   options.launches = true;
   if (options.launches)
     fill<<<1, N>>>(p);
-  return p[0]; // warns
+  return p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int oneWaitIsMissing(int n) {
@@ -579,7 +624,8 @@ static int oneWaitIsMissing(int n) {
   cudaMemcpyAsync(p, d, BYTES, DOWN);
   cudaMemcpyAsync(q, d, BYTES, DOWN);
   for (int i = 0; i < N; ++i)
-    n += p[i]; // warns
+    n += p[i];
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
   return n + q[0];
 }
 
@@ -587,8 +633,10 @@ static int twoWaitsAreMissing(int n) {
   int *p = pinnedInts(), *q = pinnedInts(), *d = deviceInts();
   cudaMemcpyAsync(p, d, BYTES, DOWN, newStream());
   cudaMemcpyAsync(q, d, BYTES, DOWN, newStream());
-  n = p[0]; // warns
-  return n + q[0]; // warns
+  n = p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
+  return n + q[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'q' here, which the device may still be writing [cuda-missing-sync]
 }
 
 int main(int, char **argv) {

@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-pageable-async-copy
 #include "common.h"
 #include <vector>
 
@@ -6,7 +7,8 @@ constexpr auto UP = cudaMemcpyHostToDevice, DOWN = cudaMemcpyDeviceToHost;
 void onCallersStream(int *device, int *unknown, cudaStream_t stream) {
   std::vector<int> host(N);
   int count, *pinned = pinnedInts();
-  cudaMemcpyAsync(device, host.data(), BYTES, UP, stream); // warns
+  cudaMemcpyAsync(device, host.data(), BYTES, UP, stream);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this asynchronous copy is staged by the host, because it comes from pageable memory; pin that memory to overlap it [cuda-pageable-async-copy]
   cudaMemcpyAsync(pinned, device, BYTES, DOWN, stream);
   cudaMemcpyAsync(unknown, device, BYTES, DOWN, stream);
   cudaMemcpyAsync(&count, device, sizeof count, DOWN, stream);
@@ -15,7 +17,8 @@ void onCallersStream(int *device, int *unknown, cudaStream_t stream) {
 
 static int aheadOfHostWork(int n) {
   int *d = deviceInts(), h[N], other[N];
-  cudaMemcpyAsync(h, d, BYTES, DOWN); // warns
+  cudaMemcpyAsync(h, d, BYTES, DOWN);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this asynchronous copy blocks the host, because it goes to pageable memory; pin that memory to overlap it [cuda-pageable-async-copy]
   work(other);
   cudaDeviceSynchronize();
   return h[0] + other[0];
@@ -62,7 +65,8 @@ static int streamForEachPart(int n) {
   for (cudaStream_t &stream : streams)
     cudaStreamCreate(&stream);
   for (int i = 0; i < 2; ++i)
-    cudaMemcpyAsync(d + i * n, h + i * n, n, UP, streams[i]); // warns
+    cudaMemcpyAsync(d + i * n, h + i * n, n, UP, streams[i]);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this asynchronous copy is staged by the host, because it comes from pageable memory; pin that memory to overlap it [cuda-pageable-async-copy]
   for (int i = 0; i < 2; ++i)
     fill<<<1, 1, 0, streams[i]>>>(d + i * n);
   for (int i = 0; i < 2; ++i)

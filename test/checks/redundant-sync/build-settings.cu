@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 
 #ifndef COUNT
@@ -27,6 +28,7 @@ static int repeatOfOneSetting(int *h) {
   cudaMemcpy(h, d, COUNT * sizeof(int), cudaMemcpyDeviceToHost);
   const int first = h[0];
   cudaMemcpy(h, d, COUNT * sizeof(int), cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
   return first + h[1];
 }
 
@@ -36,6 +38,9 @@ static int keepRepeatOfOtherSetting(int *h) {
   cudaMemcpy(h, d, COUNT * sizeof(int), cudaMemcpyDeviceToHost);
   const int first = h[0];
   cudaMemcpy(h, d, OTHER_COUNT * sizeof(int), cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: there is no fix: its source and its destination may differ from here on
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [bytes-may-differ]
   return first + h[1];
 }
 
@@ -43,6 +48,7 @@ static int sizeIsNeverZero(int *h) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   CHECK(cudaMemcpy(h, d, WIDTH * sizeof(int), cudaMemcpyDeviceToHost));
   return puts("done");
 }
@@ -51,6 +57,10 @@ static int keepIfSizeMayBeZero(int *h) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:10: note: there is no fix: this would take effect ahead of the check that guards it
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: this copy may be empty, and then waits for nothing
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [guarded-effect]
   CHECK(cudaMemcpy(h, d, COUNT * sizeof(int), cudaMemcpyDeviceToHost));
   return puts("done");
 }
@@ -60,6 +70,7 @@ static int loopThatMayNotRun(int *h) {
   for (int step = 0; step < STEPS; ++step) {
     fill<<<1, N>>>(d);
     cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration overwrites the last one's copy unread; one copy after the loop is enough [cuda-duplicate-transfer]
   }
   return h[0];
 }
@@ -77,6 +88,9 @@ static int keepAheadOfChosenInstance() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE-12]]:5: note: there is no fix: a clock is read here (in a build that changes 'printf')
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [clock-read]
   lap<Profiling>();
   return download(d);
 }
@@ -85,6 +99,7 @@ static int aheadOfFixedInstance() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   fixedLap<TIMED>();
   return download(d);
 }
@@ -105,6 +120,10 @@ template <typename T> static int keepAheadOfChosenClass(T watch) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE-13]]:15: note: there is no fix: memory that may be managed is accessed here, which faults on some platforms while any kernel runs (in another build)
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [managed-memory]
   watch.stop();
   return download(d);
 }
@@ -124,6 +143,9 @@ static int keepAheadOfChosenInclude() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE-13]]:20: note: there is no fix: a clock is read here (in another build)
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [clock-read]
   mark();
   return download(d);
 }
@@ -132,6 +154,9 @@ static int keepAheadOfUnreadInclude() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: there is no fix: code that the analysis cannot see runs here (in a build that changes 'annotate')
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [unseen-code]
   annotate("done");
   return download(d);
 }
@@ -141,6 +166,7 @@ static int underOneCondition(int *h) {
 #ifndef HOST_ONLY
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
 #endif
   h[1] = 0;
 #if !defined(HOST_ONLY)
@@ -154,6 +180,10 @@ static int keepUnderOtherCondition(int *h) {
 #ifndef HOST_ONLY
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+7]]:3: note: there is no fix: memory that the device may still use is accessed here ('p')
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [memory-in-use]
 #endif
 #ifndef NO_RESULTS
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
@@ -165,6 +195,7 @@ static int underConstantConditions(int *h) {
   int *d = deviceInts(), *p = pinnedInts();
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
 #if 0
   printf("%d\n", p[0]);
 #else
@@ -177,6 +208,7 @@ static int spelledForHipToo(int *h) {
   int *d = deviceInts(), *p = pinnedInts();
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
 #ifdef __HIPCC__
   hipMemcpy(h, d, BYTES, hipMemcpyDeviceToHost);
 #else
@@ -195,6 +227,7 @@ static int checkedAlikeInEachBuild(int *h) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   SAFE(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   SAFE(cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost));
   return h[0];
 }
@@ -203,6 +236,10 @@ static int keepOnlyCheckOfOtherBuild(int *h) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   SAFE(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:3: note: there is no fix: results would be used here with a fault unreported
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [fault-at-use]
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
   return h[0];
 }
@@ -221,6 +258,7 @@ static int checkedByFunctionInOtherBuild(int *h) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   verify(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   verify(cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost));
   return h[0];
 }
@@ -238,6 +276,7 @@ static int withinHiddenBlock(int *h) {
   BEGIN;
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
   END;
   return h[0];
@@ -247,6 +286,10 @@ static int keepAheadOfHiddenBlock(int *h) {
   int *d = deviceInts(), *p = pinnedInts();
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+6]]:3: note: there is no fix: memory that the device may still use is accessed here ('p')
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [memory-in-use]
   BEGIN;
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
   END;
@@ -257,6 +300,10 @@ static int keepAheadOfHiddenJump(int *h) {
   int *d = deviceInts(), *p = pinnedInts();
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+8]]:3: note: there is no fix: memory that the device may still use is accessed here ('p')
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [memory-in-use]
 #ifdef NO_RESULTS
   goto done;
 #endif
@@ -269,6 +316,9 @@ static int keepAheadOfOptionalReturn() {
   int *d = deviceInts(), *p = pinnedInts();
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+2]]:1: note: there is no fix: code that the analysis cannot see runs here (in a build that takes '#ifndef ZERO_COPY')
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [unseen-code]
 #ifndef ZERO_COPY
   return download(d);
 #endif
@@ -285,6 +335,7 @@ static int namesake() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 

@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 #include <cassert>
 #include <cstdarg>
@@ -22,6 +23,7 @@ static int braceMacro(int n) {
   int *p = pinnedInts(), other[N];
   fill<<<1, N>>>(p);
   BRACED(cudaDeviceSynchronize())
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   work(other);
   return p[0] + other[0];
 }
@@ -30,6 +32,7 @@ static int macroOverTemplate(int n) {
   int *p = pinnedInts(), other[N];
   fill<<<1, N>>>(p);
   OVER_TEMPLATE(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   work(other);
   return p[0] + other[0];
 }
@@ -38,6 +41,7 @@ static int throwingFunction(int n) {
   int *p = pinnedInts(), other[N];
   fill<<<1, N>>>(p);
   raise(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   work(other);
   return p[0] + other[0];
 }
@@ -46,6 +50,7 @@ static int statusVariable(int n) {
   int *p = pinnedInts(), other[N];
   fill<<<1, N>>>(p);
   cudaError_t result = cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   if (result != cudaSuccess)
     return 1;
   work(other);
@@ -56,6 +61,7 @@ static int keepStatusThatIsPrinted(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaError_t result = cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unclear-status]
   printf("%s\n", cudaGetErrorString(result));
   return download(d);
 }
@@ -64,6 +70,9 @@ static int keepAssertion(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   assert(cudaDeviceSynchronize() == cudaSuccess);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE-2]]:3: note: there is no fix: this part of its statement does not always run
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [conditional-call]
   return download(d);
 }
 
@@ -73,6 +82,9 @@ static int keepCheckThatGuardsEarlierResults(int n) {
   cudaMemcpy(early, d, BYTES, cudaMemcpyDeviceToHost);
   fill<<<1, N>>>(d);
   cudaMemcpy(late, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
+  // CHECK-MESSAGES: common.h:{{[0-9:]+}} note: there is no fix: results would be used here with a fault unreported
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [fault-at-use]
   CHECK(cudaGetLastError());
   work(early);
   return early[0] + late[0];
@@ -87,6 +99,10 @@ static int keepCheckAheadOfElapsedTime(int n) {
   fill<<<1, N>>>(d);
   cudaEventRecord(stop);
   CHECK(cudaEventSynchronize(stop));
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+5]]:3: note: there is no fix: a time would be taken here with a fault unreported
+  // CHECK-MESSAGES: :[[@LINE-5]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [fault-at-timer]
   cudaMemcpy(host, d, BYTES, cudaMemcpyDeviceToHost);
   float elapsed;
   cudaEventElapsedTime(&elapsed, start, stop);
@@ -100,8 +116,12 @@ static int keepOnlyCheckOfItsDevice(int n) {
   cudaSetDevice(1);
   fill<<<1, N>>>(deviceInts());
   CHECK(cudaDeviceSynchronize());
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [device-change]
   cudaSetDevice(0);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait is redundant: the device has no unfinished work [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:3: note: there is no fix: results would be used here with a fault unreported
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [fault-at-use]
   cudaMemcpy(host, d, BYTES, cudaMemcpyDeviceToHost);
   return 0;
 }
@@ -122,24 +142,39 @@ static void raiseFormatted(cudaError_t result) {
 
 void throwsToUnseenCallers(int *d, int n) {
   raiseFormatted(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: there is no fix: callers or unseen code may have left work on a stream that this does not follow ('throwsToUnseenCallers' may have unseen callers)
+  // CHECK-MESSAGES: :[[@LINE-145]]:1: note: the callers of this function may have left work
   fill<<<1, N>>>(d);
   raiseFormatted(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   for (int i = 0; i < n; ++i) {
     fill<<<1, N>>>(d);
     raiseFormatted(cudaDeviceSynchronize());
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   }
   fill<<<1, N>>>(d);
   raiseFormatted(cudaDeviceSynchronize());
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-callers]
+}
+
+static void raiseStatus(cudaError_t result) {
+  if (result != cudaSuccess)
+    throw result;
 }
 
 void keepAheadOfAnotherCallThatThrows(int *p, int **more) {
-  raiseFormatted(cudaDeviceSynchronize());
+  raiseStatus(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:3: note: there is no fix: callers or unseen code may have left work on a stream that this does not follow ('keepAheadOfAnotherCallThatThrows' may have unseen callers)
+  // CHECK-MESSAGES: :[[@LINE-168]]:1: note: the callers of this function may have left work
   int *allocated;
   fill<<<1, N>>>(p);
-  raiseFormatted(cudaDeviceSynchronize());
-  raiseFormatted(cudaMalloc(&allocated, BYTES));
+  raiseStatus(cudaDeviceSynchronize());
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [exception]
+  raiseStatus(cudaMalloc(&allocated, BYTES));
   fill<<<1, N>>>(allocated);
-  raiseFormatted(cudaDeviceSynchronize());
+  raiseStatus(cudaDeviceSynchronize());
   *more = allocated;
 }
 
@@ -155,6 +190,7 @@ static int variadicLog(int n) {
   report("%d", n);
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   puts("launched");
   return download(d);
 }
@@ -163,6 +199,7 @@ static int keepVariadicLogOfTheResult(int n) {
   int *p = pinnedInts();
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
   report("%s", reinterpret_cast<char *>(p));
   return download(deviceInts());
 }

@@ -130,14 +130,19 @@ void throwsToUnseenCallers(int *d, int n) {
   raiseFormatted(cudaDeviceSynchronize());
 }
 
+static void raiseStatus(cudaError_t result) {
+  if (result != cudaSuccess)
+    throw result;
+}
+
 void keepAheadOfAnotherCallThatThrows(int *p, int **more) {
-  raiseFormatted(cudaDeviceSynchronize());
+  raiseStatus(cudaDeviceSynchronize());
   int *allocated;
   fill<<<1, N>>>(p);
-  raiseFormatted(cudaDeviceSynchronize());
-  raiseFormatted(cudaMalloc(&allocated, BYTES));
+  raiseStatus(cudaDeviceSynchronize());
+  raiseStatus(cudaMalloc(&allocated, BYTES));
   fill<<<1, N>>>(allocated);
-  raiseFormatted(cudaDeviceSynchronize());
+  raiseStatus(cudaDeviceSynchronize());
   *more = allocated;
 }
 

@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 #include <stdexcept>
 
@@ -8,6 +9,7 @@ static Result sameCode(int *h) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   if (cudaDeviceSynchronize() != cudaSuccess)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
     return Failed;
   if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
     return Failed;
@@ -18,6 +20,10 @@ static Result keepOtherCode(int *h) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   if (cudaDeviceSynchronize() != cudaSuccess)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:7: note: there is no fix: a fault would be handled differently here
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
     return Failed;
   if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
     return CopyFailed;
@@ -28,12 +34,14 @@ static cudaError_t sameCleanup(int *h) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaError_t result = cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [declares-name]
   if (result != cudaSuccess) {
     fputs("the kernel failed\n", stderr);
     goto done;
   }
   fill<<<1, N>>>(d);
   result = cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   if (result != cudaSuccess) {
     fputs("the second kernel failed\n", stderr);
     goto done;
@@ -52,6 +60,10 @@ static int keepOtherExitStatus() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   if (cudaDeviceSynchronize() != cudaSuccess)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: common.h:{{[0-9:]+}} note: there is no fix: a fault would be handled differently here
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
     exit(2);
   return download(d);
 }
@@ -60,6 +72,10 @@ static void keepOtherException(int *h) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   if (cudaDeviceSynchronize() != cudaSuccess)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:7: note: there is no fix: a fault would be handled differently here
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
     throw std::runtime_error("kernel");
   if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
     throw std::logic_error("copy");
@@ -69,6 +85,10 @@ static int keepFallback(int *h) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   if (cudaDeviceSynchronize() != cudaSuccess) {
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: common.h:{{[0-9:]+}} note: there is no fix: a fault would be handled differently here
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
     work(h);
     printf("%d\n", h[0]);
     exit(1);
@@ -80,6 +100,10 @@ static int keepAheadOfOtherCheck() {
   int *d = deviceInts(), *e;
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:7: note: there is no fix: a fault would be handled differently here
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
   if (cudaMalloc(&e, BYTES) != cudaSuccess)
     exit(3);
   return download(d);
@@ -89,6 +113,10 @@ static int keepAheadOfOutput() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:3: note: there is no fix: this would take effect ahead of the check that guards it
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [guarded-effect]
   remove("results");
   return download(d);
 }
@@ -97,6 +125,7 @@ static int aheadOfStateThatDies() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   ++steps;
   return download(d);
 }
@@ -105,6 +134,10 @@ static Result keepAheadOfStateThatLives(int *h) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   if (cudaDeviceSynchronize() != cudaSuccess)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:3: note: there is no fix: this would take effect ahead of the check that guards it
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [guarded-effect]
     return Failed;
   ++steps;
   if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
@@ -118,6 +151,7 @@ static void keepInFallback() {
     int *m = managedInts();
     fill<<<1, N>>>(m);
     cudaDeviceSynchronize();
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [memory-in-use]
     printf("%d\n", m[0]);
     exit(0);
   }
@@ -127,6 +161,7 @@ static int keepRetry(int *h) {
   int *d = deviceInts();
   if (cudaMemcpy(d, h, BYTES, cudaMemcpyDefault) != cudaSuccess)
     cudaMemcpy(d, h, BYTES, cudaMemcpyHostToDevice);
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [bytes-may-differ]
   fill<<<1, N>>>(d);
   return download(d);
 }
@@ -135,6 +170,7 @@ static int keepAheadOfCopyThatMayFail(int *h) {
   int *d = deviceInts(), *p = pinnedInts();
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
   if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
     return p[0];
   return h[0];
@@ -144,6 +180,10 @@ static void keepAheadOfEmptyCopy(int *h, int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:3: note: there is no fix: this would take effect ahead of the check that guards it
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: this copy may be empty, and then waits for nothing
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [guarded-effect]
   CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
   puts("done");
 }
@@ -154,6 +194,7 @@ static void sizeIsTested(int *h, int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
   puts("done");
 }
@@ -163,6 +204,7 @@ static void sizeGivesGrid(int *h, int n) {
   const dim3 block(N), grid((n + block.x - 1) / block.x);
   fill<<<grid, block>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
   puts("done");
 }
@@ -171,6 +213,7 @@ static void sizeGivesRoundedGrid(int *h, int n) {
   int *d = deviceInts();
   fill<<<(int)ceil(n / 64.0), N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
   puts("done");
 }
@@ -179,6 +222,10 @@ static void keepIfGridIsNeverEmpty(int *h, int n) {
   int *d = deviceInts();
   fill<<<n / N + 1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:3: note: there is no fix: this would take effect ahead of the check that guards it
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: this copy may be empty, and then waits for nothing
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [guarded-effect]
   CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
   puts("done");
 }
@@ -187,6 +234,10 @@ static void keepIfSizeChanges(int *h, int n) {
   int *d = deviceInts();
   fill<<<(n + N - 1) / N, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+5]]:3: note: there is no fix: this would take effect ahead of the check that guards it
+  // CHECK-MESSAGES: :[[@LINE+3]]:3: note: this copy may be empty, and then waits for nothing
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [guarded-effect]
   n /= 2;
   CHECK(cudaMemcpy(h, d, n * sizeof(int), cudaMemcpyDeviceToHost));
   puts("done");
@@ -197,6 +248,7 @@ static void progressLine(int n) {
   for (int step = 0; step < n; ++step) {
     fill<<<1, N>>>(d);
     CHECK(cudaDeviceSynchronize());
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls every iteration of the loop; one wait after the loop is enough [cuda-redundant-sync]
     if (step % 100 == 0)
       printf("step %d\n", step);
   }
@@ -208,6 +260,10 @@ static void keepLineInEachStep(int n) {
   for (int step = 0; step < n; ++step) {
     fill<<<1, N>>>(d);
     CHECK(cudaDeviceSynchronize());
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls every iteration of the loop; one wait after the loop is enough [cuda-redundant-sync]
+    // CHECK-MESSAGES: :[[@LINE+3]]:5: note: there is no fix: this would take effect ahead of the check that guards it
+    // CHECK-MESSAGES: :[[@LINE-4]]:5: note: the work is queued here
+    // CHECK-REFUSED: :[[@LINE-4]]:5: [guarded-effect]
     printf("step %d\n", step);
   }
 }
@@ -217,6 +273,7 @@ static int statusVariableGoesToo() {
   cudaError_t result;
   fill<<<1, N>>>(d);
   result = cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   if (result != cudaSuccess)
     exit(1);
   return download(d);
@@ -226,6 +283,7 @@ static int parameterStaysUsed(cudaStream_t stream) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaStreamSynchronize(stream);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 
@@ -235,6 +293,7 @@ static int wrapperStaysUsed() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   waitOnce();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 

@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 #include <functional>
 
@@ -13,6 +14,7 @@ static int pointerPerContext() {
   apply(timed, other);
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   apply(touch, other);
   return download(d) + other[0];
 }
@@ -22,6 +24,7 @@ static int table(int n) {
   int *d = deviceInts(), other[N] = {};
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   steps[n % 2](other);
   return download(d) + other[0];
 }
@@ -31,6 +34,7 @@ static int keepTableWithClock(int n) {
   int *d = deviceInts(), other[N] = {};
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
   steps[n % 2](other);
   return download(d) + other[0];
 }
@@ -43,6 +47,7 @@ static int keepPointerThatACalleeSets() {
   apply(redirect, other);
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
   later(other);
   return download(d) + other[0];
 }
@@ -55,6 +60,7 @@ static int keepPointerFromUnseenCode() {
   clock();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
   step(other);
   return download(d) + other[0];
 }
@@ -64,6 +70,7 @@ static int keepPointerToUnseenCode(int n) {
   int *d = deviceInts(), other[N] = {};
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
   step(other);
   return download(d) + other[0];
 }
@@ -73,6 +80,7 @@ static int keepLambdaAsPointer() {
   int *d = deviceInts(), other[N] = {};
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
   step(other);
   return download(d) + other[0];
 }
@@ -82,6 +90,7 @@ static int keepFunctionObjectWithClock() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
   const long end = step();
   return download(d) + end;
 }
@@ -96,6 +105,7 @@ template <typename T> static int discardedBranches() {
   }
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 
@@ -104,6 +114,7 @@ template <typename T> static int branchThatNoInstantiationRuns() {
   fill<<<1, N>>>(d);
   if constexpr (sizeof(T) == 4) {
     cudaDeviceSynchronize();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   } else {
     puts("unusual");
   }
@@ -120,6 +131,7 @@ static int longLoopInCallee() {
   int *d = deviceInts(), first;
   fill<<<1, N>>>(d);
   cudaMemcpy(&first, d, sizeof first, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   clear(other, 1 << 20);
   return first + other[0];
 }
@@ -128,6 +140,7 @@ static int keepShortLoopsInCallee() {
   int *d = deviceInts(), first, other[8];
   fill<<<1, N>>>(d);
   cudaMemcpy(&first, d, sizeof first, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [control-flow]
   for (int i = 0; i < 8; ++i)
     clear(other, 8);
   return first + other[0];
@@ -143,6 +156,7 @@ static int pastEventTimer() {
   fill<<<1, N>>>(d);
   cudaEventRecord(stop);
   cudaEventSynchronize(stop);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; do that work first [cuda-early-sync]
   cudaEventElapsedTime(&milliseconds, start, stop);
   cudaEventDestroy(start);
   work(other);
@@ -156,13 +170,15 @@ static int keepWorkBetweenEvents() {
   cudaEventCreate(&start);
   cudaEventCreate(&stop);
   fill<<<1, N>>>(d);
-  printf("%d", download(d));
+  int first;
+  cudaMemcpy(&first, d, sizeof first, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [timed-event]
   cudaEventRecord(start);
   work(other);
   cudaEventRecord(stop);
   cudaEventSynchronize(stop);
   cudaEventElapsedTime(&milliseconds, start, stop);
-  return milliseconds + other[0];
+  return first + milliseconds + other[0];
 }
 
 int main(int n, char **) {

@@ -152,13 +152,14 @@ static int keepWorkBetweenEvents() {
   cudaEventCreate(&start);
   cudaEventCreate(&stop);
   fill<<<1, N>>>(d);
-  printf("%d", download(d));
+  int first;
+  cudaMemcpy(&first, d, sizeof first, cudaMemcpyDeviceToHost);
   cudaEventRecord(start);
   work(other);
   cudaEventRecord(stop);
   cudaEventSynchronize(stop);
   cudaEventElapsedTime(&milliseconds, start, stop);
-  return milliseconds + other[0];
+  return first + milliseconds + other[0];
 }
 
 int main(int n, char **) {

@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 #include "kernels.h"
 #include <cooperative_groups.h>
@@ -50,6 +51,7 @@ static int toolkit() {
   cudaStream_t s = newStream(), t = newStream();
   toolkitKernel<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   toolkitKernel<<<1, N, 0, t>>>(e);
   cudaDeviceSynchronize();
   return clock();
@@ -63,6 +65,7 @@ static int pureLibrary() {
   cudaStream_t s = newStream(), t = newStream();
   pureLibraryKernel<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   pureLibraryKernel<<<1, N, 0, t>>>(e);
   cudaDeviceSynchronize();
   return clock();
@@ -76,6 +79,7 @@ static int keepLibraryVariable() {
   cudaStream_t s = newStream(), t = newStream();
   libraryVariableKernel<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-stream]
   libraryVariableKernel<<<1, N, 0, t>>>(e);
   cudaDeviceSynchronize();
   return clock();
@@ -89,6 +93,7 @@ static int keepLibraryVariableOnDevice() {
   cudaStream_t s = newStream(), t = newStream();
   libraryVariableOnDeviceKernel<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-stream]
   libraryVariableOnDeviceKernel<<<1, N, 0, t>>>(e);
   cudaDeviceSynchronize();
   return clock();
@@ -102,6 +107,7 @@ static int keepLibraryManaged() {
   cudaStream_t s = newStream(), t = newStream();
   libraryManagedKernel<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-stream]
   libraryManagedKernel<<<1, N, 0, t>>>(e);
   cudaDeviceSynchronize();
   return clock();
@@ -114,6 +120,7 @@ static int keepLibraryOutput() {
   int *d = deviceInts();
   libraryOutputKernel<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [device-output]
   puts("host");
   return download(d);
 }
@@ -125,6 +132,7 @@ static int keepLibraryOutputOnDevice() {
   int *d = deviceInts();
   libraryOutputOnDeviceKernel<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [device-output]
   puts("host");
   return download(d);
 }
@@ -136,6 +144,7 @@ static int quietOnDevice() {
   int *d = deviceInts();
   quietOnDeviceKernel<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   puts("host");
   return download(d);
 }
@@ -147,6 +156,7 @@ static int keepLoudOnDevice() {
   int *d = deviceInts();
   loudOnDeviceKernel<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [device-output]
   puts("host");
   return download(d);
 }
@@ -163,6 +173,7 @@ static int retry() {
   cudaStream_t s = newStream(), t = newStream();
   retryKernel<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   retryKernel<<<1, N, 0, t>>>(e);
   cudaDeviceSynchronize();
   return clock();
@@ -177,6 +188,7 @@ static int keepLock() {
   cudaStream_t s = newStream(), t = newStream();
   lockKernel<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-stream]
   lockKernel<<<1, N, 0, t>>>(e);
   cudaDeviceSynchronize();
   return clock();
@@ -194,6 +206,7 @@ static int countingLoop() {
   cudaStream_t s = newStream(), t = newStream();
   countingLoopKernel<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   countingLoopKernel<<<1, N, 0, t>>>(e);
   cudaDeviceSynchronize();
   return clock();
@@ -210,6 +223,7 @@ static int keepSpinThroughAVariable() {
   cudaStream_t s = newStream(), t = newStream();
   spinThroughAVariableKernel<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-stream]
   spinThroughAVariableKernel<<<1, N, 0, t>>>(e);
   cudaDeviceSynchronize();
   return clock();
@@ -229,6 +243,7 @@ static int localSpan() {
   const int before = h[0];
   bumpFirst<<<1, 1>>>(slot);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
   return h[0] - before;
 }
 
@@ -244,6 +259,7 @@ static int keepPlacement() {
   const int before = h[0];
   bumpFirst<<<1, 1>>>(slot);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   return h[0] - before;
 }
 
@@ -259,6 +275,7 @@ static int keepStoredByLibrary() {
   const int before = h[0];
   bumpFirst<<<1, 1>>>(slot);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   return h[0] - before;
 }
 
@@ -274,6 +291,7 @@ static int keepStoredAsBytes() {
   const int before = h[0];
   bumpFirst<<<1, 1>>>(slot);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   return h[0] - before;
 }
 
@@ -289,6 +307,7 @@ static int keepStoredAsInteger() {
   const int before = h[0];
   bumpFirst<<<1, 1>>>(slot);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   return h[0] - before;
 }
 
@@ -304,6 +323,7 @@ static int keepStoredAtomically() {
   const int before = h[0];
   bumpFirst<<<1, 1>>>(slot);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   return h[0] - before;
 }
 
@@ -321,6 +341,7 @@ static int keepStoredOnDevice() {
   const int before = h[0];
   bumpFirst<<<1, 1>>>(slot);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   return h[0] - before;
 }
 
@@ -334,6 +355,7 @@ static int constant() {
   cudaMemcpy(d, &h, sizeof h, cudaMemcpyHostToDevice);
   constantKernel<<<1, 1>>>(e, d);
   cudaMemcpy(&h, d, sizeof h, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
   return h;
 }
 
@@ -347,6 +369,7 @@ static int keepConstThroughAnInteger() {
   cudaMemcpy(d, &h, sizeof h, cudaMemcpyHostToDevice);
   constThroughAnIntegerKernel<<<1, 1>>>(e, d);
   cudaMemcpy(&h, d, sizeof h, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   return h;
 }
 
@@ -360,6 +383,7 @@ static int keepMutableMember() {
   cudaMemcpy(d, &h, sizeof h, cudaMemcpyHostToDevice);
   mutableMemberKernel<<<1, 1>>>(e, d);
   cudaMemcpy(&h, d, sizeof h, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   return h.hits;
 }
 
@@ -373,6 +397,7 @@ static int readMember() {
   cudaMemcpy(d, &h, sizeof h, cudaMemcpyHostToDevice);
   readMemberKernel<<<1, 1>>>({d, e});
   cudaMemcpy(&h, d, sizeof h, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
   return h;
 }
 
@@ -387,6 +412,7 @@ static int keepWrittenMember() {
   cudaMemcpy(d, &h, sizeof h, cudaMemcpyHostToDevice);
   writtenMemberKernel<<<1, 1>>>({d, e});
   cudaMemcpy(&h, d, sizeof h, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
   return h;
 }
 
@@ -397,6 +423,7 @@ static int keepLibraryMacro() {
   int *d = deviceInts();
   libraryMacroKernel<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [device-output]
   puts("host");
   return download(d);
 }
@@ -410,6 +437,7 @@ static int keepLibraryFunctionOfTheDevice() {
   int *d = deviceInts();
   libraryFunctionOfTheDeviceKernel<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [device-output]
   puts("host");
   return download(d);
 }
@@ -421,6 +449,7 @@ static int keepOutputByTarget() {
   int *d = deviceInts();
   outputByTargetKernel<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [device-output]
   puts("host");
   return download(d);
 }

@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 #include <cub/device/device_reduce.cuh>
 #include <cublas_v2.h>
@@ -14,6 +15,7 @@ static int cublas(int n) {
   const float alpha = 2;
   cublasSscal(handle, N, &alpha, (float *)d, 1);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 
@@ -27,6 +29,7 @@ static int keepCublasOnItsStream(int n) {
   const float alpha = 2;
   cublasSscal(handle, N, &alpha, (float *)d, 1);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-stream]
   return download(d);
 }
 
@@ -35,6 +38,7 @@ static int cubReduction(int n) {
   size_t size = BYTES;
   cub::DeviceReduce::Sum(scratch, size, d, sum, N);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(sum);
 }
 
@@ -43,6 +47,7 @@ static int thrustVector(int n) {
   int *d = thrust::raw_pointer_cast(v.data());
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   thrust::fill(v.begin(), v.begin() + 1, 0);
   return download(d);
 }
@@ -52,6 +57,7 @@ static int driver(int n) {
   cuMemAlloc(&d, BYTES);
   cuMemsetD32(d, 1, N);
   cuCtxSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   int h[N];
   cuMemcpyDtoH(h, d, BYTES);
   return h[0];
@@ -63,6 +69,7 @@ static int keepThrustOnItsStream(int n) {
   cudaStreamCreateWithFlags(&s, cudaStreamNonBlocking);
   thrust::fill(thrust::cuda::par_nosync.on(s), d, d + N, 0);
   cudaStreamSynchronize(s);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-stream]
   return download(d);
 }
 
@@ -74,6 +81,7 @@ static int keepMovedVector(int n) {
   cudaStreamCreateWithFlags(&s, cudaStreamNonBlocking);
   fill<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-stream]
   return download(thrust::raw_pointer_cast(to.data()));
 }
 
@@ -82,6 +90,7 @@ static int keepManagedVector(int n) {
   int *p = thrust::raw_pointer_cast(v.data());
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
   work(p);
   return p[0];
 }
@@ -90,6 +99,7 @@ static int thrustThatReturnsEarly(int n) {
   int *d = deviceInts(), first, other[N] = {};
   thrust::fill(thrust::cuda::par_nosync, d, d + N, 0);
   cudaMemcpy(&first, d, sizeof first, cudaMemcpyDeviceToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
   work(other);
   return first + other[0];
 }
@@ -98,6 +108,7 @@ static int keepThrustThatHasWaited(int n) {
   int *d = deviceInts(), first, other[N] = {};
   thrust::fill(thrust::device, d, d + N, 0);
   cudaMemcpy(&first, d, sizeof first, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [device-idle]
   work(other);
   return first + other[0];
 }

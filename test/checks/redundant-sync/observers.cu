@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 #include <atomic>
 #include <mutex>
@@ -17,6 +18,7 @@ static int nobodyWatches(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 
@@ -24,6 +26,7 @@ static int keepAtomic(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-thread]
   ready = true;
   return download(d);
 }
@@ -34,6 +37,7 @@ static int keepUnlock(int n) {
     std::lock_guard<std::mutex> guard(lock);
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [other-thread]
   }
   return download(d);
 }
@@ -44,6 +48,7 @@ static int keepOpenMP(int n) {
   for (int i = 0; i < n; ++i) {
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [parallel-call]
   }
   return download(d);
 }
@@ -52,6 +57,7 @@ static int keepMpi(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
   MPI_Barrier(0);
   return download(d);
 }
@@ -62,6 +68,7 @@ static int keepCapture(int n) {
   cudaStreamCreate(&s);
   fill<<<1, N, 0, s>>>(d);
   cudaStreamSynchronize(s);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
   cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal);
   fill<<<1, N, 0, s>>>(d);
   cudaGraph_t graph;
@@ -74,6 +81,7 @@ static int keepGraphics(int n) {
   cudaGraphicsResource_t resource = nullptr;
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
   cudaGraphicsUnmapResources(1, &resource);
   return download(d);
 }
@@ -83,6 +91,7 @@ static int keepAheadOfSpinningKernel(int n) {
   volatile int *flag = pinnedInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [other-thread]
   spin<<<1, 1>>>(flag);
   *flag = 1;
   return download(d);
@@ -92,6 +101,7 @@ static int keepManagedVariable(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [managed-memory]
   counter = 1;
   return download(d);
 }

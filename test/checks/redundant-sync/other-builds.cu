@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 
 #ifdef VERBOSE
@@ -12,6 +13,7 @@ static int pastUnrelatedText(int n) {
   int *p = pinnedInts(), other[N];
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
 #ifdef VERBOSE
   printf("%d\n", n);
 #endif
@@ -23,6 +25,10 @@ static int keepInactiveUse(int n) {
   int *p = pinnedInts();
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:1: note: there is no fix: memory that the device may still use is accessed here ('p'; in a build that takes '#ifdef VERBOSE')
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [memory-in-use]
 #ifdef VERBOSE
   printf("%d\n", p[0]);
 #endif
@@ -33,6 +39,10 @@ static int keepDroppedArgument(int n) {
   int *p = pinnedInts();
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:3: note: there is no fix: memory that the device may still use is accessed here ('p'; in a build that changes 'TRACE')
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [memory-in-use]
   TRACE(p[0]);
   return download(deviceInts());
 }
@@ -41,6 +51,10 @@ static int keepCoverOfOneBuild(int n) {
   int *p = pinnedInts();
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:3: note: there is no fix: memory that the device may still use is accessed here ('p')
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [memory-in-use]
   DEBUG_cudaDeviceSynchronize();
   return p[0];
 }
@@ -49,6 +63,10 @@ static int keepInactiveReturn(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+102]]:11: note: there is no fix: the program would end here with a fault unreported
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [fault-at-exit]
 #ifdef VERBOSE
   return 0;
 #endif
@@ -73,6 +91,10 @@ static int keepStreamOfOtherBuild(int n) {
   cudaStreamCreateWithFlags(&s, cudaStreamNonBlocking);
   fill<<<1, N, 0, STREAM>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: common.h:{{[0-9:]+}} note: there is no fix: nothing else orders this after the work on another stream
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [other-stream]
   return download(d);
 }
 
@@ -83,6 +105,10 @@ static int keepFlagsOfOtherBuild(int n) {
   cudaStreamCreateWithFlags(&s, flags);
   fill<<<1, N, 0, s>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: common.h:{{[0-9:]+}} note: there is no fix: nothing else orders this after the work on another stream
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [other-stream]
   return download(d);
 }
 
@@ -90,6 +116,9 @@ static int keepClassOfOtherBuild(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: there is no fix: code that the analysis cannot see runs here (in a build that changes 'Range')
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [unseen-code]
   Range range;
   return download(d);
 }
@@ -102,6 +131,10 @@ static int keepInactiveUseOfBinding(int n) {
   auto [p, d] = Pair{pinnedInts(), deviceInts()};
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:1: note: there is no fix: memory that the device may still use is accessed here (in a build that takes '#ifdef VERBOSE')
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [memory-in-use]
 #ifdef VERBOSE
   printf("%d\n", p[0]);
 #endif
@@ -112,10 +145,17 @@ static int keepClauseAndBarrier(int n) {
   int *p = pinnedInts(), *d = deviceInts();
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:1: note: there is no fix: memory that the device may still use is accessed here ('p'; in a build that takes '#pragma omp parallel num_threads(p[0])')
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [memory-in-use]
 #pragma omp parallel num_threads(p[0])
   n++;
   fill<<<1, N>>>(p);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: there is no fix: code that the analysis cannot see runs here (in a build that changes '_Pragma')
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [unseen-code]
   _Pragma("omp barrier");
   return download(d);
 }

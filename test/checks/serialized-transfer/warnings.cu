@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-serialized-transfer
 #include "common.h"
 
 constexpr auto UP = cudaMemcpyHostToDevice, DOWN = cudaMemcpyDeviceToHost;
@@ -10,7 +11,8 @@ static void process(int *out, const int *in, int *d) {
 
 static int chunks(int n) {
   int *d = deviceInts(), *in = new int[n * N], *out = new int[n * N];
-  for (int i = 0; i < n; ++i) // warns
+  for (int i = 0; i < n; ++i)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop uploads, computes and downloads its chunks one after the other; with pinned memory and a stream for each of two or three chunks, the copies would overlap the kernels, which hides them if the kernels take at least as long [cuda-serialized-transfer]
     process(out + i * N, in + i * N, d);
   return out[0];
 }

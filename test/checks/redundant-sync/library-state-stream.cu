@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #define CUDA_API_PER_THREAD_DEFAULT_STREAM
 #include "common.h"
 #include <cublas_v2.h>
@@ -9,6 +10,7 @@ static float legacyStreamCovers(cublasHandle_t handle, float *a) {
                1, a, CUDA_R_32F, 1, &one, c, CUDA_R_32F, 1, CUDA_R_32F,
                CUBLAS_GEMM_DEFAULT);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   puts("done");
   cudaStreamSynchronize(cudaStreamLegacy);
   return *c;
@@ -21,8 +23,10 @@ static float waitForInlineOverload(cublasHandle_t handle, float *a) {
                1, a, CUDA_R_32F, 1, &one, c, CUDA_R_32F, 1, CUDA_R_32F,
                CUBLAS_GEMM_DEFAULT);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
   puts("done");
   cudaStreamSynchronize(cudaStreamPerThread);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait is redundant: the device has no unfinished work [cuda-redundant-sync]
   return *c;
 }
 

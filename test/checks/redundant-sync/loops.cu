@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 
 static int nested(int n) {
@@ -6,6 +7,7 @@ static int nested(int n) {
     for (int j = 0; j < n; ++j) {
       fill<<<1, N>>>(p);
       CHECK(cudaDeviceSynchronize());
+      // CHECK-MESSAGES: :[[@LINE-1]]:7: warning: this wait stalls every iteration of the loop; one wait after the loop is enough [cuda-redundant-sync]
     }
   }
   return p[0];
@@ -16,6 +18,7 @@ static int keepUseInLoop(int n) {
   for (int i = 0; i < n; ++i) {
     fill<<<1, N>>>(p);
     CHECK(cudaDeviceSynchronize());
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [memory-in-use]
     sum += p[0];
   }
   return sum;
@@ -26,6 +29,7 @@ static int lastErrorStaysAndIsCopied(int n) {
   while (n--) {
     fill<<<1, N>>>(p);
     cudaDeviceSynchronize();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls every iteration of the loop; one wait after the loop is enough [cuda-redundant-sync]
     CHECK(cudaGetLastError());
   }
   return p[0];
@@ -38,6 +42,7 @@ static int guarded(int n) {
   for (int i = 0; i < n - 1; ++i) {
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls every iteration of the loop; one wait after the loop is enough [cuda-redundant-sync]
   }
   return clock();
 }
@@ -48,6 +53,7 @@ static int sureToRun(int n) {
   for (int i = 0; i < 100; ++i) {
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls every iteration of the loop; one wait after the loop is enough [cuda-redundant-sync]
   }
   return clock();
 }
@@ -58,6 +64,7 @@ static int keepUnguardable(int n) {
   for (int i = 0; i < n; ++i, --n) {
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [disturbs-clock]
   }
   return clock();
 }
@@ -66,6 +73,7 @@ static int keepWorkBehindTheLastWait(int n) {
   int *d = deviceInts();
   for (int i = 0; i < 100; ++i) {
     cudaDeviceSynchronize();
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [disturbs-clock]
     fill<<<1, N>>>(d);
   }
   return clock();
@@ -76,6 +84,7 @@ static int keepTimerInLoop(int n) {
   for (int i = 0; i < n; ++i) {
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [clock-read]
     total += clock();
   }
   return total;
@@ -86,6 +95,7 @@ static int earlyReturn(int n) {
   for (int i = 0; i < n; ++i) {
     fill<<<1, N>>>(p);
     cudaDeviceSynchronize();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls every iteration of the loop; one wait after the loop is enough [cuda-redundant-sync]
     if (i == 7)
       return p[1];
   }
@@ -98,6 +108,7 @@ static int keepWithoutDevice(int n) {
     if (p && i % 2) {
       fill<<<1, N>>>(p);
       CHECK(cudaDeviceSynchronize());
+      // CHECK-REFUSED: :[[@LINE-1]]:7: [no-device]
     }
   return clock();
 }
@@ -112,6 +123,7 @@ static int keepStreamOfSkippedIndex(int n) {
     if (last >= 0) {
       fill<<<1, N, 0, s[last]>>>(p);
       cudaStreamSynchronize(s[last]);
+      // CHECK-REFUSED: :[[@LINE-1]]:7: [invalid-arguments]
     }
   return p[0];
 }
@@ -122,6 +134,7 @@ static int keepMovingBound(int n) {
   for (int i = 0; i < end - p; ++i, ++p) {
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [disturbs-clock]
   }
   return clock();
 }
@@ -132,6 +145,7 @@ static int downloadMayBeEmpty(int n) {
   for (int i = 0; i < n; ++i) {
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls every iteration of the loop; one wait after the loop is enough [cuda-redundant-sync]
   }
   cudaMemcpy(host, d, n, cudaMemcpyDeviceToHost);
   return clock();
@@ -143,6 +157,7 @@ static int keepAheadOfUnseenClock(int n) {
   int *d = deviceInts();
   for (int i = 0; i < 9; ++i) {
     cudaDeviceSynchronize();
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [disturbs-clock]
     fill<<<1, N>>>(d);
   }
   return unseenClock();
@@ -154,6 +169,7 @@ static int keepInTimedCopies(int n) {
   for (int i = 0; i < 9; ++i) {
     cudaMemcpyAsync(d + i, h + i, 4, cudaMemcpyHostToDevice);
     cudaDeviceSynchronize();
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [times-its-calls]
   }
   return clock() - start;
 }

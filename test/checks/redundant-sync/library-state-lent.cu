@@ -1,3 +1,4 @@
+// RUN: %check_cuda_tidy %s
 #include "common.h"
 #include <cublas_v2.h>
 #include <iostream>
@@ -10,6 +11,7 @@ static int printedByC(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   puts("done");
   return download(d);
 }
@@ -18,6 +20,7 @@ static int keepPrintedThroughOwnBuffer(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
   std::cout << "done";
   return download(d);
 }
@@ -28,6 +31,8 @@ static int keepChangedEnvironment(int n) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaMemcpy(setting + 6, d, 1, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [work-depends]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [depends-on-call]
   int other[N] = {atoi(getenv("LEVEL"))};
   work(other);
   return other[0];
@@ -38,8 +43,10 @@ static int waitForScalarOnDevice(cublasHandle_t handle) {
   cudaMalloc(&x, BYTES);
   cublasSscal(handle, N, &alpha, x, 1);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
   alpha = 3;
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait is redundant: the device has no unfinished work [cuda-redundant-sync]
   return alpha;
 }
 
