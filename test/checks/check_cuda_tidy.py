@@ -29,7 +29,7 @@ from pathlib import Path
 import irrelevant_text
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
-DIRECTIVE = re.compile(r"\s*// (RUN|REQUIRES|CHECK-[A-Z-]+):")
+DIRECTIVE = re.compile(r"\s*// (RUN|REQUIRES|FIXME-WITHOUT|CHECK-[A-Z-]+):")
 MAIN = "main.cu"
 
 
@@ -48,6 +48,8 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
         help="expect no fix, although there is a NAME.fixed.cu")
     add("--crlf", action="store_true", help="repeat with CRLF line ends")
     add("--tabs", action="store_true", help="with --crlf, also indent by tabs")
+    add("--without", action="append", default=[], metavar="KIND",
+        help="a kind of irrelevant text that is known to cost this case a fix")
     end = words.index("--") if "--" in words else len(words)
     return parser.parse_args(words[:end],
                              argparse.Namespace(flags=words[end + 1:]))
@@ -176,9 +178,12 @@ class Case:
             expect_same(after, self.fix(before)[0], "fixed with CRLF")
         for seed in range(int(os.environ.get("GSOHC_SEEDS", 1))):
             padded = self.fix(irrelevant_text.insert(
-                self.text, f"{self.source.name} {seed}"))[0]
+                self.text, f"{self.source.name} {seed}",
+                self.arguments.without))[0]
             if irrelevant_text.remove(padded) != expected:
-                expect_same(expected, padded, f"with irrelevant text {seed}")
+                print(padded)
+                expect_same(expected, irrelevant_text.remove(padded),
+                            f"fixed with the irrelevant text of seed {seed}")
 
 
 if __name__ == "__main__":

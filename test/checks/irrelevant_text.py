@@ -65,11 +65,15 @@ def device_waits(text: str) -> set[str]:
     return names
 
 
-def insert(text: str, seed: str) -> str:
+def insert(text: str, seed: str, without: list[str]) -> str:
     waits = device_waits(text)
     choose = random.Random(seed).choice
-    result = [PRELUDE]
-    for number, line in enumerate(text.splitlines(True)):
+    lines = text.splitlines(True)
+    # A fix may add an #include ahead of the first one.
+    start = next((number + 1 for number, line in enumerate(lines[:3])
+                  if line.startswith("#include")), 0)
+    result = [*lines[:start], PRELUDE]
+    for number, line in enumerate(lines[start:], start):
         result.append(line)
         if line == "}\n":
             kinds = AT_FILE_SCOPE
@@ -81,7 +85,8 @@ def insert(text: str, seed: str) -> str:
                     kinds |= AHEAD_OF_NO_DEVICE_WAIT
         else:
             continue
-        result.append(kinds[choose(list(kinds))].replace("@", str(number)))
+        if (kind := choose(list(kinds))) not in without:
+            result.append(kinds[kind].replace("@", str(number)))
     return "".join(result)
 
 

@@ -124,8 +124,11 @@ class CommandsTest(ProjectTest):
                       self.gsohc(2, "explain", "src/main.cu:2").stderr)
 
     def test_explain_offers_the_nearest_lines(self):
-        self.assertIn("; try line 5 or 7",
-                      self.gsohc(2, "explain", "src/main.cu:6").stderr)
+        self.write("src/main.cu", CALLER.replace("  launch(", "\n  launch("))
+        for line, offer in ((2, "5"), (6, "5 or [78]"), (11, "9")):
+            self.assertRegex(
+                self.gsohc(2, "explain", f"src/main.cu:{line}").stderr,
+                f"; try line {offer}\n")
 
     def test_explain_answers_for_an_allocation(self):
         self.assertRegex(self.gsohc(0, "explain", "src/main.cu:5").stdout,

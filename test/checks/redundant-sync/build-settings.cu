@@ -39,7 +39,7 @@ static int keepRepeatOfOtherSetting(int *h) {
   const int first = h[0];
   cudaMemcpy(h, d, OTHER_COUNT * sizeof(int), cudaMemcpyDeviceToHost);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
-  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: there is no fix: its source and its destination may differ from here on
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: there is no fix: its source and its destination may differ here
   // CHECK-REFUSED: :[[@LINE-3]]:3: [bytes-may-differ]
   return first + h[1];
 }
