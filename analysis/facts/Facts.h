@@ -41,8 +41,8 @@ struct Function {
   std::vector<Statement> Statements;
   /// The names of the streams that it gets as parameters, or else as members.
   std::vector<std::string> Streams;
-  /// What it alone uses and does not declare, and a compiler would call unused
-  /// otherwise: static variables, private members and captures.
+  /// What it uses and does not declare, and a compiler may call unused without
+  /// it. A name that other functions can use too has its scope and `::`.
   std::vector<std::string> SoleUses;
   /// The enclosing namespaces and classes.
   std::string Scope;

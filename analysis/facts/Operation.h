@@ -112,6 +112,20 @@ enum class Role : uint32_t {
   Last = Tested
 };
 
+/// An operand's role says what a kernel may do. This says what its text shows,
+/// which is what a warning needs.
+enum class KernelUse : uint8_t {
+  /// Nothing is known to set it apart from its role.
+  Plain,
+  /// Every write is atomic.
+  Atomic,
+  /// It reads pointers there, and may write through them.
+  Table,
+  /// It writes neither there nor through pointers there.
+  ReadOnly,
+  Last = ReadOnly
+};
+
 struct Operand {
   Role Use = Role::Reads;
   ValueId Value = NoId;
@@ -119,6 +133,7 @@ struct Operand {
   ValueId Size = NoId;
   /// Whether the role extends to all memory that is reachable from there.
   bool IsDeep = false;
+  KernelUse InKernel = KernelUse::Plain;
 };
 
 enum class OperationKind : uint32_t {

@@ -21,7 +21,7 @@ concept Is = std::same_as<std::remove_const_t<T>, Record>;
     return std::tie(__VA_ARGS__);                                              \
   }
 GSOHC_FIELDS(gsohc::Value, A, B, C, D)
-GSOHC_FIELDS(Operand, A, B, C, D)
+GSOHC_FIELDS(Operand, A, B, C, D, E)
 GSOHC_FIELDS(Operation, A, B, C, D, E, F, G, H, I)
 GSOHC_FIELDS(Position, A, B)
 GSOHC_FIELDS(TextRange, A, B)

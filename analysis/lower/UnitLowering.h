@@ -16,6 +16,8 @@
 
 namespace gsohc {
 
+class DeviceSummaries;
+
 struct References;
 
 class UnitLowering {
@@ -63,6 +65,8 @@ public:
   const Preprocessing &PP;
   const ApiTable &Apis;
   Configuration Choices;
+  /// Made when device code is first looked at.
+  mutable std::shared_ptr<DeviceSummaries> DeviceCache;
   /// The user's functions and templates that inactive text may call, by name.
   llvm::StringMap<std::vector<const clang::FunctionDecl *>> NamedInInactiveText;
 

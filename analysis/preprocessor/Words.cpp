@@ -83,9 +83,11 @@ Words bodyOf(ArrayRef<StringRef> Define) {
 size_t findCloser(ArrayRef<StringRef> Text, size_t Open) {
   const StringRef Closer = Text[Open] == "(" ? ")" : "}";
   int Depth = 0;
-  for (size_t Index = Open; Index < Text.size(); ++Index)
-    if ((Depth += (Text[Index] == Text[Open]) - (Text[Index] == Closer)) == 0)
+  for (size_t Index = Open; Index < Text.size(); ++Index) {
+    Depth += (Text[Index] == Text[Open]) - (Text[Index] == Closer);
+    if (Depth == 0)
       return Index;
+  }
   return Text.size();
 }
 

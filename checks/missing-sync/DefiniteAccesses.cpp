@@ -1,7 +1,6 @@
 //===- DefiniteAccesses.cpp - The memory that queued work is seen to use --===//
 
 #include "checks/missing-sync/DefiniteAccesses.h"
-#include "analysis/facts/KernelUse.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 using namespace llvm;
@@ -19,20 +18,19 @@ bool accesses(Role Use) {
          is_contained({Role::Reads, Role::Source, Role::DeviceReads}, Use);
 }
 
-bool writes(const Operation &Op, const Operand &O) {
-  const KernelUse Seen = kernelUseOf(Op, O);
+bool writes(const Operand &O) {
+  const KernelUse Seen = O.InKernel;
   return writes(O.Use) && Seen != KernelUse::Table &&
          Seen != KernelUse::ReadOnly;
 }
 
 DefiniteAccess DefiniteAccess::of(const RootAnalysis &Root, NodeId At,
                                   const Operand &O) {
-  const Operation &Op = *Root.Graph[At].Op;
   return {.Ranges = knownRanges(Root.Memory, At, O),
-          .Writes = writes(Op, O),
+          .Writes = writes(O),
           .Start = Root.Values.of(At, O.Value),
           .IsSized = O.Size != NoId,
-          .IsAtomic = kernelUseOf(Op, O) == KernelUse::Atomic,
+          .IsAtomic = O.InKernel == KernelUse::Atomic,
           .Named = &O};
 }
 
@@ -121,7 +119,7 @@ SmallVector<DefiniteAccess> findDefiniteAccesses(const RootAnalysis &Root,
           O.IsDeep && All.size() == 2 &&
           All.back().Start.Object != PointsTo::Unknown)
         Accesses.push_back({{Range{{All.back().Start.Object}}},
-                            kernelUseOf(Op, O) != KernelUse::ReadOnly});
+                            O.InKernel != KernelUse::ReadOnly});
   }
   return Accesses;
 }

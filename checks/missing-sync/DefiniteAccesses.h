@@ -33,7 +33,7 @@ struct DefiniteAccess {
 bool writes(Role Use);
 bool accesses(Role Use);
 /// Whether the memory that \p O points to is seen to be written.
-bool writes(const Operation &Op, const Operand &O);
+bool writes(const Operand &O);
 
 /// What is in use from the call until the work is finished.
 llvm::SmallVector<DefiniteAccess> findDefiniteAccesses(const RootAnalysis &Root,

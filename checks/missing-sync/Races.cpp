@@ -1,7 +1,6 @@
 //===- Races.cpp - What cannot wait for a piece of work -------------------===//
 
 #include "checks/missing-sync/Races.h"
-#include "analysis/facts/KernelUse.h"
 #include "checks/missing-sync/DefiniteAccesses.h"
 #include "checks/missing-sync/Extents.h"
 #include "checks/missing-sync/RaceWitness.h"
@@ -85,8 +84,8 @@ RaceFinder::findConflict(NodeId At, const InFlightState &F,
   const Operation &Op = *Graph[At].Op;
   for (const DefiniteAccess &Queued : Accesses)
     for (const Operand &Used : Op.Operands) {
-      if (!accesses(Used.Use) || !(Queued.Writes || writes(Op, Used)) ||
-          (Queued.IsAtomic && kernelUseOf(Op, Used) == KernelUse::Atomic) ||
+      if (!accesses(Used.Use) || !(Queued.Writes || writes(Used)) ||
+          (Queued.IsAtomic && Used.InKernel == KernelUse::Atomic) ||
           any(kindOf(Root.Memory, Queued.Ranges), ~Among) ||
           !isSameMemory(Queued, At, Used, F))
         continue;

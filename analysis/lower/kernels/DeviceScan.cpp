@@ -29,14 +29,12 @@ bool isPlainConstant(const VarDecl &Declared) {
           !Declared.getInit()->HasSideEffects(Declared.getASTContext()));
 }
 
-namespace {
-
 using Functions = SetVector<const FunctionDecl *>;
 
 /// Summarizes each function of one AST once, for all the kernels that call it.
-class Summaries {
+class DeviceSummaries {
 public:
-  static Summaries &of(const UnitLowering &Owner);
+  static DeviceSummaries &of(const UnitLowering &Owner);
 
   const DeviceSummary &get(const UnitLowering &Owner, const FunctionDecl &F);
   /// Adds all that the functions call, directly or not.
@@ -51,37 +49,32 @@ private:
   std::map<const FunctionDecl *, DeviceSummary> Known;
 };
 
-} // namespace
-
 /// Whether another unit has to define it.
 static bool isExternal(const UnitLowering &Owner, const FunctionDecl &Callee) {
   return !Callee.isDefined() && !hasContract(Owner, Callee);
 }
 
-Summaries &Summaries::of(const UnitLowering &Owner) {
-  static thread_local std::map<const void *, Summaries> ByContext;
-  const auto [It, IsNew] = ByContext.try_emplace(&Owner.AST);
-  if (IsNew)
-    Owner.AST.AddDeallocation([](void *AST) { ByContext.erase(AST); },
-                              &Owner.AST);
-  return It->second;
+DeviceSummaries &DeviceSummaries::of(const UnitLowering &Owner) {
+  if (!Owner.DeviceCache)
+    Owner.DeviceCache = std::make_shared<DeviceSummaries>();
+  return *Owner.DeviceCache;
 }
 
 const DeviceVariants &variantsOf(const UnitLowering &Owner) {
-  std::optional<DeviceVariants> &Known = Summaries::of(Owner).Variants;
+  std::optional<DeviceVariants> &Known = DeviceSummaries::of(Owner).Variants;
   return Known ? *Known : Known.emplace(Owner);
 }
 
-const DeviceSummary &Summaries::get(const UnitLowering &Owner,
-                                    const FunctionDecl &F) {
+const DeviceSummary &DeviceSummaries::get(const UnitLowering &Owner,
+                                          const FunctionDecl &F) {
   const auto [It, IsNew] = Known.try_emplace(&F);
   if (IsNew && F.isDefined())
     It->second = summarize(Owner, Text, F);
   return It->second;
 }
 
-Functions Summaries::close(const UnitLowering &Owner,
-                           ArrayRef<const FunctionDecl *> Roots) {
+Functions DeviceSummaries::close(const UnitLowering &Owner,
+                                 ArrayRef<const FunctionDecl *> Roots) {
   Functions Reached(Roots.begin(), Roots.end());
   // The list grows on the way.
   for (size_t Done = 0; Done < Reached.size();)
@@ -89,8 +82,8 @@ Functions Summaries::close(const UnitLowering &Owner,
   return Reached;
 }
 
-DeviceTrait Summaries::traitsOf(const UnitLowering &Owner,
-                                const FunctionDecl &F) {
+DeviceTrait DeviceSummaries::traitsOf(const UnitLowering &Owner,
+                                      const FunctionDecl &F) {
   const DeviceSummary &Own = get(Owner, F);
   const bool Polls = any_of(
       close(Owner, Own.Awaited.getArrayRef()), [&](const FunctionDecl *Callee) {
@@ -101,7 +94,7 @@ DeviceTrait Summaries::traitsOf(const UnitLowering &Owner,
 
 static DeviceCode scan(UnitLowering &Owner,
                        ArrayRef<const FunctionDecl *> Roots) {
-  Summaries &All = Summaries::of(Owner);
+  DeviceSummaries &All = DeviceSummaries::of(Owner);
   DeviceCode Found;
   for (const FunctionDecl *Reached : All.close(Owner, Roots))
     if (!isExternal(Owner, *Reached))
@@ -119,7 +112,7 @@ DeviceCode scanDeviceCode(UnitLowering &Owner, const FunctionDecl &Defined) {
 
 bool isQuietOnDevice(UnitLowering &Owner, QualType T) {
   const DeviceSummary Call =
-      summarizeMethods(Owner, Summaries::of(Owner).Text, T);
+      summarizeMethods(Owner, DeviceSummaries::of(Owner).Text, T);
   const DeviceCode Found = scan(Owner, Call.Callees.getArrayRef());
   return (Call.Traits | Found.Traits) == DeviceTrait::None &&
          Found.ExternalCallees.empty();
@@ -128,7 +121,7 @@ bool isQuietOnDevice(UnitLowering &Owner, QualType T) {
 std::optional<std::vector<const FunctionDecl *>>
 findCodeThatMayName(const UnitLowering &Owner, const FunctionDecl &Kernel,
                     StringRef Name) {
-  Summaries &All = Summaries::of(Owner);
+  DeviceSummaries &All = DeviceSummaries::of(Owner);
   const Functions Reached =
       All.close(Owner, Kernel.isDefined() ? Kernel.getDefinition() : &Kernel);
   if (any_of(Reached, [&](const FunctionDecl *F) {
@@ -141,7 +134,7 @@ findCodeThatMayName(const UnitLowering &Owner, const FunctionDecl &Kernel,
 
 bool isHiddenIn(const UnitLowering &Owner, const FunctionDecl &Defined,
                 StringRef Name) {
-  Summaries &All = Summaries::of(Owner);
+  DeviceSummaries &All = DeviceSummaries::of(Owner);
   if (Owner.isLibrary(Defined))
     return All.get(Owner, Defined).HasInactiveText;
   return Owner.PP.isDefinedInInactiveText(plainName(Defined)) ||

@@ -1,6 +1,5 @@
 //===- Launches.cpp - Kernel launches and their arguments -----------------===//
 
-#include "analysis/facts/KernelUse.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/kernels/DeviceScan.h"
 #include "analysis/lower/kernels/DeviceVariants.h"
@@ -79,7 +78,6 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
   addArguments(Launch, {E->getArgs(), E->getNumArgs()});
   const FunctionDecl *Kernel = Launch.Callee;
 
-  int64_t Uses = 0;
   auto AddPointer = [&](ValueId Passed, QualType T, PointerUse Use) {
     QualType Pointee = T->getPointeeType();
     KernelUse Seen = Use == PointerUse::UpdatesAtomically ? KernelUse::Atomic
@@ -100,7 +98,7 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
     addForDevice(Used, Passed, T);
     if (Index == Used.size())
       return;
-    Uses |= encodeKernelUse(Index, Seen);
+    Used[Index].InKernel = Seen;
     // The kernel may also take the memory for plain bytes, and copy those.
     if (Pointee->isVoidType())
       Used.push_back({Role::DeviceReads, Passed});
@@ -150,7 +148,7 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
     Flags |= OperationFlag::PerThread;
   if (omitsStream(*E))
     Flags |= OperationFlag::OmitsStream;
-  addApiText(E, Out.emit(OperationKind::Launch, std::move(Used), Flags, Uses));
+  addApiText(E, Out.emit(OperationKind::Launch, std::move(Used), Flags));
   return Out.number();
 }
 
