@@ -74,9 +74,22 @@ PendingWorkAnalysis::PendingWorkAnalysis(const InlinedCFG &Graph,
 
 void PendingWorkAnalysis::propagate(
     WorkId Work, ArrayRef<std::pair<NodeId, OrderingState>> After) {
-  walk<Visits::Few>(After, [&](NodeId At, OrderingState &O) {
+  // Where a call fails and the program lives on, the fault is there for the
+  // next check to find, and a copy has waited for nothing.
+  SmallMapVector<NodeId, OrderingState, 2> Failures;
+  bool HasNewFailure = false;
+  auto AddFailure = [&](NodeId Call, NodeId Failure, OrderingState O) {
+    if (!Graph[Call].Op->copies())
+      O.add(Fact::Complete);
+    const auto [It, IsNew] = Failures.try_emplace(Failure, O);
+    HasNewFailure |= IsNew || It->second.meet(O);
+  };
+  auto Visit = [&](NodeId At, OrderingState &O) {
     if (isWatched(At))
       arrive(At, Work, O);
+    if (const NodeId Failure = Statuses.survivedFailure(At);
+        Failure != NoId && Semantics.waitAt(O, At) != Wait::None)
+      AddFailure(At, Failure, O);
     Semantics.step(O, At);
     if (!O.has(Fact::Complete))
       return true;
@@ -89,7 +102,10 @@ void PendingWorkAnalysis::propagate(
                                 ? Fact::Complete | Fact::OnCurrentDevice
                                 : Fact::Complete));
     return Work == FinishedWork;
-  });
+  };
+  walk<Visits::Few>(After, Visit);
+  while (std::exchange(HasNewFailure, false))
+    walk<Visits::Few>(to_vector(Failures), Visit);
 }
 
 bool PendingWorkAnalysis::isWatched(NodeId At) const {

@@ -210,6 +210,15 @@ FailureAction StatusChecks::conclude(FailureAction Found,
   return Found;
 }
 
+NodeId StatusChecks::survivedFailure(NodeId Call) const {
+  if (const NodeId Test = test(Call);
+      Test != NoId && handling(Call).Kind != FailureAction::Logged)
+    for (const NodeId Next : Graph[Test].Successors)
+      if (failedCall(Next) == Call && !isFatal(Next))
+        return Next;
+  return NoId;
+}
+
 /// Whether the object is a variable with a destructor of the user's.
 static bool isGuard(const InlinedCFG &Graph, const Object &Variable) {
   if (Variable.In == NoId)

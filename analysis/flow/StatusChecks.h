@@ -69,6 +69,9 @@ public:
   NodeId test(NodeId Call) const { return lookupId(Tests, Call); }
   /// The call whose failure path starts at the node, or NoId.
   NodeId failedCall(NodeId Id) const { return lookupId(Failures, Id); }
+  /// Where the failure path of \p Call starts, if it does more than log and the
+  /// program lives on; else NoId.
+  NodeId survivedFailure(NodeId Call) const;
   /// Whether the node runs only after a call has failed, in a handler that
   /// gives the device no work. Any other handler is code like the rest.
   bool isHandler(NodeId Id) const { return Handlers[Id]; }
