@@ -14,7 +14,7 @@ COMPILE_ERROR = "compile error"
 CRASH = "crash"
 
 DIAGNOSTIC = re.compile(r"error: (.*) \[clang-diagnostic-[^]]*\]$")
-CANNOT_ANALYSE = re.compile(r"^gsohc: error: cannot analyse '(.*?)': (.*)")
+CANNOT_ANALYSE = re.compile(r"^gsohc: \w+: cannot analyse '(.*?)': ([^;]*)")
 
 
 def classify(file: str, verdict: str, errors: list[str]) -> Failure:

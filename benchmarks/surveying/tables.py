@@ -22,7 +22,7 @@ def table(title: str, header: Sequence[str], rows: Iterable[Row]) -> str:
 
 
 def without_names(message: str) -> str:
-    return re.sub(r"(?<!\w)'[^']*'", "'...'", message)
+    return re.sub(r"(?<!\w)'[^']*'", "'...'", re.sub(r" \(.*\)$", "", message))
 
 
 def ranked(items: Iterable[tuple[str, Result, str]]) -> list[Row]:

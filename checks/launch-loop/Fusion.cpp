@@ -331,14 +331,17 @@ bool Planner::isMovableText() const {
       Code.SM.getFileOffset(Code.SM.getExpansionLoc(Host.getBeginLoc())),
       Loop->Begin);
   int Depth = 0;
+  bool FollowsPragma = false;
   for (const RawToken &Token : Ahead) {
     const StringRef Name = Token.Directive.empty() ? "" : Token.Directive[0];
+    FollowsPragma = !Name.empty() && (FollowsPragma || Name == "pragma");
     Depth += Name.starts_with("if") - (Name == "endif");
     if (Depth < 0 || is_contained({"define", "undef", "include"}, Name) ||
         is_contained(Token.Directive, "pop_macro"))
       return false;
   }
-  return Depth == 0 && !Ahead.empty() && Ahead.back().Word != "#";
+  // A pragma has to stay in front of its loop.
+  return Depth == 0 && !Ahead.empty() && !FollowsPragma;
 }
 
 Error Planner::checkHost() const {

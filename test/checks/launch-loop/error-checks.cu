@@ -1,6 +1,4 @@
-// RUN: %check_cuda_tidy %s --checks=cuda-launch-loop --option cuda-launch-loop.Fix=true \
-// RUN:   --without=hidden-block --without=hidden-log
-// FIXME-WITHOUT: Conditional text right ahead of a loop stops its fix.
+// RUN: %check_cuda_tidy %s --checks=cuda-launch-loop --option cuda-launch-loop.Fix=true
 #include <cooperative_groups.h>
 
 cudaError_t last;
