@@ -232,6 +232,7 @@ cufftExec* cufftDestroy = signal capture...;
     // common ones are named, as MPI's headers are seldom system headers.
     R"(
 MPI_Wtime = clock,timer;
+MPI_Abort = signal capture test;
 MPI_{Init,Init_thread,Finalize} = unknown capture...;
 MPI_Send MPI_Ssend MPI_Isend MPI_Recv MPI_Irecv MPI_Sendrecv MPI_Bcast
 MPI_Reduce MPI_Allreduce MPI_Iallreduce MPI_Gather MPI_Gatherv MPI_Allgather

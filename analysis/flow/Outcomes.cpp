@@ -32,7 +32,9 @@ private:
   std::optional<hash_code> describe(InstanceId In, ValueId Id) const;
   void mixValue(NodeId At, ValueId Id);
   void mixOperands(NodeId At);
-  void mixMemory(NodeId At);
+  void mixPlaces(InstanceId In, ValueId Id);
+  void mixFiles(NodeId Report);
+  bool isMadeHere(ObjectId Id) const;
   bool isInDestructor(NodeId At) const;
   bool isOwn(ObjectId Id) const {
     return Id == PointsTo::Static || is_contained(Handler, Memory[Id].Creator);
@@ -75,33 +77,96 @@ void Summarizer::mixValue(NodeId At, ValueId Id) {
   mix(describe(Graph[At].In, Id).value_or(hash_value(At)));
 }
 
-/// Texts and line numbers are part of the report, and do not count.
+/// Follows a parameter back to the argument that it stands for.
+static std::pair<InstanceId, ValueId> argumentOf(const InlinedCFG &Graph,
+                                                 InstanceId In, ValueId Id) {
+  const Instance &Callee = Graph.instance(In);
+  const std::vector<Value> &Values = Callee.code().Values;
+  const Value &V = Values[Id];
+  if ((V.Kind == ValueKind::Load || V.Kind == ValueKind::LoadNumber) &&
+      Values[V.Left].Kind == ValueKind::Variable && Callee.Call != NoId &&
+      !Callee.IsShared) {
+    VariableId Parameter = gsohc::Function::FirstParameter;
+    for (const Operand &O : Graph[Callee.Call].Op->Operands)
+      if (O.Use == Role::Argument && Parameter++ == Values[V.Left].Immediate)
+        return argumentOf(Graph, Graph[Callee.Call].In, O.Value);
+  }
+  return {In, Id};
+}
+
+/// The variable that a value is computed from, or NoId.
+static VariableId baseOf(const gsohc::Function &Code, ValueId Id) {
+  while (Code.Values[Id].Left != NoId)
+    Id = Code.Values[Id].Left;
+  const Value &V = Code.Values[Id];
+  return V.Kind == ValueKind::Variable ? V.Immediate : NoId;
+}
+
+/// Whether the object begins its life in the handler.
+bool Summarizer::isMadeHere(ObjectId Id) const {
+  const Object &Held = Memory[Id];
+  if (Held.In == NoId)
+    return isOwn(Id);
+  if (Graph.ancestorIn(Handler.front(), Held.In) == NoId)
+    return true;
+  const Instance &Owner = Graph.instance(Held.In);
+  for (const NodeId At : seq_inclusive(Owner.First, Owner.last()))
+    for (const Operand &O : Graph[At].Op->Operands)
+      if (baseOf(Owner.code(), O.Value) == Held.Variable)
+        return is_contained(Handler, At) &&
+               Held.Variable > Owner.code().NumParameters;
+  return false;
+}
+
+void Summarizer::mixPlaces(InstanceId In, ValueId Id) {
+  for (const Place &P : Memory.evaluate(In, Id).Places)
+    if (!isMadeHere(P.Object))
+      mix(P.Object, P.Offset);
+}
+
+/// Mixes in what a call is given. A variable is known by its place, as nothing
+/// may change what a handler reads.
 void Summarizer::mixOperands(NodeId At) {
-  const Definition &Caller = *Graph.instanceOf(At).Def;
   for (const Operand &O : Graph[At].Op->Operands) {
-    const Value &V = Caller.Code.Values[O.Value];
+    if (O.Use == Role::Result)
+      continue;
+    const auto [In, Id] = argumentOf(Graph, Graph[At].In, O.Value);
+    const Definition &Owner = *Graph.instance(In).Def;
+    const Value &V = Owner.Code.Values[Id];
     if (V.Kind == ValueKind::Function)
-      mix(Caller.Owner.Symbols[V.Immediate].Name);
-    else if (const std::optional<hash_code> Known =
-                 describe(Graph[At].In, O.Value))
+      mix(Owner.Owner.Symbols[V.Immediate].Name);
+    else if (V.Kind == ValueKind::Literal)
+      mix(V.Immediate);
+    else if (const std::optional<hash_code> Known = describe(In, Id))
       mix(*Known);
+    else if (V.Kind == ValueKind::LoadNumber)
+      mixPlaces(In, V.Left);
+    else if (Memory.evaluate(In, Id).Places.empty())
+      mix(At);
     else
-      for (const Place &P : Memory.evaluate(Graph[At].In, O.Value).Places)
-        if (!isOwn(P.Object) && Memory[P.Object].In == NoId)
-          mix(P.Object, P.Offset);
+      mixPlaces(In, Id);
   }
 }
 
-/// Mixes in which memory of the program the node is given.
-void Summarizer::mixMemory(NodeId At) {
-  for (const Operand &O : Graph[At].Op->Operands)
-    for (const Place &P : Memory.evaluate(Graph[At].In, O.Value).Places)
-      if (const Object &Held = Memory[P.Object];
-          !isOwn(P.Object) &&
-          (Held.In == NoId ||
-           (Graph.ancestorIn(Handler.front(), Held.In) != NoId &&
-            !Graph.instance(Held.In).code().Variables[Held.Variable].empty())))
-        mix(P.Object, P.Offset);
+/// A report may say anything, but one that goes to a file of the program's
+/// changes that file.
+void Summarizer::mixFiles(NodeId Report) {
+  const gsohc::Function &Code = Graph.instanceOf(Report).code();
+  for (const Operand &O : Graph[Report].Op->Operands) {
+    // The call updates the buffer that the stream points to, if it has one.
+    const Value &Buffer = Code.Values[O.Value];
+    if (O.Use != Role::Updates || Buffer.Kind != ValueKind::Either ||
+        Code.Values[Buffer.Left].Kind != ValueKind::LoadNumber)
+      continue;
+    const ValueId Stream = Code.Values[Buffer.Left].Left;
+    // A standard stream is a temporary.
+    if (const VariableId Base = baseOf(Code, Stream);
+        Base != NoId && Code.Variables[Base].empty())
+      continue;
+    for (const Place &P : Memory.evaluate(Graph[Report].In, Stream).Places)
+      if (P.Object != PointsTo::Unknown && !isMadeHere(P.Object))
+        mix(P.Object);
+  }
 }
 
 /// A test of a global is the same wherever it stands, as nothing may change
@@ -163,12 +228,14 @@ void Summarizer::addAction(NodeId At) {
   case OperationKind::Output:
     if (!N.Op->has(OperationFlag::Prints) || isInDestructor(At)) {
       mix(N.Op);
-      mixMemory(At);
-    } else if (any_of(Handler, [&](NodeId Id) {
-                 return Graph[Id].Kind == OperationKind::Exit &&
-                        (Graph[Id].Op->has(OperationFlag::Abrupt) ||
-                         !Graph[Id].Op->find(Role::Tested));
-               })) {
+      return mixOperands(At);
+    }
+    mixFiles(At);
+    if (any_of(Handler, [&](NodeId Id) {
+          return Graph[Id].Kind == OperationKind::Exit &&
+                 (Graph[Id].Op->has(OperationFlag::Abrupt) ||
+                  !Graph[Id].Op->find(Role::Tested));
+        })) {
       // It may flush output that would be lost.
       mix(N.Op->Operands.size());
     }
@@ -185,8 +252,9 @@ void Summarizer::addAction(NodeId At) {
 }
 
 void Summarizer::addWrites(NodeId At, function_ref<bool(ObjectId)> Survives) {
-  for (const Access &Used : Effects[At].Host)
-    if (!Used.Writes)
+  // Unseen code also reads what it may write.
+  for (Access Used : Effects[At].Host)
+    if (!std::exchange(Used.Writes, false) || !isKnownHostCode(Graph[At].Kind))
       Result.Read.add(Used);
   const Operation &Op = *Graph[At].Op;
   for (const Operand &O : Op.Operands) {

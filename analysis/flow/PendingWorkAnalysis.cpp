@@ -291,7 +291,7 @@ NodeId PendingWorkAnalysis::findOtherCheck(FailureAction Check,
           if (Statuses.handling(At).mayStop() && Statuses.handling(At) != Check)
             Found = At;
           Semantics.step(O, At);
-          return !Statuses.handling(At).mayStop();
+          return true;
         });
   return Found;
 }

@@ -129,12 +129,14 @@ void InlinedCFG::addThrowEdges(NodeId Id) {
   if ((Thrower.Kind != OperationKind::Throw &&
        Thrower.Kind != OperationKind::Unknown &&
        !Thrower.Op->has(OperationFlag::MayThrow)) ||
-      Thrower.Op->has(OperationFlag::ChecksStatus | OperationFlag::NeverThrows))
+      Thrower.Op->has(OperationFlag::ChecksStatus))
     return;
   SmallSetVector<NodeId, 8> Frames;
   Frames.insert(Id);
   for (size_t I = 0; I < Frames.size(); ++I) {
     const Node &Frame = Nodes[Frames[I]];
+    if (Frame.Op->has(OperationFlag::NeverThrows))
+      continue;
     if (Frame.Op->Handler != NoId) {
       Thrower.Catcher = Instances[Frame.In].First + Frame.Op->Handler;
       Thrower.Successors.push_back(Thrower.Catcher);

@@ -93,7 +93,10 @@ ValueId BodyLowering::VisitStmt(const Stmt *S) {
     return Out.constant(0);
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr, NoInitExpr>(E))
     return isAggregate(E->getType()) ? zeroed(E->getType()) : Out.constant(0);
-  if (isa<clang::StringLiteral, PredefinedExpr, CXXTypeidExpr>(E))
+  if (const auto *Quoted = dyn_cast<clang::StringLiteral>(E))
+    return Out.value(ValueKind::Literal, NoId, NoId,
+                     xxh3_64bits(Quoted->getBytes()));
+  if (isa<PredefinedExpr, CXXTypeidExpr>(E))
     return Out.value(ValueKind::Literal);
   if (isa<AtomicExpr>(E))
     return opaque(*E, OperationKind::Signal);

@@ -33,6 +33,10 @@ bool BranchWaits::meansTheSameIn(StatementId Branch) const {
       Body[First].Region != Body[Waits.First].Region ||
       Fixes.isEdited(Body, First))
     return false;
+  // Inactive text may lead the branch, and need the wait too.
+  if (First != Branch &&
+      !Body.Source.isBlank({Body[Branch].Begin + 1, Body[First].Begin}))
+    return false;
   // Up to there, the wait must not gain work to wait for, or names.
   for (const StatementId Id : seq(Body[Waits.Last].AfterLast, Branch))
     if (Body[Id].Kind == StatementKind::Label || Body.usesNamesOf(Waits, Id))
