@@ -1,6 +1,7 @@
 //===- Calls.cpp - Calls and constructors ---------------------------------===//
 
 #include "analysis/lower/BodyLowering.h"
+#include "analysis/lower/builds/Heads.h"
 #include "analysis/lower/text/ApiSpelling.h"
 #include "clang/Basic/Builtins.h"
 
@@ -17,6 +18,16 @@ Argument BodyLowering::objectArgument(ValueId Address,
 
 void BodyLowering::addArguments(CallSite &Call,
                                 ArrayRef<const Expr *> Written) {
+  if (Call.Callee &&
+      Heads(Owner.PP, Owner.Choices).mayTakeReference(*Call.Callee)) {
+    Operands Bound;
+    for (const Expr *E : Written)
+      if (const Expr *Source = copiedObject(*E))
+        Bound.push_back({Role::Captured, valueOf(Source)});
+    if (!Bound.empty())
+      Out.emit(OperationKind::Unknown, std::move(Bound),
+               OperationFlag::Configured | OperationFlag::Inactive);
+  }
   for (auto [Index, E] : enumerate(Written)) {
     Argument Passed{valueOf(E),
                     E->isGLValue() ? AST.getLValueReferenceType(E->getType())

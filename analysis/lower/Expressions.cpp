@@ -1,6 +1,7 @@
 //===- Expressions.cpp - Values, loads and stores -------------------------===//
 
 #include "analysis/lower/BodyLowering.h"
+#include "analysis/lower/builds/Heads.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
@@ -125,6 +126,8 @@ ValueId BodyLowering::thisPointer() {
 
 ValueId BodyLowering::member(ValueId Object, const FieldDecl &Field) {
   const ValueId Address = Out.offset(Object, offsetOf(Field));
+  if (Heads(Owner.PP, Owner.Choices).mayOverlapOtherwise(*Field.getParent()))
+    return Out.value(ValueKind::Configured, Address, Out.anywhere(Object));
   // The last array of a struct is often longer than it says.
   const bool IsLast = Field.getFieldIndex() + 1 ==
                       llvm::range_size(Field.getParent()->fields());

@@ -2,6 +2,7 @@
 
 #include "analysis/ast/Versions.h"
 #include "analysis/lower/BodyLowering.h"
+#include "analysis/lower/builds/Heads.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -32,7 +33,12 @@ ValueId BodyLowering::variable(const VarDecl &Declared) {
     if (IsNew)
       It->second = Out.addVariable(
           isSpellable(Declared) ? Declared.getName() : Function::Unspellable);
-    return Out.address(It->second);
+    const ValueId Address = Out.address(It->second);
+    return !isa<ParmVarDecl>(Declared) &&
+                   Heads(Owner.PP, Owner.Choices).mayBeReference(Declared)
+               ? Out.value(ValueKind::Configured, Address,
+                           Out.value(ValueKind::Foreign))
+               : Address;
   }
   if (!Owner.isLibrary(Declared) || Declared.getDefinition()) {
     const ValueId Address =
@@ -57,8 +63,14 @@ void BodyLowering::declare(const VarDecl &Declared) {
     return;
   const ValueId Address = variable(Declared);
   lowerOtherClass(Address, Declared.getType());
-  if (Declared.getInit())
-    initialize(Address, Declared.getType(), Declared.getInit());
+  if (!Declared.getInit())
+    return;
+  // As a reference, the variable reaches its source like any foreign pointer.
+  if (const Expr *Source = copiedObject(*Declared.getInit());
+      Source && Heads(Owner.PP, Owner.Choices).mayBeReference(Declared))
+    Out.emit(OperationKind::Compute, {{Role::Captured, valueOf(Source)}},
+             OperationFlag::Inactive);
+  initialize(Address, Declared.getType(), Declared.getInit());
 }
 
 void BodyLowering::addInitializer(const VarDecl &Global) {
@@ -222,6 +234,12 @@ ValueId BodyLowering::VisitLambdaExpr(const LambdaExpr *E) {
        zip(E->getLambdaClass()->fields(), E->capture_inits()))
     if (Init)
       initializeField(Closure, *Field, Init);
+  if (Heads(Owner.PP, Owner.Choices).mayCaptureOtherwise(*E->getLambdaClass()))
+    for (const LambdaCapture &Capture : E->captures())
+      if (Capture.capturesVariable() && !E->isInitCapture(&Capture))
+        Out.emit(OperationKind::Compute,
+                 {{Role::Captured, addressOf(*Capture.getCapturedVar())}},
+                 OperationFlag::Inactive);
   return Closure;
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Walk.h"
 #include "analysis/lower/References.h"
+#include "analysis/lower/builds/Heads.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Version.h"
@@ -167,8 +168,12 @@ bool Configuration::varies(const Stmt &Whole) const {
       const TypeSourceInfo *Written = !Operand   ? Size->getArgumentTypeInfo()
                                       : Variable ? Variable->getTypeSourceInfo()
                                                  : nullptr;
+      const Heads Others(PP, *this);
+      if (Others.hasOtherSize(Size->getTypeOfArgument()) ||
+          (Variable && Others.hasOtherSize(*Variable)))
+        return true;
       if (!Written)
-        return varies(Size->getTypeOfArgument());
+        return false;
       const auto Array = Written->getTypeLoc().getAs<ArrayTypeLoc>();
       return varies(Written->getType()) ||
              PP.isConfigured(Written->getTypeLoc().getBeginLoc()) ||
@@ -337,7 +342,8 @@ bool Configuration::isDefinitionOf(const InactiveFunction &Other,
 
 SmallVector<Words, 1>
 Configuration::otherBodies(const FunctionDecl &Defined) const {
-  if (Swapped.contains(templateOf(&Defined)))
+  if (Swapped.contains(templateOf(&Defined)) ||
+      Heads(PP, *this).mayActOtherwise(Defined))
     return {UnseenBody};
   for (const DeclContext *Up = &Defined; Up && !Swapped.empty();
        Up = Up->getParent())

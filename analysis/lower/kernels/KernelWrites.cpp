@@ -3,6 +3,7 @@
 #include "analysis/lower/kernels/KernelWrites.h"
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Walk.h"
+#include "analysis/lower/builds/Heads.h"
 #include "analysis/lower/kernels/DeviceScan.h"
 #include "analysis/lower/kernels/DeviceVariants.h"
 #include "analysis/lower/kernels/Toolkit.h"
@@ -99,6 +100,20 @@ static bool consumes(const Expr &Outer, Form Is) {
          (Construct && Construct->getConstructor()->isTrivial());
 }
 
+/// Whether another build may bind a reference where \p User takes a copy.
+static bool mayBind(const UnitLowering &Owner, const Stmt *User) {
+  const Heads Others(Owner.PP, Owner.Choices);
+  if (const auto *Call = dyn_cast_if_present<CallExpr>(User))
+    return Call->getDirectCallee() &&
+           Others.mayTakeReference(*Call->getDirectCallee());
+  if (const auto *Construct = dyn_cast_if_present<CXXConstructExpr>(User))
+    return Others.mayTakeReference(*Construct->getConstructor());
+  const auto *Declaration = dyn_cast_if_present<DeclStmt>(User);
+  return Declaration && any_of(Declaration->decls(), [&](const Decl *D) {
+           return isa<VarDecl>(D) && Others.mayBeReference(*cast<VarDecl>(D));
+         });
+}
+
 /// Follows an argument into what other builds call instead.
 bool Follower::followRivals(const CallExpr &Call, unsigned Index) {
   return !isCalleeChosen(Owner, Call) &&
@@ -159,7 +174,7 @@ bool Follower::followUse(const ParentMap &Parents, const Expr &E, Form Is) {
     return true;
   }
   if (consumes(*Outer, Is))
-    return true;
+    return !mayBind(Owner, Parents.getParent(Outer));
   if (const auto *Call = dyn_cast<CallExpr>(Outer))
     return Is != Form::Variable && followArgument(*Call, E);
   if (const auto *Assignment = dyn_cast<BinaryOperator>(Outer);

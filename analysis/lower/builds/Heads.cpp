@@ -1,0 +1,280 @@
+//===- Heads.cpp - Declarations that mean something else elsewhere --------===//
+
+#include "analysis/lower/builds/Heads.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gsohc {
+
+const Expr *copiedObject(const Expr &Init) {
+  const Expr *Source = Init.IgnoreImplicit();
+  if (const auto *Copy = dyn_cast<CXXConstructExpr>(Source);
+      Copy && Copy->getConstructor()->isCopyConstructor())
+    Source = Copy->getArg(0)->IgnoreImplicit();
+  return Init.isPRValue() && Source->isLValue() &&
+                 !Source->getType().isConstQualified()
+             ? Source
+             : nullptr;
+}
+
+/// The inactive text among the tokens, and that of each `#if` which cuts them.
+Words Heads::otherWords(SourceRange Tokens) const {
+  Words All;
+  for (const InactiveText &Inactive : Choices.inactiveText(Tokens))
+    append_range(All, Inactive.Text);
+  if (Choices.isCut(Tokens)) {
+    const auto [File, First] =
+        PP.preprocessor().getSourceManager().getDecomposedExpansionLoc(
+            Tokens.getBegin());
+    const uint32_t Last = PP.preprocessor()
+                              .getSourceManager()
+                              .getDecomposedExpansionLoc(Tokens.getEnd())
+                              .second;
+    for (const Group &Own : PP.groups(File))
+      if (Own.contains(First) && !Own.contains(Last))
+        for (const Group &Sibling : PP.groups(File))
+          if (Sibling.Chain == Own.Chain && Sibling.Begin < Own.Begin)
+            for (const InactiveText &Inactive :
+                 PP.inactiveText(File, Sibling.Begin, Sibling.End))
+              append_range(All, Inactive.Text);
+  }
+  return PP.expand(All);
+}
+
+/// The text that names a declaration, and may stand in place of its group.
+Words Heads::rivalWords(const NamedDecl &Declared) const {
+  Words All;
+  if (!Declared.getIdentifier() ||
+      !PP.isNamedInInactiveText(Declared.getName()) ||
+      PP.isLibrary(Declared.getLocation()))
+    return All;
+  const auto [File, Offset] =
+      PP.preprocessor().getSourceManager().getDecomposedExpansionLoc(
+          Declared.getLocation());
+  for (const Group &Own : PP.groups(File))
+    if (Own.Present == Presence::Sometimes && Own.contains(Offset))
+      for (const InactiveText &Inactive : PP.inactiveText(File))
+        if (Inactive.Setting == Own.Setting && !Own.contains(Inactive.Offset) &&
+            is_contained(Inactive.Text, Declared.getName())) {
+          append_range(All, Inactive.Text);
+          All.push_back(";");
+        }
+  return All;
+}
+
+/// Whether \p Test holds for the words ahead of a use of \p Name, back to one
+/// of \p Ends, and all those behind it.
+static bool
+anyUse(ArrayRef<StringRef> Text, StringRef Name, ArrayRef<StringRef> Ends,
+       function_ref<bool(ArrayRef<StringRef>, ArrayRef<StringRef>)> Test) {
+  size_t Start = 0;
+  for (const auto [Index, Word] : enumerate(Text))
+    if (is_contained(Ends, Word))
+      Start = Index + 1;
+    else if (Word == Name &&
+             Test(Text.slice(Start, Index - Start), Text.drop_front(Index + 1)))
+      return true;
+  return false;
+}
+
+static StringRef nameOf(const NamedDecl &Declared) {
+  return Declared.getIdentifier() ? Declared.getName() : "";
+}
+
+static ArrayRef<StringRef> upTo(ArrayRef<StringRef> Text, StringRef End) {
+  return Text.take_until([&](StringRef Word) { return Word == End; });
+}
+
+bool Heads::spellsReference(const Decl &Near, ArrayRef<StringRef> Text) const {
+  auto NamesReference = [&](StringRef Word) {
+    for (const DeclContext *Up = Near.getDeclContext(); Up;
+         Up = Up->getParent())
+      if (Up->isFileContext() || Up->isRecord())
+        for (const NamedDecl *Found :
+             Up->lookup(PP.preprocessor().getIdentifierInfo(Word)))
+          if (const auto *Alias = dyn_cast<TypedefNameDecl>(Found);
+              Alias && Alias->getUnderlyingType()->isReferenceType())
+            return true;
+    return false;
+  };
+  return any_of(PP.expand(Text), [&](StringRef Word) {
+    return Word == "&" || Word == "&&" || Word == "decltype" ||
+           Word.ends_with("reference") ||
+           (PP.isIdentifier(Word) && NamesReference(Word));
+  });
+}
+
+bool Heads::mayBeReference(QualType T) const {
+  if (!Choices.varies(T))
+    return false;
+  // Such as `std::conditional_t`.
+  if (const auto *Instance = dyn_cast<TemplateSpecializationType>(T);
+      Instance && Instance->isTypeAlias() &&
+      any_of(Instance->template_arguments(), [](const TemplateArgument &A) {
+        return A.getKind() == TemplateArgument::Type &&
+               A.getAsType()->isReferenceType();
+      }))
+    return true;
+  if (const auto *Sugar = dyn_cast<TypedefType>(T)) {
+    const TypedefNameDecl &Alias = *Sugar->getDecl();
+    if (spellsReference(Alias, otherWords(Alias.getSourceRange())) ||
+        anyUse(rivalWords(Alias), Alias.getName(), {";", "{", "}"},
+               [&](ArrayRef<StringRef> Before, ArrayRef<StringRef> After) {
+                 return is_contained(Before, "typedef")
+                            ? spellsReference(Alias, Before)
+                            : Before.size() == 1 && Before[0] == "using" &&
+                                  spellsReference(Alias, upTo(After, ";"));
+               }))
+      return true;
+  }
+  const QualType Next = T->getLocallyUnqualifiedSingleStepDesugaredType();
+  return Next.getTypePtr() != T.getTypePtr() && mayBeReference(Next);
+}
+
+bool Heads::mayBeReference(const VarDecl &Declared) const {
+  if (Declared.getType()->isReferenceType() || Declared.isImplicit() ||
+      PP.isLibrary(Declared.getLocation()))
+    return false;
+  return mayBeReference(Declared.getType()) ||
+         spellsReference(Declared, otherWords({Declared.getBeginLoc(),
+                                               Declared.getLocation()})) ||
+         anyUse(rivalWords(Declared), nameOf(Declared),
+                {";", "{", "}", "(", ")", ",", "="},
+                [&](ArrayRef<StringRef> Before, ArrayRef<StringRef>) {
+                  // A lone `&` takes an address.
+                  return !(Before.size() == 1 && Before[0] == "&") &&
+                         spellsReference(Declared, Before);
+                });
+}
+
+bool Heads::mayTakeReference(const FunctionDecl &Callee) const {
+  const FunctionDecl &Own =
+      Callee.isDefined() ? *Callee.getDefinition() : Callee;
+  if (PP.isLibrary(Own.getLocation()))
+    return false;
+  return any_of(Own.parameters(),
+                [&](const ParmVarDecl *P) { return mayBeReference(*P); }) ||
+         // Its parameters may go by any name.
+         anyUse(rivalWords(Own), nameOf(Own), {";", "{", "}", "(", ")", "="},
+                [&](ArrayRef<StringRef> Before, ArrayRef<StringRef> After) {
+                  return !Before.empty() && Before.back() != "return" &&
+                         spellsReference(Own, upTo(After, ")"));
+                });
+}
+
+/// From \p Begin to the body, or else to the end of the declaration.
+static SourceRange headFrom(SourceLocation Begin, const FunctionDecl &Callee) {
+  const Stmt *Body =
+      Callee.doesThisDeclarationHaveABody() ? Callee.getBody() : nullptr;
+  return {Begin, Body ? Body->getBeginLoc() : Callee.getEndLoc()};
+}
+
+bool Heads::mayCaptureOtherwise(const CXXRecordDecl &Closure) const {
+  const CXXMethodDecl *Call =
+      Closure.isLambda() ? Closure.getLambdaCallOperator() : nullptr;
+  if (!Call)
+    return false;
+  const SourceRange Head = headFrom(Closure.getLocation(), *Call);
+  return Choices.isCut(Head) || is_contained(otherWords(Head), "&");
+}
+
+bool Heads::mayBeVirtual(const CXXMethodDecl &Method) const {
+  const SourceLocation Name = Method.getCanonicalDecl()->getLocation();
+  const auto [File, Offset] =
+      PP.preprocessor().getSourceManager().getDecomposedExpansionLoc(Name);
+  // The word may stand ahead of all that this build sees of the method.
+  return !Method.isVirtual() && !Method.isImplicit() &&
+         any_of(Choices.inactiveText(
+                    {Method.getParent()->getBraceRange().getBegin(), Name}),
+                [&](const InactiveText &Inactive) {
+                  return is_contained(PP.expand(Inactive.Text), "virtual") &&
+                         none_of(PP.lex(File, Inactive.Offset, Offset),
+                                 [](const RawToken &T) {
+                                   return T.Word == ";" || T.Word == "}";
+                                 });
+                });
+}
+
+bool Heads::mayThrowOtherwise(const FunctionDecl &Callee) const {
+  const SourceRange Head = headFrom(Callee.getLocation(), Callee),
+                    Own = Callee.getExceptionSpecSourceRange();
+  const auto *Type = Callee.getType()->getAs<FunctionProtoType>();
+  if (Own.isValid() &&
+      (Choices.isCut(Head) || PP.isConfigured(Own.getBegin()) ||
+       !Choices.inactiveText(Own).empty() ||
+       (Type && Type->getNoexceptExpr() &&
+        Choices.varies(*Type->getNoexceptExpr()))))
+    return true;
+  return any_of(otherWords(Head), [](StringRef Word) {
+    return Word == "noexcept" || Word == "throw";
+  });
+}
+
+bool Heads::mayActOtherwise(const FunctionDecl &Callee) const {
+  if (PP.isLibrary(Callee.getLocation()))
+    return false;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  return mayThrowOtherwise(Callee) ||
+         (Method &&
+          (mayBeVirtual(*Method) || mayCaptureOtherwise(*Method->getParent())));
+}
+
+bool Heads::mayOverlapOtherwise(const RecordDecl &Record) const {
+  const StringRef Other = Record.isUnion() ? "struct" : "union";
+  return is_contained(otherWords({Record.getBeginLoc(),
+                                  Record.getBraceRange().getBegin()}),
+                      Other) ||
+         anyUse(rivalWords(Record), nameOf(Record), {";", "{", "}"},
+                [&](ArrayRef<StringRef> Before, ArrayRef<StringRef>) {
+                  return !Before.empty() && Before.back() == Other;
+                });
+}
+
+bool Heads::hasOtherSize(const DeclaratorDecl &Declared) const {
+  if (hasOtherSize(Declared.getType()) || Choices.isRetyped(&Declared))
+    return true;
+  const TypeSourceInfo *Written = Declared.getTypeSourceInfo();
+  if (!Written)
+    return false;
+  if (PP.isConfigured(Written->getTypeLoc().getBeginLoc()))
+    return true;
+  for (auto Array =
+           Written->getTypeLoc().getUnqualifiedLoc().getAs<ArrayTypeLoc>();
+       Array;
+       Array = Array.getElementLoc().getUnqualifiedLoc().getAs<ArrayTypeLoc>())
+    // Without a bound, the initializer gives the length.
+    if (Array.getSizeExpr() ? Choices.varies(*Array.getSizeExpr())
+                            : Choices.otherInitializer(Declared) ||
+                                  PP.isConfigured(Declared.getEndLoc()))
+      return true;
+  return false;
+}
+
+bool Heads::hasOtherSize(QualType T) const {
+  if (Choices.varies(T))
+    return true;
+  const CXXRecordDecl *Class =
+      T.getNonReferenceType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  Class = Class ? Class->getDefinition() : nullptr;
+  if (!Class)
+    return false;
+  auto AddsFields = [&](const InactiveText &Inactive) {
+    return any_of(PP.otherDefinitions(Inactive.Macro, {}),
+                  [](const Words &Body) { return is_contained(Body, ";"); });
+  };
+  return Choices.isCut(Class->getSourceRange()) ||
+         !rivalWords(*Class).empty() ||
+         any_of(Choices.inactiveText(Class->getBraceRange()), AddsFields) ||
+         any_of(Class->bases(),
+                [&](const CXXBaseSpecifier &Base) {
+                  return hasOtherSize(Base.getType());
+                }) ||
+         any_of(Class->fields(), [&](const FieldDecl *Field) {
+           return !Field->getType()->isReferenceType() && hasOtherSize(*Field);
+         });
+}
+
+} // namespace gsohc

@@ -1,0 +1,53 @@
+//===- Heads.h - Declarations that mean something else elsewhere *- C++ -*-===//
+///
+/// \file
+/// One word in the head of a declaration can change what all its uses do: `&`,
+/// `virtual`, `noexcept` or `union`. These look for such words in the text of
+/// other builds, so that a choice of precision or of linkage costs nothing.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_ANALYSIS_LOWER_BUILDS_HEADS_H
+#define GSOHC_ANALYSIS_LOWER_BUILDS_HEADS_H
+
+#include "analysis/lower/builds/Configuration.h"
+
+namespace gsohc {
+
+class Heads {
+public:
+  Heads(const Preprocessing &PP, const Configuration &Choices)
+      : PP(PP), Choices(Choices) {}
+
+  /// Whether a variable that holds a copy may be a reference in another build.
+  bool mayBeReference(const clang::VarDecl &Declared) const;
+  /// The same for any parameter.
+  bool mayTakeReference(const clang::FunctionDecl &Callee) const;
+  bool mayCaptureOtherwise(const clang::CXXRecordDecl &Closure) const;
+  /// Whether a call may run an override, throw otherwise, or reach what the
+  /// function only has a copy of.
+  bool mayActOtherwise(const clang::FunctionDecl &Callee) const;
+  /// Whether the fields overlap in some builds only.
+  bool mayOverlapOtherwise(const clang::RecordDecl &Record) const;
+  bool hasOtherSize(clang::QualType T) const;
+  bool hasOtherSize(const clang::DeclaratorDecl &Declared) const;
+
+private:
+  Words otherWords(clang::SourceRange Tokens) const;
+  Words rivalWords(const clang::NamedDecl &Declared) const;
+  bool spellsReference(const clang::Decl &Near,
+                       llvm::ArrayRef<llvm::StringRef> Text) const;
+  bool mayBeReference(clang::QualType T) const;
+  bool mayBeVirtual(const clang::CXXMethodDecl &Method) const;
+  bool mayThrowOtherwise(const clang::FunctionDecl &Callee) const;
+
+  const Preprocessing &PP;
+  const Configuration &Choices;
+};
+
+/// What a reference would be bound to, if \p Init makes a copy; else null.
+const clang::Expr *copiedObject(const clang::Expr &Init);
+
+} // namespace gsohc
+
+#endif
