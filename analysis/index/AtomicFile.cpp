@@ -52,9 +52,10 @@ Error StagedFile::keep() {
 }
 
 Error writeFile(StringRef Path, StringRef Contents) {
-  if (std::error_code Failure =
-          sys::fs::create_directories(sys::path::parent_path(Path)))
-    return createFileError(Path, Failure);
+  if (sys::path::has_parent_path(Path))
+    if (std::error_code Failure =
+            sys::fs::create_directories(sys::path::parent_path(Path)))
+      return createFileError(Path, Failure);
   Expected<StagedFile> Staged = StagedFile::create(Path, Contents);
   return Staged ? Staged->keep() : Staged.takeError();
 }

@@ -59,8 +59,12 @@ def add_streams(tools: Toolchain, racy: Programs) -> Programs:
 
 def try_seeds(tools: Toolchain, seeds: range, mistake: Mistake,
               output: Path | None) -> Counter[str]:
+    # Few of the other episodes have a stream to forget.
+    episodes = ("*" if mistake is delete_wait else
+                "asynchronous-pipeline,hand-over-between-streams")
     mutants = {seed: Sources.of(mutant).whole() for seed in seeds
-               if (mutant := mutate(generate(seed), mistake, seed))}
+               if (mutant := mutate(generate(seed, episodes=episodes),
+                                    mistake, seed))}
     races = find_races(tools, list(mutants.values()))
     racy = {seed: mutant for seed, mutant in mutants.items() if mutant in races}
     repair = insert_waits if mistake is delete_wait else add_streams
