@@ -37,10 +37,13 @@ void addDoubtedFindings(ArrayRef<Unit> Units, SourceReader ReadSource,
   if (Refused.empty())
     return;
   const TimeTraceScope Scope("Doubts");
-  std::set<Location> Reported;
-  for (const Report &Conclusions : Reports)
+  std::set<Location> Reported, PastLimit;
+  for (const Report &Conclusions : Reports) {
     for (const Finding &Found : Conclusions.Findings)
       Reported.insert(Found.Where);
+    for (const Note &Limit : Conclusions.Limits)
+      PastLimit.insert(Limit.Where);
+  }
 
   std::vector<Unit> Plain = Units;
   for (Unit &Facts : Plain) {
@@ -49,7 +52,7 @@ void addDoubtedFindings(ArrayRef<Unit> Units, SourceReader ReadSource,
   }
   const Program Linked(Plain, View::WholeProgram, Doubts::Ignore);
   std::vector<Report> Planned(Units.size());
-  FixPlanner Fixes(Linked, ReadSource, Planned);
+  FixPlanner Fixes(Linked, ReadSource, Planned, PastLimit);
   const Schedule Planners;
   for (const unsigned Position : seq(Planners.size())) {
     const Phase When = Planners.phase(Position);

@@ -134,7 +134,7 @@ static bool mergeWithEarlier(FunctionDecl &Later) {
 }
 
 static const Decl *findInvalid(const Damage &Survey, SourceLocation Where) {
-  const auto Found = find_if(
+  const auto *Found = find_if(
       Survey.Invalid, [&](const Decl *D) { return D->getLocation() == Where; });
   return Found == Survey.Invalid.end() ? nullptr : *Found;
 }

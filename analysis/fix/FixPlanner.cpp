@@ -10,7 +10,8 @@ using namespace llvm;
 namespace gsohc {
 
 FixPlanner::FixPlanner(const Program &Linked, SourceReader ReadSource,
-                       std::vector<Report> &Reports)
+                       std::vector<Report> &Reports,
+                       const std::set<Location> &PastLimit)
     : Linked(Linked), Reports(Reports) {
   for (const Definition &Def : Linked.definitions())
     if (Def.Code.isUserCode())
@@ -30,7 +31,8 @@ FixPlanner::FixPlanner(const Program &Linked, SourceReader ReadSource,
   // The list grows on the way.
   for (size_t Done = 0; Done < Entries.size();) {
     const Definition &Entry = *Entries[Done++];
-    if (!Estimate.isTooLarge(Entry) && addRoot(Entry))
+    if (!PastLimit.contains({Entry.file().Path, Entry.Code.Where.Offset}) &&
+        !Estimate.isTooLarge(Entry) && addRoot(Entry))
       continue;
     leaveOut(Entry);
     for (const Definition *Part : Estimate.partsOf(Entry))

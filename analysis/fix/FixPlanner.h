@@ -15,13 +15,16 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include <functional>
 #include <map>
+#include <set>
 
 namespace gsohc {
 
 class FixPlanner {
 public:
+  /// The roots at \p PastLimit are known to be too large.
   FixPlanner(const Program &Linked, SourceReader ReadSource,
-             std::vector<Report> &Reports);
+             std::vector<Report> &Reports,
+             const std::set<Location> &PastLimit = {});
 
   /// Credits what is planned from now on to a planner of the check \p Name.
   void beginPlanner(llvm::StringRef Name, unsigned Position) {

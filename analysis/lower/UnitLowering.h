@@ -67,6 +67,9 @@ public:
   Configuration Choices;
   /// Made when device code is first looked at.
   mutable std::shared_ptr<DeviceSummaries> DeviceCache;
+  /// By function, and by the depth of calls at which it was asked about.
+  std::map<std::pair<const clang::FunctionDecl *, unsigned>, ErrnoUse>
+      FirstErrnoUses;
   /// The user's functions and templates that inactive text may call, by name.
   llvm::StringMap<std::vector<const clang::FunctionDecl *>> NamedInInactiveText;
 

@@ -32,9 +32,12 @@ static ErrnoUse errnoUseOf(const Api &Row, const FunctionDecl &Callee,
   return Row.Errno;
 }
 
+static ErrnoUse firstErrnoUse(UnitLowering &Owner, const FunctionDecl &Called,
+                              unsigned Depth = 0);
+
 /// Whether \p S starts by reading `errno`, by clobbering it, or does neither.
 static ErrnoUse firstErrnoUse(UnitLowering &Owner, const Stmt *S,
-                              unsigned Depth = 0) {
+                              unsigned Depth) {
   if (!S)
     return ErrnoUse::None;
   const auto *If = dyn_cast<IfStmt>(S);
@@ -54,8 +57,17 @@ static ErrnoUse firstErrnoUse(UnitLowering &Owner, const Stmt *S,
                ? Row->Errno
                : errnoUseOf(*Row, *Callee, Call);
   return Depth < ReporterDepthLimit && !Owner.isLibrary(*Callee)
-             ? firstErrnoUse(Owner, Callee->getBody(), Depth + 1)
+             ? firstErrnoUse(Owner, *Callee, Depth + 1)
              : ErrnoUse::None;
+}
+
+static ErrnoUse firstErrnoUse(UnitLowering &Owner, const FunctionDecl &Called,
+                              unsigned Depth) {
+  const auto [Known, IsNew] =
+      Owner.FirstErrnoUses.try_emplace({&Called, Depth});
+  if (IsNew)
+    Known->second = firstErrnoUse(Owner, Called.getBody(), Depth);
+  return Known->second;
 }
 
 void BodyLowering::addErrnoUse(OperationId Id, const Api &Row,
@@ -74,7 +86,7 @@ void BodyLowering::orderErrnoWriters() {
   SmallVector<OperationId> Worklist;
   for (const auto &[Id, Callee, Name] : DirectCalls)
     if (!Owner.isLibrary(*Callee)) {
-      if (firstErrnoUse(Owner, Callee->getBody()) == ErrnoUse::Reads)
+      if (firstErrnoUse(Owner, *Callee) == ErrnoUse::Reads)
         Worklist.push_back(Id);
     } else if (!Callee->hasBody()) {
       ErrnoUses[Id] = ErrnoUse::Clobbers;
