@@ -132,9 +132,8 @@ void Reader::readKeyword(size_t Index) {
     Found.HasCase = true;
   else if (is_contained({"<<<", "new", "delete", "throw", "volatile"}, Word))
     addUnknown(Exposure::Leaked);
-  else if (is_contained({"#", "asm", "__asm__"}, Word))
-    addUnknown(Exposure::Aliased);
-  else if (Word == "operator" || (Word == ">" && at(Index + 1) == "{"))
+  else if (is_contained({"#", "asm", "__asm__", "operator"}, Word) ||
+           (Word == ">" && at(Index + 1) == "{"))
     addUnknown(Exposure::Aliased);
   else if (Word == ">>")
     exposeAll(Exposure::Written);
@@ -285,16 +284,17 @@ void Reader::readIdentifier(size_t Index) {
     return;
 
   const bool IsMember = Before == "." || Before == "->";
+  // That may run a constructor.
+  const bool DeclaresObject =
+      (Owner.PP.isIdentifier(After) && !Owner.PP.isMacro(After)) ||
+      (Before == ">" && is_contained({";", "{", "="}, After) &&
+       Lookup(Name).empty());
   if (is_contained({"cout", "cerr", "clog"}, Name))
     Found.Kinds.insert(OperationKind::Output);
   else if (After == "(")
     IsMember ? readMethodCall(Index) : readCall(Index);
-  else if ((Owner.PP.isIdentifier(After) && !Owner.PP.isMacro(After)) ||
-           (Before == ">" && is_contained({";", "{", "="}, After) &&
-            Lookup(Name).empty()))
-    addUnknown(Exposure::Aliased); // It declares an object, with a constructor.
-  else if (isCalledIndirectly(Index) || isBracedTemporary(Index) ||
-           isOverloadedOperand(Index))
+  else if (DeclaresObject || isCalledIndirectly(Index) ||
+           isBracedTemporary(Index) || isOverloadedOperand(Index))
     addUnknown(Exposure::Aliased);
   Found.FollowsOthers |= !IsMember && Lookup(Name).empty() &&
                          !Declared.contains(Name) &&
