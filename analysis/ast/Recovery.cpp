@@ -4,6 +4,7 @@
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Versions.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
