@@ -2,6 +2,7 @@
 
 #include "analysis/preprocessor/Respelling.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 using namespace llvm;
