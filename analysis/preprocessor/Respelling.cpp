@@ -1,6 +1,7 @@
 //===- Respelling.cpp - Text that nvcc takes and Clang does not -----------===//
 
 #include "analysis/preprocessor/Respelling.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/Sequence.h"
 
