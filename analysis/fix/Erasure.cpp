@@ -113,10 +113,10 @@ static bool staysUsed(const FixPlanner &Fixes, const SourceFunction &Body,
 
 /// The variables of a function, its local types and its constants.
 static SmallSetVector<StringRef, 16> localNames(const Function &Code) {
-  SmallSetVector<StringRef, 16> Names;
-  Names.insert_range(Code.Variables);
+  SmallSetVector<StringRef, 16> Names(Code.Variables.begin(),
+                                      Code.Variables.end());
   for (const Statement &S : drop_begin(Code.Statements))
-    Names.insert_range(S.Declares);
+    Names.insert(S.Declares.begin(), S.Declares.end());
   Names.remove("");
   Names.remove("this");
   return Names;
