@@ -31,8 +31,8 @@ static Finding withoutFix(Finding Found, const Objection &Doubt) {
   return Found;
 }
 
-void addDoubtedFindings(ArrayRef<Unit> Units, SourceReader ReadSource,
-                        const RefusedCalls &Refused,
+void addDoubtedFindings(ArrayRef<Unit> Units, View Seen,
+                        SourceReader ReadSource, const RefusedCalls &Refused,
                         std::vector<Report> &Reports) {
   if (Refused.empty())
     return;
@@ -50,7 +50,7 @@ void addDoubtedFindings(ArrayRef<Unit> Units, SourceReader ReadSource,
     dropOtherBuilds(Facts);
     dropAnnotations(Facts);
   }
-  const Program Linked(Plain, View::WholeProgram, Doubts::Ignore);
+  const Program Linked(Plain, Seen, Doubts::Ignore);
   std::vector<Report> Planned(Units.size());
   FixPlanner Fixes(Linked, ReadSource, Planned, PastLimit);
   const Schedule Planners;

@@ -15,8 +15,8 @@
 
 namespace gsohc {
 
-void addDoubtedFindings(llvm::ArrayRef<Unit> Units, SourceReader ReadSource,
-                        const RefusedCalls &Refused,
+void addDoubtedFindings(llvm::ArrayRef<Unit> Units, View Seen,
+                        SourceReader ReadSource, const RefusedCalls &Refused,
                         std::vector<Report> &Reports);
 
 } // namespace gsohc

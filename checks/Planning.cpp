@@ -33,13 +33,16 @@ std::vector<Report> analyze(ArrayRef<Unit> Units, Extent Seen,
   };
   std::vector<Report> Reports(Units.size());
   RefusedCalls Refused;
-  if (Seen == Extent::WholeProgram) {
-    plan({Units, View::WholeProgram}, ReadOnce, Reports, Refused);
+  if (Seen != Extent::Partial) {
+    plan({Units, Seen == Extent::Library ? View::Library : View::WholeProgram},
+         ReadOnce, Reports, Refused);
   } else {
     plan({Units, View::MainFiles}, ReadOnce, Reports, Refused);
     plan({Units, View::Headers}, ReadOnce, Reports, Refused);
   }
-  addDoubtedFindings(Units, ReadOnce, Refused, Reports);
+  addDoubtedFindings(
+      Units, Seen == Extent::WholeProgram ? View::WholeProgram : View::InSight,
+      ReadOnce, Refused, Reports);
   reportRefusals(Refused, Reports);
   return Reports;
 }

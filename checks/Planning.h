@@ -19,6 +19,8 @@ namespace gsohc {
 enum class Extent {
   /// Code that is not among the units may call and include what they export.
   Partial,
+  /// Such code may call what they export, but includes none of it.
+  Library,
   WholeProgram
 };
 

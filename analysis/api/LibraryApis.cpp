@@ -168,8 +168,7 @@ std::{exception,runtime_error,logic_error,invalid_argument,out_of_range}::*
   = compute -> static;
 std::random_device::* = compute,exhausts,state=random;
 )"
-    // The linked containers, and the last owner of a shared pointer, which may
-    // run any deleter.
+    // The linked containers, and the count of a shared pointer.
     R"(
 std::_Rb_tree_insert_and_rebalance = compute - node node node;
 std::_Rb_tree_rebalance_for_erase = compute node node -> into(0);
@@ -180,7 +179,6 @@ std::__detail::_Prime_rehash_policy::* = compute update;
 std::_Hash_bytes std::_Fnv_hash_bytes std::thread::hardware_concurrency
   = compute;
 std::_Sp_counted_base::_M_add_ref_copy = compute;
-std::_Sp_counted_base::_M_release = unknown release(deep);
 )";
 
 } // namespace gsohc

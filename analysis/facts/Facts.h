@@ -88,20 +88,39 @@ struct DeviceCode {
   std::vector<SymbolId> ExternalCallees;
 };
 
-/// A function that the unit defines or refers to.
+/// What a virtual call of Method runs.
+struct Override {
+  SymbolId Method = NoId;
+  SymbolId Target = NoId;
+};
+
+/// A function that the unit defines or refers to, or a table of overrides. An
+/// object of a polymorphic class begins with the address of its table.
 struct Symbol {
   std::string Name;
   /// The linker's name for it; empty if it is private to the unit.
   std::string LinkName;
   std::optional<Function> Host;
   std::optional<DeviceCode> Device;
-  /// Whether this unit may reach it in a way that no `Call` shows: through a
-  /// pointer, an override, unwinding, or text that was not compiled.
+  /// Whether this unit may reach it from code that is not among the facts: a
+  /// library's, or text that was not compiled.
   bool HasUnseenCallers = false;
   /// The parameter list of each declaration; empty if one cannot be extended.
   std::vector<ListEnd> Declarations;
   bool IsExtensible = false;
+  bool IsLibrary = false;
+  /// Whether no other unit can name it, or the class that it is a member of.
+  bool IsConfined = false;
+  /// Whether a definition that is out of sight may hand out objects of classes
+  /// that derive from the program's.
+  bool MayMakeObjects = false;
+  std::vector<Override> Table;
 };
+
+/// The method that \p Call dispatches by its first argument, or NoId.
+inline SymbolId virtualMethodOf(const Operation &Call) {
+  return Call.Kind == OperationKind::Call ? Call.Immediate - 1 : NoId;
+}
 
 /// A variable of static storage duration.
 struct Global {
@@ -115,6 +134,8 @@ struct Global {
   bool IsPerThread = false;
   /// The function that destroys it at exit, if that may run the user's code.
   SymbolId Destructor = NoId;
+  /// Whether it is in constant memory, which no kernel writes.
+  bool IsDeviceConstant = false;
 };
 
 struct SourceFile {

@@ -89,8 +89,10 @@ static bool isWellFormed(const Function &F, const Unit &U) {
          F.Operations.back().Kind == OperationKind::Return &&
          all_of(F.Values,
                 [&](const Value &V) { return isWellFormed(V, F, U); }) &&
-         all_of(F.Operations,
-                [&](const Operation &Op) { return isWellFormed(Op, F); });
+         all_of(F.Operations, [&](const Operation &Op) {
+           return isWellFormed(Op, F) &&
+                  isInOrAbsent(U.Symbols, virtualMethodOf(Op));
+         });
 }
 
 bool isWellFormed(const Unit &Facts) {
@@ -106,6 +108,11 @@ bool isWellFormed(const Unit &Facts) {
          all_of(Facts.Symbols, [&](const Symbol &S) {
            return (!S.Host || isWellFormed(*S.Host, Facts)) &&
                   (!S.Device || all_of(S.Device->ExternalCallees, IsSymbol)) &&
+                  all_of(S.Table,
+                         [&](Override Entry) {
+                           return IsSymbol(Entry.Method) &&
+                                  IsSymbol(Entry.Target);
+                         }) &&
                   all_of(S.Declarations, [&](const ListEnd &End) {
                     return isIn(Facts.Files, End.Where.File);
                   });

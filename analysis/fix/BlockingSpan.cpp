@@ -8,8 +8,6 @@ using namespace llvm;
 
 namespace gsohc {
 
-/// Library code is mostly calls that the compiler folds away.
-static constexpr double LibraryCost = 0.125;
 static constexpr unsigned CheckStatementLimit = 2;
 
 double costOf(const InlinedCFG &Graph, NodeId Id, NodeId Base) {

@@ -39,7 +39,7 @@ std::string nameBuffer(const RootAnalysis &Root, NodeId At, const Operand &Used,
     const gsohc::Function &Code = Running.code();
     const Value &V = Code.Values[Id];
     StringRef Name;
-    if (V.Kind == ValueKind::Global)
+    if (V.Kind == ValueKind::Global && !Running.Def->IsSummary)
       Name = Running.Def->Owner.Globals[V.Immediate].Name;
     else if (V.Kind == ValueKind::Variable && Root.Graph[At].In == In)
       Name = Code.Variables[V.Immediate];

@@ -1,9 +1,6 @@
 //===- FixPlanner.cpp - What the planners share ---------------------------===//
 
 #include "analysis/fix/FixPlanner.h"
-#include "analysis/link/InliningBudget.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -12,32 +9,19 @@ namespace gsohc {
 FixPlanner::FixPlanner(const Program &Linked, SourceReader ReadSource,
                        std::vector<Report> &Reports,
                        const std::set<Location> &PastLimit)
-    : Linked(Linked), Reports(Reports) {
+    : Linked(Linked), Reports(Reports), Inlining(Linked) {
   for (const Definition &Def : Linked.definitions())
     if (Def.Code.isUserCode())
       addBody(Def, ReadSource);
-  SetVector<const Definition *> Entries;
-  for (const Definition &Def : Linked.definitions()) {
+  for (const Definition &Def : Linked.definitions())
     for (const Operation &Op : Def.Code.Operations)
       for (const Definition *Callee : Linked.callees(Def, Op))
         if (SourceFunction *Called = bodyOf(*Callee))
           if (const std::pair Site(bodyOf(Def), Op.Statement);
               !is_contained(Called->Calls, Site))
             Called->Calls.push_back(Site);
-    if (Def.IsRoot && Def.UsesDevice)
-      Entries.insert(&Def);
-  }
-  const InliningBudget Estimate(Linked);
-  // The list grows on the way.
-  for (size_t Done = 0; Done < Entries.size();) {
-    const Definition &Entry = *Entries[Done++];
-    if (!PastLimit.contains({Entry.file().Path, Entry.Code.Where.Offset}) &&
-        !Estimate.isTooLarge(Entry) && addRoot(Entry))
-      continue;
-    leaveOut(Entry);
-    for (const Definition *Part : Estimate.partsOf(Entry))
-      Entries.insert(Part);
-  }
+  addLiveRoots(PastLimit);
+  addDormantRoots(PastLimit);
 
   // In the order in which their first blocking calls run.
   addUsers([](const Operation &Op) { return Op.blocks(); });
@@ -82,38 +66,6 @@ void FixPlanner::addBody(const Definition &Def, SourceReader ReadSource) {
     Body.Frozen = Cause::UnseenIncluders;
   else if (Linked.view() == View::Headers && Def.Code.IsTemplate)
     Body.Frozen = Cause::UnseenInstantiations;
-}
-
-void FixPlanner::leaveOut(const Definition &Entry) {
-  SourceFunction *Body = bodyOf(Entry);
-  if (!Body)
-    return;
-  Body->Frozen = Cause::PastLimit;
-  if (Entry.isMain() || any_of(Entry.Code.Operations,
-                               [](const Operation &Op) { return Op.blocks(); }))
-    Reports[Entry.UnitIndex].Limits.push_back(
-        {{Entry.file().Path, Entry.Code.Where.Offset},
-         "'" + Entry.Name.Name +
-             "' is too large to analyze; only the functions that it calls "
-             "are"});
-}
-
-bool FixPlanner::addRoot(const Definition &Entry) {
-  const TimeTraceScope Scope("Root", Entry.Name.Name);
-  RootAnalysis &Root = Roots.emplace_back(Linked, Entry);
-  if (!Root.Pending.isComplete()) {
-    Roots.pop_back();
-    return false;
-  }
-  for (auto [In, I] : enumerate(Root.Graph.instances())) {
-    SourceFunction *Body = bodyOf(*I.Def);
-    if (!Body || Root.Graph[I.First].Rank == NoId)
-      continue;
-    // What holds for unseen callers holds for those that only some units see.
-    if (Linked.view() != View::Headers || In == 0 || I.IsShared)
-      Body->Contexts.push_back({&Root, static_cast<InstanceId>(In)});
-  }
-  return true;
 }
 
 bool FixPlanner::isWrapper(const SourceFunction &Body) const {

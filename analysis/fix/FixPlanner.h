@@ -11,6 +11,7 @@
 
 #include "analysis/fix/BlockingSpan.h"
 #include "analysis/fix/Objection.h"
+#include "analysis/link/InliningPlan.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include <functional>
@@ -100,9 +101,16 @@ public:
 
 private:
   void addBody(const Definition &Def, SourceReader ReadSource);
-  /// Fails if its analysis is past a limit.
-  bool addRoot(const Definition &Entry);
-  void leaveOut(const Definition &Entry);
+  // RootSelection.cpp
+  void addLiveRoots(const std::set<Location> &PastLimit);
+  void addDormantRoots(const std::set<Location> &PastLimit);
+  /// Null if its analysis is past a limit.
+  RootAnalysis *addRoot(const Definition &Entry,
+                        const std::set<Location> &PastLimit);
+  void addContexts(RootAnalysis &Root,
+                   llvm::function_ref<bool(const SourceFunction &)> Counts);
+  void noteLimit(const Definition &Entry, const llvm::Twine &Consequence);
+
   void addUsers(llvm::function_ref<bool(const Operation &)> IsUse);
   bool collides(llvm::StringRef Path, TextRange R) const;
 
@@ -110,6 +118,7 @@ private:
   std::vector<Report> &Reports;
   llvm::StringRef Check;
   unsigned Planner = NoId;
+  const InliningPlan Inlining;
   std::deque<RootAnalysis> Roots;
   std::map<std::pair<llvm::StringRef, uint32_t>, SourceFunction> Bodies;
   llvm::DenseMap<const Definition *, SourceFunction *> BodyOf;

@@ -19,7 +19,8 @@ LoopNest::LoopNest(const SourceFunction &Body, Span S, StatementId Loop)
 
 bool LoopNest::runs(Side Where, CallContext Context, NodeId Id) const {
   const StatementId In = Context.statementOf(Id);
-  return is_contained(Enclosing, In) ||
+  // A shared instance belongs to no one statement.
+  return In == NoId || is_contained(Enclosing, In) ||
          (!Body.contains(S, In) && (In < S.First) == (Where == Side::Ahead));
 }
 

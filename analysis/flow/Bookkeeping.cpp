@@ -19,20 +19,37 @@ static ValueId ownerOf(const gsohc::Function &Code, ValueId Address) {
   while (Code.Values[Owner].Kind == ValueKind::Offset)
     Owner = Code.Values[Owner].Left;
   const Value &V = Code.Values[Owner];
-  const bool HoldsPointer = any_of(Code.Values, [&](const Value &User) {
+  auto LoadsPointer = [&](const Value &User) {
     return User.Kind == ValueKind::Load && User.Left == Address;
-  });
+  };
   return V.Kind == ValueKind::Variable || V.Kind == ValueKind::Global ||
                  isThis(Code, V) ||
                  (V.Kind == ValueKind::Load &&
-                  (Owner != Address || HoldsPointer))
+                  (Owner != Address || any_of(Code.Values, LoadsPointer)))
              ? Owner
              : NoId;
 }
 
-bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
-                   const ValueNumbering &Values, NodeId At, NodeId Work) {
+/// Whether \p Owner is a variable, or lies in an object that the root is given.
+static bool isRootsOwn(const InlinedCFG &Graph, const PointsTo &Memory,
+                       const ValueNumbering &Values, NodeId At, ValueId Owner) {
+  TermId Term = Values.of(At, Owner);
+  while (Term != NoId && Values.shape(Term).Kind == ValueKind::Offset)
+    Term = Values.shape(Term).Left;
+  if (Term == NoId || Values.shape(Term).Kind != ValueKind::Load)
+    return Term != NoId && Values.shape(Term).Kind == ValueKind::Variable;
+  const Value &Holder = Values.shape(Values.shape(Term).Left);
+  return Holder.Kind == ValueKind::Variable &&
+         Memory[Holder.Immediate].In == 0 &&
+         Memory[Holder.Immediate].Variable <= Graph.root().code().NumParameters;
+}
+
+bool isBookkeeping(const Program &Linked, const InlinedCFG &Graph,
+                   const PointsTo &Memory, const ValueNumbering &Values,
+                   NodeId At, NodeId Work) {
   const Node &N = Graph[At];
+  if (!Linked.trustsCallers())
+    return false;
   if (N.Kind == OperationKind::Call || N.Kind == OperationKind::Return)
     return true;
   if (N.Kind != OperationKind::Compute && N.Kind != OperationKind::Launch)
@@ -59,7 +76,10 @@ bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
                       Used.Use))
       return true;
     const ValueId Owner = ownerOf(Graph.instanceOf(At).code(), Used.Value);
-    return Owner != NoId && !Used.IsDeep && (Work == NoId || !IsGiven(Owner)) &&
+    return Owner != NoId && !Used.IsDeep &&
+           (Linked.ignoresDoubts() ||
+            isRootsOwn(Graph, Memory, Values, At, Owner)) &&
+           (Work == NoId || !IsGiven(Owner)) &&
            all_of(Memory.ranges(At, Used), [&](const Range &R) {
              return R.Start.Object == PointsTo::Unknown ||
                     Memory[R.Start.Object].Kind == MemoryKind::Pageable;

@@ -2,8 +2,8 @@
 ///
 /// \file
 /// An unseen caller may put any object in memory that a kernel uses, so a fix
-/// has to allow for that. A warning need not: a program that reads `this->size`
-/// between two launches hardly waits for it.
+/// has to allow for that, unless it is told not to. A warning need not: a
+/// program that reads `this->size` between two launches hardly waits for it.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -16,9 +16,10 @@ namespace gsohc {
 
 /// Whether the node uses no memory but variables of the host and members of
 /// unseen callers' objects, and \p Work is given none of them. \p Work may be
-/// NoId.
-bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
-                   const ValueNumbering &Values, NodeId At, NodeId Work);
+/// NoId. False unless the program trusts its callers.
+bool isBookkeeping(const Program &Linked, const InlinedCFG &Graph,
+                   const PointsTo &Memory, const ValueNumbering &Values,
+                   NodeId At, NodeId Work);
 
 } // namespace gsohc
 

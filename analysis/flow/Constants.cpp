@@ -33,6 +33,8 @@ private:
 
 /// What the node overwrites all of the cell with, if it does.
 const Operand *Folder::storedIn(const Range &Cell, NodeId Writer) const {
+  if (Graph.has(Writer, OperationFlag::Conditional))
+    return nullptr;
   if (Graph[Writer].Kind == OperationKind::Call)
     return Values.storedBy(Writer, Cell.Start.Object);
   const Operand *Target = Graph[Writer].Op->find(Role::Target);

@@ -155,6 +155,7 @@ const Effect &EffectAnalysis::operator[](NodeId Id) const {
         (O.Use != Role::Target && O.Use != Role::Source))
       addOperand(E, Id, O);
   E.Ordered.add(Memory, Memory.implicitRanges(Id), /*Writes=*/true);
+  E.Ordered.add(Memory, Memory.constantRanges(Id), /*Writes=*/false);
   E.Lasting = E.Ordered;
   E.IsWork = usesStream(N);
   E.IsNonEmpty = N.Kind == OperationKind::Launch ||

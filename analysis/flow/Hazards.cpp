@@ -59,7 +59,9 @@ Cause SyncSemantics::errorHazard(const OrderingState &O, NodeId At) const {
   if (N.Kind == OperationKind::ElapsedTime && O.OwedFault)
     return Cause::FaultAtTimer;
   if (!O.has(Fact::Sealed) &&
-      (N.Kind == OperationKind::Output || uses(At, Results)))
+      (N.Kind == OperationKind::Output ||
+       (uses(At, Results) &&
+        !isBookkeeping(Linked, Graph, Memory, Values, At, O.Launch))))
     return Cause::FaultAtUse;
   // The launch that failed may be one whose results the host already has.
   if (O.OwedLaunchError.stops() && usesResults(At))
@@ -95,7 +97,7 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
                                 NodeId At) const {
   const Node &N = Graph[At];
   const Effect &Here = Effects[At];
-  const Effect &Work = Id == UnseenWork ? Unseen : Effects[Id];
+  const Effect &Work = effectOf(Id);
   const OperationKind Kind =
       Id == UnseenWork ? OperationKind::Unknown : Graph[Id].Kind;
   const bool IsKernel = !is_contained(
@@ -107,8 +109,9 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
     return Cause::EventPending;
 
   const bool MayShareMemory =
-      !Linked.ignoresDoubts() ||
-      !isBookkeeping(Graph, Memory, Values, At, Id == UnseenWork ? NoId : Id);
+      !isBookkeeping(Linked, Graph, Memory, Values, At,
+                     Id == UnseenWork ? NoId : Id) ||
+      (!Linked.ignoresDoubts() && ClassEffects.contains(Id));
   if (Here.Host.conflictsWith(Work.Lasting, HostVisible) && MayShareMemory)
     return Cause::MemoryInUse;
   if (!Linked.options().ConcurrentManagedAccess && MayShareMemory &&
@@ -177,6 +180,32 @@ bool SyncSemantics::isVisibleToHost(WorkId Work) const {
           Effects[Work].Lasting.touches(HostVisible));
 }
 
+bool SyncSemantics::hides(NodeId Kernel, WorkId Work,
+                          const OrderingState &O) const {
+  if (!O.has(Fact::AheadOfKernel) ||
+      Graph[Kernel].Kind != OperationKind::Launch ||
+      !O.precedes(Handles.stream(Kernel)))
+    return false;
+  return Work >= FinishedWork ||
+         (!any(Effects[Work].Traits, DeviceTrait::Prints) &&
+          none_of(effectOf(Work).Lasting, [](const Access &A) {
+            return A.object() != PointsTo::Unknown && any(A.Kind, HostVisible);
+          }));
+}
+
+void SyncSemantics::noteKernel(WorkId Work, OrderingState &O, NodeId At) const {
+  if (!Linked.ignoresDoubts() || Graph[At].Kind != OperationKind::Launch)
+    return;
+  const Handle &Stream = Handles.stream(At);
+  if (Work == UnseenWork) {
+    O.enter(Stream);
+    if (Stream.Key == Handle::Legacy)
+      O.add(Fact::InLegacyStream);
+  }
+  if (Work == At || O.precedes(Stream))
+    O.add(Fact::AheadOfKernel);
+}
+
 std::optional<Obstacle> SyncSemantics::timingHazard(const OrderingState &O,
                                                     NodeId Wait,
                                                     NodeId At) const {
@@ -201,6 +230,10 @@ SyncSemantics::hazard(WorkId Work, const OrderingState &O, NodeId At) const {
   if (Statuses.isFatal(At) && !isVisibleToHost(Work))
     return std::nullopt;
   if (Linked.ignoresDoubts() && O.has(Fact::Complete))
+    return std::nullopt;
+  // Whatever needs the work now would be in a race with the kernel behind it.
+  if (O.has(Fact::Followed) && !isTimer(At) &&
+      (!usesStream(Graph[At]) || O.precedes(Handles.stream(At))))
     return std::nullopt;
   if (std::optional<Obstacle> Found = barrier(At))
     return Found;

@@ -9,7 +9,7 @@ namespace gsohc {
 bool OrderingState::meet(const OrderingState &Other) {
   const auto Summary = [this] {
     return std::tuple(Facts, Streams.size(), Events.size(), DrainedStream, Home,
-                      OwedFault, OwedLaunchError);
+                      Launch, OwedFault, OwedLaunchError);
   };
   const auto Before = Summary();
   // Complete work precedes everything.
@@ -20,6 +20,7 @@ bool OrderingState::meet(const OrderingState &Other) {
     Events = Other.Events;
     DrainedStream = Other.DrainedStream;
     Home = Other.Home;
+    Launch = Other.Launch;
   } else if (Other.has(Fact::Complete)) {
     Facts &= Other.Facts | ~Checks;
   } else {
@@ -32,6 +33,8 @@ bool OrderingState::meet(const OrderingState &Other) {
       DrainedStream = NoId;
     if (Home != Other.Home)
       Home = NoId;
+    if (Launch != Other.Launch)
+      Launch = NoId;
   }
   Blurred = std::min(Blurred, Other.Blurred);
   OwedFault = OwedFault.joined(Other.OwedFault);

@@ -38,7 +38,11 @@ enum class Fact : uint16_t {
   FreesPool = 1 << 9,
   /// It is taken to precede whatever is queued, on any stream.
   AheadOfAll = 1 << 10,
-  Complete = 1 << 11,
+  /// It is a kernel, or one has been launched behind it.
+  AheadOfKernel = 1 << 11,
+  /// Another has been launched behind it since the wait that is taken away.
+  Followed = 1 << 12,
+  Complete = 1 << 13,
   LLVM_MARK_AS_BITMASK_ENUM(Complete)
 };
 

@@ -7,6 +7,11 @@ using namespace llvm;
 
 namespace gsohc {
 
+/// Following each piece of work alone is quadratic in a long run of launches.
+/// One joins its class once it has passed this many others, or arrives where
+/// that many do.
+static constexpr size_t CrowdLimit = 128;
+
 template <PendingWorkAnalysis::Visits Which, typename Visitor>
 void PendingWorkAnalysis::walk(ArrayRef<std::pair<NodeId, OrderingState>> After,
                                Visitor Visit, const BuildGuard &Known) {
@@ -66,14 +71,24 @@ PendingWorkAnalysis::PendingWorkAnalysis(const InlinedCFG &Graph,
     if (Semantics.startsUnseenWork(Id))
       Unseen.emplace_back(Id, Fact::Sealed).second.Blurred = Id;
     if (usesStream(Graph[Id]) && Effects[Id].IsWork && !Statuses.isFatal(Id))
-      propagate(Id, {{Id, Semantics.start(Id)}});
+      propagateAlone(Id);
   }
+  for (const auto &[Class, Members] : std::exchange(Crowds, {}))
+    propagate(Class, Members);
   propagate(UnseenWork, Unseen);
   propagate(FinishedWork, std::exchange(Unreported, {}));
 }
 
+void PendingWorkAnalysis::propagateAlone(WorkId Work) {
+  OrderingState O = Semantics.start(Work);
+  Semantics.noteKernel(Work, O, Work);
+  propagate(Work, {{Work, O}}, CrowdLimit);
+}
+
 void PendingWorkAnalysis::propagate(
-    WorkId Work, ArrayRef<std::pair<NodeId, OrderingState>> After) {
+    WorkId Work, ArrayRef<std::pair<NodeId, OrderingState>> After,
+    size_t Patience) {
+  SmallDenseSet<NodeId, 16> Passed;
   // Where a call fails and the program lives on, the fault is there for the
   // next check to find, and a copy has waited for nothing.
   SmallMapVector<NodeId, OrderingState, 2> Failures;
@@ -91,8 +106,15 @@ void PendingWorkAnalysis::propagate(
         Failure != NoId && Semantics.waitAt(O, At) != Wait::None)
       AddFailure(At, Failure, O);
     Semantics.step(O, At);
-    if (!O.has(Fact::Complete))
-      return true;
+    Semantics.noteKernel(Work, O, At);
+    if (!O.has(Fact::Complete)) {
+      if (!usesStream(Graph[At]) || Patience == NoId)
+        return true;
+      Passed.insert(At);
+      if (Passed.size() > Patience)
+        Crowds[Semantics.classOf(Work)].emplace_back(At, O);
+      return Passed.size() <= Patience;
+    }
     if (O.has(Fact::Reported))
       return false;
     // From here on, all work is alike.
@@ -122,7 +144,10 @@ bool PendingWorkAnalysis::isWatched(NodeId At) const {
 
 void PendingWorkAnalysis::arrive(NodeId At, WorkId Work,
                                  const OrderingState &O) {
-  auto [It, IsNew] = Arrived[At].try_emplace(Work, O);
+  Arrivals &All = Arrived[At];
+  if (All.size() >= CrowdLimit && !All.contains(Work))
+    Work = Semantics.classOf(Work);
+  auto [It, IsNew] = All.try_emplace(Work, O);
   if (!IsNew)
     It->second.meet(O);
 }
@@ -138,6 +163,7 @@ Arrivals PendingWorkAnalysis::released(NodeId Blocking,
   Arrivals Released = arrivals(Blocking);
   for (auto &[Work, O] : Released) {
     Semantics.assumeAwaited(O, Blocking);
+    O.remove(Fact::Followed);
     if (!O.has(Fact::Reported) && !O.OwedFault.stops())
       O.OwedFault =
           O.OwedFault.joined(Statuses.handling(Blocking)).joined(LostCheck);
@@ -231,6 +257,13 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
       if (!O.has(Fact::Reported) && !O.OwedFault.stops() &&
           !Statuses.isHandler(At) && !Semantics.waitsForItsCheck(O, At))
         O.OwedFault = O.OwedFault.joined(Statuses.handling(At));
+      if (Semantics.hides(At, Work, O)) {
+        O.add(Fact::Followed);
+        Result.Follower = std::min(Result.Follower, At);
+      }
+      // Unseen code may wait, or queue more.
+      if (O.has(Fact::Followed) && Graph[At].Kind == OperationKind::Unknown)
+        return false;
       const OrderingState Before = O;
       if (Semantics.step(O, At) != Wait::None && !Before.has(Fact::Complete)) {
         if (Result.Cover == NoId)

@@ -25,6 +25,8 @@ struct RemovalResult {
   std::optional<Obstacle> Blocked;
   /// A later call that waits for it.
   NodeId Cover = NoId;
+  /// A kernel that starts after it, and that is taken to make a wait needless.
+  NodeId Follower = NoId;
   /// Whether it comes round to the wait again with the host never held up.
   bool FreesLoop = false;
   llvm::SmallVector<std::tuple<NodeId, WorkId, OrderingState>, 0> NewArrivals;
@@ -93,8 +95,11 @@ private:
   void walk(llvm::ArrayRef<std::pair<NodeId, OrderingState>> After,
             Visitor Visit, const BuildGuard &Known = {});
   SparseCFG::Part partOf(NodeId Id) const;
+  void propagateAlone(WorkId Work);
+  /// After \p Patience other pieces of work, this one joins its class.
   void propagate(WorkId Work,
-                 llvm::ArrayRef<std::pair<NodeId, OrderingState>> After);
+                 llvm::ArrayRef<std::pair<NodeId, OrderingState>> After,
+                 size_t Patience = NoId);
   /// Whether the code behind a failure of \p Copy may depend on the work.
   bool mayNoticeFailure(WorkId Work, NodeId Copy) const;
   bool isWatched(NodeId At) const;
@@ -106,6 +111,8 @@ private:
   const SparseCFG Skip;
   llvm::DenseMap<NodeId, Arrivals> Arrived;
   std::vector<std::pair<NodeId, OrderingState>> Unreported;
+  /// For each class, where its members have joined it.
+  llvm::MapVector<WorkId, std::vector<std::pair<NodeId, OrderingState>>> Crowds;
   uint64_t Steps = 0;
 };
 

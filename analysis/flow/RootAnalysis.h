@@ -15,9 +15,10 @@
 namespace gsohc {
 
 struct RootAnalysis {
-  RootAnalysis(const Program &Linked, const Definition &Entry)
-      : Resolved(resolve(Linked, Entry)), Graph(Resolved->Graph),
-        Memory(Resolved->Memory), Effects(Graph, Memory),
+  RootAnalysis(const Program &Linked, const Definition &Entry,
+               const InliningPolicy &Policy = {})
+      : Resolved(Linked, Entry, Policy), Graph(Resolved.Graph),
+        Memory(Resolved.Memory), Effects(Graph, Memory),
         Values(Graph, Memory, Effects),
         Handles(Linked, Graph, Memory, Effects, Values),
         Statuses(Graph, Memory, Effects),
@@ -26,7 +27,7 @@ struct RootAnalysis {
         InFlight(Graph, Memory, Effects, Values, Handles, Statuses) {}
   RootAnalysis(const RootAnalysis &) = delete;
 
-  std::unique_ptr<const Resolution> Resolved;
+  const Resolution Resolved;
   const InlinedCFG &Graph;
   const PointsTo &Memory;
   EffectAnalysis Effects;

@@ -68,7 +68,9 @@ bool StatusHolders::step(NodeId At) {
     else if (O.Use == Role::Released)
       IsFollowed = assign(Memory.evaluate(N.In, O.Value), Sense::Unrelated);
     else if (O.Use == Role::Source || O.Use == Role::Writes ||
-             O.Use == Role::Updates)
+             O.Use == Role::Updates ||
+             // A summary does not tell what becomes of the values it reads.
+             (O.Use == Role::Reads && I.Def->IsSummary))
       IsFollowed = none_of(Memory.ranges(At, O), [&](const Range &R) {
         return Held.contains(R.Start.Object);
       });

@@ -102,7 +102,7 @@ OrderingState SyncSemantics::start(NodeId Work) const {
 OrderingState SyncSemantics::startOfCallers() const {
   OrderingState O(Fact::Sealed);
   O.Blurred = Graph.entry();
-  if (Linked.ignoresDoubts())
+  if (Linked.trustsCallers())
     O.add(Fact::AheadOfAll | Fact::OnCurrentDevice | Fact::InBlockingStream);
   return O;
 }

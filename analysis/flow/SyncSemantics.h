@@ -58,6 +58,13 @@ public:
   /// node can go without the work noticing.
   void assumeAwaited(OrderingState &O, NodeId At) const;
 
+  /// The same for a kernel that is launched at the node while a wait is still
+  /// ahead. A warning takes it that the program has no race with unseen work.
+  void noteKernel(WorkId Work, OrderingState &O, NodeId At) const;
+  /// The work that stands for all that is like \p Work, which it does from now
+  /// on. That bounds the cost where much is pending at once.
+  WorkId classOf(WorkId Work) const;
+
   bool isAbnormalExit(NodeId Exit) const;
   /// Whether a measurement may begin or end at the node.
   bool isTimer(NodeId At) const {
@@ -78,11 +85,15 @@ public:
                                        NodeId At) const;
   /// Whether the node computes on memory that device work is seen to write.
   bool usesResults(NodeId At) const { return uses(At, KnownResults); }
+  /// Whether a warning may take it that, from the launch of \p Kernel on, the
+  /// work only matters to a measurement or to another stream.
+  bool hides(NodeId Kernel, WorkId Work, const OrderingState &O) const;
   /// Whether a handler could tell that the work is unfinished.
   bool isVisibleToHost(WorkId Work) const;
 
 private:
   bool uses(NodeId At, const Footprint &Held) const;
+  const Effect &effectOf(WorkId Work) const;
   void stepOverStreamUse(OrderingState &O, NodeId At) const;
   Cause errorHazard(const OrderingState &O, NodeId At) const;
   Cause workHazard(WorkId Id, const OrderingState &O, NodeId At) const;
@@ -99,6 +110,10 @@ private:
   const Emptiness Sizes;
   llvm::BitVector Distrusted;
   Effect Unseen;
+  mutable std::map<std::tuple<OperationKind, HandleKey, DeviceTrait, bool>,
+                   WorkId>
+      Classes;
+  mutable std::map<WorkId, Effect> ClassEffects;
   /// The host memory that holds results of the device, and all that may.
   Footprint KnownResults, Results;
 };

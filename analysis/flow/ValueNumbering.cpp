@@ -28,12 +28,8 @@ TermId ValueNumbering::base(TermId Term) const {
 
 bool ValueNumbering::isSingle(ObjectId Id) const {
   const NodeId Creator = Memory[Id].Creator;
-  if (Creator == NoId)
-    return Id > PointsTo::DeviceGlobals;
-  auto [It, IsNew] = RunsOnce.try_emplace(Creator);
-  if (IsNew)
-    It->second = !Graph.isInCycle(Creator);
-  return It->second;
+  return Creator == NoId ? Id > PointsTo::DeviceGlobals
+                         : !Graph.isInCycle(Creator);
 }
 
 TermId ValueNumbering::address(NodeId At, ValueId Id) const {
@@ -85,9 +81,14 @@ TermId ValueNumbering::expression(NodeId At, ValueId Id, unsigned Depth) const {
     return intern({ValueKind::Constant, NoId, NoId, *Number});
   switch (Shape.Kind) {
   case ValueKind::Variable:
-  case ValueKind::Global:
-    return intern({ValueKind::Variable, NoId, NoId,
-                   Memory.evaluate(Graph[At].In, Id).Places.front().Object});
+  case ValueKind::Global: {
+    const ObjectId Named =
+        Memory.evaluate(Graph[At].In, Id).Places.front().Object;
+    return intern(Named == PointsTo::DeviceGlobals
+                      ? Value{ValueKind::Global, NoId, NoId,
+                              Memory.globalOf(Graph[At].In, Shape)}
+                      : Value{ValueKind::Variable, NoId, NoId, Named});
+  }
   case ValueKind::Load:
   case ValueKind::LoadNumber:
     return load(At, Shape, Depth + 1);
@@ -158,11 +159,7 @@ const Operand *ValueNumbering::storedBy(NodeId Writer,
     return Memory.evaluate(Writer, Role::Target).Places.size() == 1
                ? Op.find(Role::Stored)
                : nullptr;
-  VariableId Parameter = Function::FirstParameter;
-  for (const Operand &O : Op.Operands)
-    if (O.Use == Role::Argument && Parameter++ == Memory[Variable].Variable)
-      return &O;
-  return nullptr;
+  return Graph.argument(Writer, Memory[Variable].Variable);
 }
 
 /// Sees through a variable that is set in one place, such as a parameter.

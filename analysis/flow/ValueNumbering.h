@@ -68,7 +68,6 @@ private:
   mutable std::vector<Value> Shapes;
   /// The only node that stores to an object; NoId if there are several.
   mutable llvm::DenseMap<ObjectId, NodeId> Writers;
-  mutable llvm::DenseMap<NodeId, bool> RunsOnce;
 };
 
 } // namespace gsohc

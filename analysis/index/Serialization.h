@@ -16,7 +16,7 @@
 namespace gsohc {
 
 /// Changes whenever facts or reports change their shape or their meaning.
-constexpr unsigned FormatVersion = 3;
+constexpr unsigned FormatVersion = 4;
 
 /// Equal records give equal text. Strings keep their bytes, UTF-8 or not.
 std::string serialize(const Unit &Facts);

@@ -1,28 +1,37 @@
-//===- CallGraph.h - The direct calls, for LLVM's algorithms ----*- C++ -*-===//
+//===- CallGraph.h - What leads to what, for LLVM's algorithms --*- C++ -*-===//
 
 #ifndef GSOHC_ANALYSIS_LINK_CALLGRAPH_H
 #define GSOHC_ANALYSIS_LINK_CALLGRAPH_H
 
-#include "analysis/link/Program.h"
+#include "analysis/link/Definition.h"
 #include "llvm/ADT/GraphTraits.h"
 
 // NOLINTBEGIN(readability-identifier-naming): GraphTraits' names.
-template <> struct llvm::GraphTraits<gsohc::Definition *> {
-  using NodeRef = gsohc::Definition *;
-  using ChildIteratorType = const NodeRef *;
+namespace gsohc {
+template <typename Pointer> struct CallGraphTraits {
+  using NodeRef = Pointer;
+  using ChildIteratorType = Definition *const *;
 
   static NodeRef getEntryNode(NodeRef N) { return N; }
-  static ChildIteratorType child_begin(NodeRef N) { return N->Callees.begin(); }
-  static ChildIteratorType child_end(NodeRef N) { return N->Callees.end(); }
+  static ChildIteratorType child_begin(NodeRef N) { return N->Uses.begin(); }
+  static ChildIteratorType child_end(NodeRef N) { return N->Uses.end(); }
 };
+} // namespace gsohc
+
+template <>
+struct llvm::GraphTraits<gsohc::Definition *>
+    : gsohc::CallGraphTraits<gsohc::Definition *> {};
+template <>
+struct llvm::GraphTraits<const gsohc::Definition *>
+    : gsohc::CallGraphTraits<const gsohc::Definition *> {};
 
 template <> struct llvm::GraphTraits<llvm::Inverse<gsohc::Definition *>> {
   using NodeRef = gsohc::Definition *;
   using ChildIteratorType = const NodeRef *;
 
   static NodeRef getEntryNode(Inverse<NodeRef> N) { return N.Graph; }
-  static ChildIteratorType child_begin(NodeRef N) { return N->Callers.begin(); }
-  static ChildIteratorType child_end(NodeRef N) { return N->Callers.end(); }
+  static ChildIteratorType child_begin(NodeRef N) { return N->Users.begin(); }
+  static ChildIteratorType child_end(NodeRef N) { return N->Users.end(); }
 };
 // NOLINTEND(readability-identifier-naming)
 

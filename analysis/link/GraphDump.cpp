@@ -3,21 +3,11 @@
 #include "analysis/link/GraphDump.h"
 #include "analysis/link/Traversal.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/Support/Format.h"
 
 using namespace llvm;
 
 namespace gsohc {
-
-static BitVector findCycles(const InlinedCFG &Graph) {
-  BitVector InCycle(Graph.size());
-  for (auto Component = scc_begin(&Graph); !Component.isAtEnd(); ++Component)
-    if (Component.hasCycle())
-      for (const NodeId Id : make_second_range(*Component))
-        InCycle.set(Id);
-  return InCycle;
-}
 
 /// The nodes from which the root may return.
 static BitVector findReturning(const InlinedCFG &Graph) {
@@ -37,7 +27,7 @@ static void dumpHeading(const Instance &In, raw_ostream &Out) {
 }
 
 void dumpGraph(const InlinedCFG &Graph, LineFinder LineOf, raw_ostream &Out) {
-  const BitVector InCycle = findCycles(Graph), Returning = findReturning(Graph);
+  const BitVector Returning = findReturning(Graph);
   Out << "graph @" << Graph.root().Def->Name.Name << '\n';
   InstanceId Current = NoId;
   for (const NodeId Id : Graph.order()) {
@@ -51,7 +41,7 @@ void dumpGraph(const InlinedCFG &Graph, LineFinder LineOf, raw_ostream &Out) {
       interleaveComma(N.Successors, Out << " -> ");
     if (N.Kind != N.Op->Kind)
       Out << " ; out of sight";
-    if (InCycle[Id])
+    if (Graph.isInCycle(Id))
       Out << " ; in a cycle, weight " << format("%g", N.Weight);
     // `main` ends in an Exit, so this would hold for all of its nodes.
     if (Graph.isOpen() && !Returning[Id])

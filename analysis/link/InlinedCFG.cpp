@@ -1,6 +1,9 @@
 //===- InlinedCFG.cpp - The control flow under one root -------------------===//
 
 #include "analysis/link/InlinedCFG.h"
+#include "analysis/link/Traversal.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -10,19 +13,35 @@ namespace gsohc {
 /// How many activations a recursive function is taken to have.
 static constexpr double RecursionWeight = 1000;
 
+/// The copies that a large callee gets for calls with the same pointers.
+static constexpr size_t EqualContextLimit = 8;
+
 InlinedCFG::InlinedCFG(const Program &Linked, const Definition &Root,
-                       const PointerCalls *Assumed)
-    : Linked(Linked) {
-  NodeId Entry = Instances[addInstance(Root, NoId)].First;
+                       const InliningPolicy &Policy)
+    : Linked(Linked), Policy(Policy) {
+  addInstance(Root, NoId);
   if (Root.isMain())
-    for (const Definition *Initializer : Linked.initializers(Root)) {
-      const Instance &Added = Instances[addInstance(*Initializer, NoId)];
-      Nodes[Added.last()].Successors.push_back(Entry);
-      Entry = Added.First;
-    }
+    for (const Definition *Initializer : Linked.initializers(Root))
+      Entry = Instances[addInstance(*Initializer, NoId)].First;
+  connect();
+}
+
+void InlinedCFG::connect() {
+  for (Node &N : Nodes) {
+    N.Successors.clear();
+    N.Predecessors.clear();
+    N.Rank = N.Catcher = NoId;
+  }
+  for (SmallVector<NodeId, 1> &Calls : Callers)
+    Calls.clear();
+  InCycle.clear();
+  // Each initializer goes on to the one before it, and the first to the root.
+  for (InstanceId In = 1; In < Instances.size() && Instances[In].Call == NoId;
+       ++In)
+    Nodes[Instances[In].last()].Successors.push_back(Instances[In - 1].First);
   // Breadth first, so that the shallow calls are the ones with a context.
   for (NodeId Id = 0; Id < Nodes.size(); ++Id)
-    addEdges(Id, Assumed);
+    addEdges(Id);
   for (Instance &I : Instances)
     if (I.Call != NoId)
       I.Inherited |=
@@ -31,7 +50,7 @@ InlinedCFG::InlinedCFG(const Program &Linked, const Definition &Root,
           instanceOf(I.Call).Inherited;
   for (NodeId Id = 0; Id < Nodes.size(); ++Id)
     addThrowEdges(Id);
-  rankNodes(Entry);
+  rankNodes();
 }
 
 InstanceId InlinedCFG::addInstance(const Definition &Def, NodeId Call) {
@@ -43,24 +62,90 @@ InstanceId InlinedCFG::addInstance(const Definition &Def, NodeId Call) {
   return LatestInstance[&Def] = Id;
 }
 
+/// Numbers are left out, as they decide no points-to set.
+uint64_t InlinedCFG::originOf(InstanceId In, ValueId Id) const {
+  const Instance &I = Instances[In];
+  const Value &V = I.code().Values[Id];
+  switch (V.Kind) {
+  case ValueKind::Variable:
+    // This wraps around for the result.
+    if (const size_t Index = V.Immediate - Function::FirstParameter;
+        Index < I.Origins.size())
+      return I.Origins[Index];
+    return hash_combine(In, V.Immediate);
+  case ValueKind::Global:
+  case ValueKind::Function:
+    return hash_combine(V.Kind, I.Def->UnitIndex, V.Immediate);
+  case ValueKind::Load:
+    if (I.code().Values[V.Left].Kind == ValueKind::Variable)
+      return originOf(In, V.Left);
+    [[fallthrough]];
+  case ValueKind::Offset:
+  case ValueKind::Index:
+  case ValueKind::Array:
+  case ValueKind::Either:
+  case ValueKind::Configured:
+    return hash_combine(V.Kind, V.Immediate, originOf(In, V.Left));
+  default:
+    return 0;
+  }
+}
+
 InstanceId InlinedCFG::instanceFor(const Definition &Callee, NodeId Call) {
   auto Share = [&](InstanceId Id) {
     Instances[Id].IsShared = true;
     Instances[Id].Inherited |= Nodes[Call].Op->Flags & OperationFlag::Parallel;
     return Id;
   };
-  const auto Latest = LatestInstance.find(&Callee);
-  if (Latest == LatestInstance.end())
-    return addInstance(Callee, Call);
-  for (NodeId Up = Call; Up != NoId; Up = instanceOf(Up).Call)
-    if (instanceOf(Up).Def == &Callee) {
-      Instances[Nodes[Up].In].IsRecursive = true;
-      return Share(Nodes[Up].In);
+  if (const InstanceId Latest = lookupId(LatestInstance, &Callee);
+      Latest != NoId) {
+    for (NodeId Up = Call; Up != NoId; Up = instanceOf(Up).Call)
+      if (instanceOf(Up).Def == &Callee) {
+        Instances[Nodes[Up].In].IsRecursive = true;
+        return Share(Nodes[Up].In);
+      }
+    if (Nodes.size() >= Policy.NodeLimit) {
+      IsPastLimit = true;
+      Instances[Latest].Inherited |= OperationFlag::Conditional;
+      return Share(Latest);
     }
-  if (Nodes.size() < InliningLimit)
+  }
+  if (Callee.Callees.empty())
     return addInstance(Callee, Call);
-  Instances[Latest->second].Inherited |= OperationFlag::Conditional;
-  return Share(Latest->second);
+
+  SmallVector<uint64_t, 0> Origins;
+  for (const Operand &O : Nodes[Call].Op->Operands)
+    if (O.Use == Role::Argument)
+      Origins.push_back(originOf(Nodes[Call].In, O.Value));
+  if (Policy.isLarge(Callee)) {
+    auto &Equal = EqualContexts[hash_combine(
+        &Callee, hash_combine_range(Origins.begin(), Origins.end()))];
+    if (Equal.size() >= EqualContextLimit &&
+        Instances[Equal.back()].Def == &Callee)
+      return Share(Equal.back());
+    Equal.push_back(Instances.size());
+  }
+  const InstanceId Added = addInstance(Callee, Call);
+  Origins.truncate(std::min<size_t>(Origins.size(), Callee.Code.NumParameters));
+  Instances[Added].Origins = std::move(Origins);
+  return Added;
+}
+
+bool InlinedCFG::addCallee(NodeId Call, const Definition &Callee) {
+  const Definition &Inlined = Policy.standIn(Callee);
+  if (Nodes[Call].Kind == OperationKind::Unknown ||
+      any_of(Nodes[Call].Callees,
+             [&](InstanceId Id) { return Instances[Id].Def == &Inlined; }))
+    return false;
+  const InstanceId Entered = instanceFor(Inlined, Call);
+  Nodes[Call].Callees.push_back(Entered);
+  return true;
+}
+
+bool InlinedCFG::loseSightOf(NodeId Call) {
+  Nodes[Call].Callees.clear();
+  return std::exchange(Nodes[Call].Kind, OperationKind::Unknown) !=
+         OperationKind::Unknown;
 }
 
 bool InlinedCFG::callsThroughPointer(NodeId Id) const {
@@ -75,38 +160,40 @@ std::optional<int64_t> InlinedCFG::settingAt(NodeId Id) const {
   return Op.selectsBuild() ? std::optional(Op.Immediate) : std::nullopt;
 }
 
-CallChain InlinedCFG::chainOf(NodeId Id) const {
-  CallChain Chain;
-  for (; Id != NoId; Id = instanceOf(Id).Call)
-    Chain.push_back(Nodes[Id].Op);
-  return Chain;
+const Operand *InlinedCFG::argument(NodeId Call, VariableId Parameter) const {
+  VariableId Next = Function::FirstParameter;
+  for (const Operand &O : Nodes[Call].Op->Operands)
+    if (O.Use == Role::Argument && Next++ == Parameter)
+      return &O;
+  return nullptr;
 }
 
-void InlinedCFG::addCallEdges(NodeId Id, const PointerCalls *Assumed) {
+bool InlinedCFG::isInDestructor(NodeId Id) const {
+  for (; Id != NoId; Id = instanceOf(Id).Call)
+    if (instanceOf(Id).Def->isDestructor())
+      return true;
+  return false;
+}
+
+void InlinedCFG::addCallEdges(NodeId Id) {
   const Operation &Op = *Nodes[Id].Op;
-  ArrayRef<Definition *> Callees = Linked.callees(*instanceOf(Id).Def, Op);
-  bool IsUnknown = Callees.empty();
-  if (Assumed && callsThroughPointer(Id)) {
-    const auto It = Assumed->find(chainOf(Id));
-    IsUnknown = It != Assumed->end() && It->second.IsUnknown;
-    if (It != Assumed->end() && !IsUnknown)
-      Callees = It->second.Known;
+  if (Nodes[Id].Callees.empty() && !callsThroughPointer(Id)) {
+    for (const Definition *Callee : Linked.callees(*instanceOf(Id).Def, Op))
+      addCallee(Id, *Callee);
+    if (Nodes[Id].Callees.empty())
+      loseSightOf(Id);
   }
-  for (const Definition *Callee : Callees) {
-    const InstanceId Entered = instanceFor(*Callee, Id);
+  for (const InstanceId Entered : Nodes[Id].Callees) {
     Callers[Entered].push_back(Id);
-    Nodes[Id].Callees.push_back(Entered);
     Nodes[Id].Successors.push_back(Instances[Entered].First);
     Nodes[Instances[Entered].last()].Successors.push_back(Id + 1);
   }
-  if (IsUnknown)
-    Nodes[Id].Kind = OperationKind::Unknown;
-  if (Callees.empty() ||
+  if (Nodes[Id].Callees.empty() ||
       Op.has(OperationFlag::Conditional | OperationFlag::Configured))
     Nodes[Id].Successors.push_back(Id + 1);
 }
 
-void InlinedCFG::addEdges(NodeId Id, const PointerCalls *Assumed) {
+void InlinedCFG::addEdges(NodeId Id) {
   const Operation &Op = *Nodes[Id].Op;
   switch (Op.Kind) {
   case OperationKind::Return:
@@ -118,7 +205,7 @@ void InlinedCFG::addEdges(NodeId Id, const PointerCalls *Assumed) {
       Nodes[Id].Successors.push_back(instanceOf(Id).First + Target);
     return;
   case OperationKind::Call:
-    return addCallEdges(Id, Assumed);
+    return addCallEdges(Id);
   default:
     Nodes[Id].Successors.push_back(Id + 1);
   }
@@ -150,30 +237,22 @@ void InlinedCFG::addThrowEdges(NodeId Id) {
   }
 }
 
-/// Also adds the predecessors, in the order in which the search meets the
-/// edges. llvm::post_order would show only the nodes.
-void InlinedCFG::rankNodes(NodeId Entry) {
-  BitVector Visited(Nodes.size());
-  SmallVector<std::pair<NodeId, unsigned>> Path{{Entry, 0}};
-  Visited.set(Entry);
-  while (!Path.empty()) {
-    auto &[Id, Done] = Path.back();
-    if (Done == Nodes[Id].Successors.size()) {
-      Order.push_back(Id);
-      Path.pop_back();
-      continue;
-    }
-    // Last successor first, which ranks a loop's body before its exit.
-    const NodeId Next = Nodes[Id].Successors.rbegin()[Done++];
-    Nodes[Next].Predecessors.push_back(Id);
-    if (!Visited.test(Next)) {
-      Visited.set(Next);
-      Path.emplace_back(Next, 0);
-    }
-  }
+void InlinedCFG::rankNodes() {
+  Order.clear();
+  NodeSet Visited(*this);
+  // Last successor first, which ranks a loop's body before its exit.
+  for (Node &N : Nodes)
+    std::reverse(N.Successors.begin(), N.Successors.end());
+  const InlinedCFG *const Whole = this;
+  append_range(Order, make_second_range(post_order_ext(Whole, Visited)));
+  for (Node &N : Nodes)
+    std::reverse(N.Successors.begin(), N.Successors.end());
   std::reverse(Order.begin(), Order.end());
-  for (auto [Rank, Id] : enumerate(Order))
+  for (auto [Rank, Id] : enumerate(Order)) {
     Nodes[Id].Rank = Rank;
+    for (const NodeId Next : Nodes[Id].Successors)
+      Nodes[Next].Predecessors.push_back(Id);
+  }
 }
 
 /// The innermost statement that repeats or contains the operation. The start
@@ -236,7 +315,14 @@ BitVector InlinedCFG::reach(ArrayRef<NodeId> Seeds,
 }
 
 bool InlinedCFG::isInCycle(NodeId Id) const {
-  return reach(Nodes[Id].Predecessors, &Node::Predecessors).test(Id);
+  if (InCycle.empty()) {
+    InCycle.resize(Nodes.size());
+    for (auto Component = scc_begin(this); !Component.isAtEnd(); ++Component)
+      if (Component.hasCycle())
+        for (const NodeId Member : make_second_range(*Component))
+          InCycle.set(Member);
+  }
+  return InCycle.test(Id);
 }
 
 NodeId InlinedCFG::inUserCode(NodeId Id) const {

@@ -2,15 +2,16 @@
 ///
 /// \file
 /// The control-flow graph of a root with its callees inlined, which makes every
-/// later analysis context-sensitive. Recursive calls, and all calls once the
-/// graph is large, share an instance: that adds paths and never loses one.
+/// later analysis context-sensitive. Recursive calls, many calls with the same
+/// pointers, and all calls once the graph is large, share an instance: that
+/// adds paths and never loses one.
 ///
 //===----------------------------------------------------------------------===//
 
 #ifndef GSOHC_ANALYSIS_LINK_INLINEDCFG_H
 #define GSOHC_ANALYSIS_LINK_INLINEDCFG_H
 
-#include "analysis/link/Program.h"
+#include "analysis/link/InliningPolicy.h"
 #include "llvm/ADT/BitVector.h"
 #include <map>
 
@@ -18,6 +19,10 @@ namespace gsohc {
 
 using NodeId = uint32_t;
 using InstanceId = uint32_t;
+
+/// What a node of library code costs, next to one of the user's. Most are calls
+/// that the compiler folds away.
+constexpr double LibraryCost = 0.125;
 
 /// A copy of a function, for one chain of calls.
 struct Instance {
@@ -30,6 +35,8 @@ struct Instance {
   OperationFlag Inherited = OperationFlag::None;
   bool IsShared = false;
   bool IsRecursive = false;
+  /// For each parameter, a hash of where its pointer comes from.
+  llvm::SmallVector<uint64_t, 0> Origins;
 
   const Function &code() const { return Def->Code; }
   NodeId last() const { return First + code().Operations.size() - 1; }
@@ -50,26 +57,18 @@ struct Node {
   llvm::SmallVector<InstanceId, 1> Callees;
 };
 
-/// The calls that lead to a node, innermost first. Unlike the node's number, it
-/// stays the same when the graph is built again with more callees.
-using CallChain = std::vector<const Operation *>;
-
-/// What a call through a pointer is taken to run.
-struct PointerTargets {
-  llvm::SmallVector<Definition *, 1> Known;
-  bool IsUnknown = false;
-};
-using PointerCalls = std::map<CallChain, PointerTargets>;
-
 class InlinedCFG {
 public:
-  /// The size from which calls of one function share an instance.
-  static constexpr size_t InliningLimit = 150'000;
-
-  /// A call through a pointer that \p Assumed lacks runs nothing. Without
-  /// \p Assumed, all of them may do anything.
+  /// A call through a pointer runs nothing until it is given callees.
   InlinedCFG(const Program &Linked, const Definition &Root,
-             const PointerCalls *Assumed = nullptr);
+             const InliningPolicy &Policy = {});
+
+  /// These two return whether anything changes. It shows after connect().
+  bool addCallee(NodeId Call, const Definition &Callee);
+  bool loseSightOf(NodeId Call);
+  void connect();
+  /// Whether calls share an instance because the graph is too large.
+  bool isPastLimit() const { return IsPastLimit; }
 
   const Node &operator[](NodeId Id) const { return Nodes[Id]; }
   size_t size() const { return Nodes.size(); }
@@ -81,7 +80,7 @@ public:
   const Instance &root() const { return Instances.front(); }
   /// Whether unseen code runs before and after the root.
   bool isOpen() const { return !root().Def->isMain(); }
-  NodeId entry() const { return Order.front(); }
+  NodeId entry() const { return Entry; }
   /// The reachable nodes, in reverse post-order.
   llvm::ArrayRef<NodeId> order() const { return Order; }
 
@@ -101,7 +100,10 @@ public:
       llvm::function_ref<std::optional<int64_t>(InstanceId, ValueId)> Evaluate);
   bool isInCycle(NodeId Id) const;
   bool callsThroughPointer(NodeId Id) const;
-  CallChain chainOf(NodeId Id) const;
+  /// What \p Call passes for a parameter, or null.
+  const Operand *argument(NodeId Call, VariableId Parameter) const;
+  /// Whether the node runs under a destructor.
+  bool isInDestructor(NodeId Id) const;
 
   /// The nodes that are reachable from \p Seeds along \p Edges, without going
   /// beyond \p End.
@@ -117,17 +119,25 @@ public:
 private:
   InstanceId addInstance(const Definition &Def, NodeId Call);
   InstanceId instanceFor(const Definition &Callee, NodeId Call);
-  void addEdges(NodeId Id, const PointerCalls *Assumed);
-  void addCallEdges(NodeId Id, const PointerCalls *Assumed);
+  uint64_t originOf(InstanceId In, ValueId Id) const;
+  void addEdges(NodeId Id);
+  void addCallEdges(NodeId Id);
   void addThrowEdges(NodeId Id);
-  void rankNodes(NodeId Entry);
+  void rankNodes();
 
   const Program &Linked;
+  const InliningPolicy Policy;
+  NodeId Entry = 0;
+  bool IsPastLimit = false;
   std::vector<Node> Nodes;
   std::vector<Instance> Instances;
   std::vector<NodeId> Order;
   llvm::DenseMap<const Definition *, InstanceId> LatestInstance;
+  /// By a hash of the definition and the origins.
+  std::map<uint64_t, llvm::SmallVector<InstanceId, 1>> EqualContexts;
   std::vector<llvm::SmallVector<NodeId, 1>> Callers;
+  /// Found when it is first asked for.
+  mutable llvm::BitVector InCycle;
 };
 
 } // namespace gsohc

@@ -55,6 +55,8 @@ struct Contents {
   std::optional<int64_t> Constant;
   /// Whether it may be a number other than Constant.
   bool IsData = false;
+  /// For a cell: whether it has had too many targets to keep.
+  bool IsSaturated = false;
 
   static Contents data() { return {.IsData = true}; }
   static Contents addressOf(ObjectId Object) { return {{{Object}}}; }

@@ -1,6 +1,7 @@
 //===- PointsTo.cpp - Solving the points-to analysis ----------------------===//
 
 #include "analysis/link/PointsTo.h"
+#include "analysis/link/CallGraph.h"
 #include "llvm/Support/MathExtras.h"
 #include <numeric>
 
@@ -14,48 +15,87 @@ static Contents foreign() {
 
 static Range whole(ObjectId Id) { return {{Id}}; }
 
-PointsTo::PointsTo(const Program &Linked, const InlinedCFG &Graph)
-    : Linked(Linked), Graph(Graph) {
-  addObjects();
-  bindRoot();
-  do {
-    Changed = false;
-    for (const NodeId Id : Graph.order())
-      apply(Id);
-  } while (Changed);
-  if (Linked.isExitObserved() && !Graph.isOpen())
-    UsedAtExit.push_back({{Unknown, 0, 1}});
-  addReachable(UsedAtExit);
-}
-
-void PointsTo::addObjects() {
+PointsTo::PointsTo(const Program &Linked, const InlinedCFG &Graph,
+                   Inputs *Symbolic)
+    : Linked(Linked), Graph(Graph), Symbolic(Symbolic) {
   Objects.push_back({.Kind = MemoryKind::Any, .IsEscaped = true});
   Objects.push_back({.Kind = MemoryKind::Pageable});
   Objects.push_back({.Kind = MemoryKind::Device});
+  static_assert(Inputs::First == DeviceGlobals + 1);
+  if (Symbolic)
+    Objects.resize(Inputs::First + Inputs::Limit, {.IsVisible = true});
   store(whole(Static), {.Places = {{Static, 0, 1}}, .IsData = true});
   // Kernels of unseen code may share the device's variables.
-  if (Graph.isOpen())
+  if (Graph.isOpen() && !Symbolic)
     escape(Contents::addressOf(DeviceGlobals));
+  addObjects();
+  bindRoot();
+  solve();
+}
 
-  DenseSet<const Definition *> Seen;
-  for (auto [In, I] : enumerate(Graph.instances())) {
+void PointsTo::update(ArrayRef<NodeId> Calls) {
+  addObjects();
+  for (const NodeId Id : Calls)
+    Stale.set(Id);
+  solve();
+}
+
+void PointsTo::solve() {
+  Readers.resize(Objects.size());
+  for (bool Ran = true; std::exchange(Ran, false);)
+    for (const NodeId Id : Graph.order())
+      if (Stale.test(Id)) {
+        Stale.reset(Id);
+        apply(Current = Id);
+        Ran = true;
+      }
+  Current = NoId;
+
+  UsedAtExit.clear();
+  for (const auto [Id, Held] : enumerate(Objects))
+    if (Held.Global != NoId && Linked.global(Held.Global).IsUsedAtExit &&
+        !Linked.global(Held.Global).IsPlainConstant)
+      UsedAtExit.push_back({{static_cast<ObjectId>(Id), 0, 1}});
+  if (Linked.isExitObserved() && !Graph.isOpen())
+    UsedAtExit.push_back({{Unknown, 0, 1}});
+  if (!Symbolic)
+    addReachable(UsedAtExit);
+}
+
+void PointsTo::dependOn(ObjectId Id) const {
+  if (Current != NoId && (Readers[Id].empty() || Readers[Id].back() != Current))
+    Readers[Id].push_back(Current);
+}
+
+void PointsTo::notifyReaders(ObjectId Id) {
+  if (Id < Readers.size())
+    for (const NodeId Reader : std::exchange(Readers[Id], {}))
+      Stale.set(Reader);
+}
+
+void PointsTo::addObjects() {
+  for (const InstanceId In :
+       seq<InstanceId>(FirstVariables.size(), Graph.instances().size())) {
+    const Definition &Def = *Graph.instance(In).Def;
     FirstVariables.push_back(Objects.size());
-    for (VariableId Id = 0; Id < I.code().Variables.size(); ++Id)
-      Objects.push_back({.In = static_cast<InstanceId>(In), .Variable = Id});
-    if (!Seen.insert(I.Def).second)
+    for (const VariableId Id : seq<VariableId>(Def.Code.Variables.size()))
+      Objects.push_back({.In = In, .Variable = Id});
+    if (!Entered.insert(&Def).second)
       continue;
-    const UnitId Owner = I.Def->UnitIndex;
-    for (const Value &V : I.code().Values) {
+    for (const Value &V : Def.Code.Values) {
       if (V.Kind == ValueKind::Global)
-        addGlobal(Linked.globalIndex(Owner, V.Immediate));
-      if (V.Kind == ValueKind::Function &&
-          Functions.try_emplace({Owner, V.Immediate}, Objects.size()).second)
+        addGlobal(Linked.globalOf(Def, V));
+      if (V.Kind != ValueKind::Function)
+        continue;
+      const SymbolRef Named = Program::symbolOf(Def, V);
+      if (Functions.try_emplace(Named, Objects.size()).second)
         Objects.push_back(
-            {.Definitions = Linked.definitionsOf(Owner, V.Immediate),
-             .Traits = Linked.traits(Owner, V.Immediate)});
+            {.Symbol = Named,
+             .Definitions = Linked.definitionsOf(Named.first, Named.second),
+             .Traits = Linked.traits(Named.first, Named.second)});
     }
   }
-  for (const NodeId Id : Graph.order())
+  for (const NodeId Id : seq<NodeId>(Stale.size(), Graph.size()))
     if (Graph[Id].Op->find(Role::Created)) {
       Allocations[Id] = Objects.size();
       // A handle is no memory that the host could touch.
@@ -64,6 +104,7 @@ void PointsTo::addObjects() {
           {.Kind = Kind == MemoryKind::None ? MemoryKind::Device : Kind,
            .Creator = Id});
     }
+  Stale.resize(Graph.size(), true);
 }
 
 void PointsTo::addGlobal(uint32_t Index) {
@@ -73,19 +114,28 @@ void PointsTo::addGlobal(uint32_t Index) {
   if (!Globals.try_emplace(Index, Id).second)
     return;
   if (Id != DeviceGlobals)
-    Objects.push_back(
-        {.Kind = Linkage.Memory, .IsPerThread = Linkage.IsPerThread});
-  if (Linkage.IsUsedAtExit && Id != DeviceGlobals && !Linkage.IsPlainConstant)
-    UsedAtExit.push_back({{Id, 0, 1}});
+    Objects.push_back({.Kind = Linkage.Memory,
+                       .IsPerThread = Linkage.IsPerThread,
+                       .IsVisible = Symbolic != nullptr,
+                       .Global = Index});
+  if (Symbolic)
+    return;
   if (any(Linkage.Memory, MemoryKind::Managed))
     store(whole(DeviceGlobals), Contents::addressOf(Id));
   if (Linkage.IsPlainConstant)
     store(whole(Id), Contents::data());
-  else if (Linkage.IsShared || !Linkage.IsDefined || Graph.isOpen())
+  else if (Linkage.IsShared || !Linkage.IsDefined || Graph.isOpen() ||
+           ExposedGlobals.contains(Index))
     escape(Contents::addressOf(Id));
 }
 
 void PointsTo::bindRoot() {
+  if (Symbolic) {
+    for (const VariableId Id : seq_inclusive(Function::ResultVariable,
+                                             Graph.root().code().NumParameters))
+      Objects[variable(0, Id)].IsVisible = true;
+    return;
+  }
   const ObjectId Result = Objects.size();
   Objects.push_back({.IsEscaped = Graph.isOpen()});
   store(whole(variable(0, Function::ResultVariable)),
@@ -105,6 +155,11 @@ void PointsTo::apply(NodeId At) {
       for (const Range &To : ranges(At, O))
         store(To, Stored);
     };
+    // A summary also has to name what is only read.
+    if (O.IsDeep || (Symbolic && O.Use != Role::Tested))
+      if (const SmallVector<Range, 2> Reached = ranges(At, O);
+          Reached.size() > ReachLimit)
+        escape(evaluate(N.In, O.Value));
     switch (O.Use) {
     case Role::Writes:
     case Role::Updates:
@@ -142,6 +197,15 @@ void PointsTo::apply(NodeId At) {
 
 void PointsTo::applyCall(NodeId At) {
   const Node &N = Graph[At];
+  if (Graph.callsThroughPointer(At)) {
+    const Contents Pointer = evaluate(At, Role::Callee);
+    if (N.Kind == OperationKind::Unknown)
+      escape(Pointer);
+    // Unwinding makes the same call where the graph does not show it.
+    else if (Linked.mayUnwind() && Graph.isInDestructor(At))
+      for (const InstanceId Callee : N.Callees)
+        expose(*Graph.instance(Callee).Def);
+  }
   VariableId Parameter = Function::FirstParameter;
   for (const Operand &O : N.Op->Operands) {
     if (O.Use != Role::Argument && O.Use != Role::Result)
@@ -176,6 +240,7 @@ void PointsTo::applyDeviceWrites(NodeId At) {
     else if (O.Use == Role::DeviceReads)
       append_range(any(Traits, DeviceTrait::CastsAwayConst) ? Written : Read,
                    deviceRanges(At, O));
+  append_range(Read, constantRanges(At));
   Contents Stored = Contents::data();
   if (any(Traits, DeviceTrait::StoresPointers))
     for (const Range &R : concat<Range>(Written, Read))
@@ -192,10 +257,12 @@ void PointsTo::applyDeviceWrites(NodeId At) {
         AddPointers(evaluate(Graph[At].In, O.Value));
       else if (!O.IsDeep &&
                (O.Use == Role::DeviceReads || O.Use == Role::DeviceWrites))
-        for (const Range &From : deviceRanges(At, O))
+        for (const Range &From : deviceRanges(At, O)) {
+          dependOn(From.Start.Object);
           for (const auto &[Where, Held] : Objects[From.Start.Object].Cells)
             if (Where.overlaps(From))
               AddPointers(Held);
+        }
     }
   for (const Range &To : Written)
     store(To, Stored);
@@ -203,15 +270,22 @@ void PointsTo::applyDeviceWrites(NodeId At) {
 
 void PointsTo::store(const Range &To, const Contents &Stored) {
   Object &Holder = Objects[To.Start.Object];
+  // Nobody stores anything in code.
+  if (Holder.Traits)
+    return;
+  // A variable that has escaped may hold anything. A warning still needs to
+  // know which allocation the program puts there.
+  const bool NamesBuffer =
+      To.Start.Object != Unknown && Holder.Creator == NoId &&
+      To.Start.isExact() && any_of(Stored.Places, [&](const Place &P) {
+        const NodeId Creator = Objects[P.Object].Creator;
+        return Creator != NoId && Graph[Creator].Op->allocatesForDevice();
+      });
+  if (NamesBuffer)
+    dependOn(To.Start.Object);
   if (Holder.IsEscaped) {
     escape(Stored);
-    // A variable that has escaped may hold anything. A warning still needs to
-    // know which allocation the program puts there.
-    if (To.Start.Object == Unknown || Holder.Creator != NoId ||
-        !To.Start.isExact() || none_of(Stored.Places, [&](const Place &P) {
-          const NodeId Creator = Objects[P.Object].Creator;
-          return Creator != NoId && Graph[Creator].Op->allocatesForDevice();
-        }))
+    if (!NamesBuffer || Stored.Places.size() > TargetLimit)
       return;
   }
   if (Stored.empty())
@@ -223,7 +297,33 @@ void PointsTo::store(const Range &To, const Contents &Stored) {
   });
   if (Cell == Holder.Cells.end())
     Cell = &Holder.Cells.emplace_back(Where, Contents());
-  Changed |= Cell->second.add(Stored);
+  Contents &Held = Cell->second;
+  // Once the pointer is unknown, it covers all that has escaped.
+  if (Held.IsSaturated)
+    return escape(Stored);
+  if (!Held.add(Stored))
+    return;
+  notifyReaders(To.Start.Object);
+  if (Held.Places.size() > TargetLimit) {
+    const Contents Lost = std::exchange(Held, foreign());
+    Held.IsSaturated = true;
+    escape(Lost);
+  } else if (Holder.IsVisible) {
+    makeVisible(Stored);
+  }
+}
+
+void PointsTo::makeVisible(const Contents &Pointers) {
+  SmallVector<Place> Worklist(Pointers.Places.begin(), Pointers.Places.end());
+  while (!Worklist.empty()) {
+    const ObjectId Id = Worklist.pop_back_val().Object;
+    if (Id <= Static || Objects[Id].Traits ||
+        std::exchange(Objects[Id].IsVisible, true))
+      continue;
+    notifyReaders(Id);
+    for (const auto &Cell : Objects[Id].Cells)
+      append_range(Worklist, Cell.second.Places);
+  }
 }
 
 /// Where the bytes of \p Cell land when \p From is copied to \p To.
@@ -253,8 +353,11 @@ static Range translate(const Range &Cell, const Range &To, const Range &From) {
 }
 
 void PointsTo::copy(const Range &To, const Range &From) {
+  dependOn(From.Start.Object);
   if (Objects[From.Start.Object].IsEscaped)
     store(To, foreign());
+  else if (Objects[From.Start.Object].IsVisible)
+    makeVisible({{To.Start}});
   // By value: storing may add cells to the same object.
   const auto Cells = Objects[From.Start.Object].Cells;
   for (const auto &[Where, Held] : Cells) {
@@ -271,14 +374,31 @@ void PointsTo::escape(const Contents &Pointers) {
   SmallVector<Place> Worklist(Pointers.Places.begin(), Pointers.Places.end());
   while (!Worklist.empty()) {
     const ObjectId Id = Worklist.pop_back_val().Object;
-    // Nobody stores pointers in literals or in code.
-    if (Id == Static || Objects[Id].Traits ||
-        std::exchange(Objects[Id].IsEscaped, true))
+    // Nobody stores pointers in literals.
+    if (Id == Static || std::exchange(Objects[Id].IsEscaped, true))
       continue;
-    Changed = true;
+    if (Objects[Id].Traits)
+      for (const Definition *Callee : Linked.referencedBy(Objects[Id].Symbol))
+        expose(*Callee);
+    notifyReaders(Id);
     for (const auto &Cell : std::exchange(Objects[Id].Cells, {}))
       append_range(Worklist, Cell.second.Places);
   }
+}
+
+/// What runs out of sight takes the globals that it uses with it.
+void PointsTo::expose(const Definition &Callee) {
+  if (!Exposed.insert(&Callee) || Graph.isOpen())
+    return;
+  Contents Shared;
+  for (const Definition *D : depth_first_ext(&Callee, RunUnseen))
+    for (const Value &V : D->Code.Values)
+      if (V.Kind == ValueKind::Global)
+        if (const uint32_t Index = Linked.globalOf(*D, V);
+            !Linked.global(Index).IsPlainConstant &&
+            ExposedGlobals.insert(Index).second && Globals.contains(Index))
+          Shared.add(Place{Globals.at(Index)});
+  escape(Shared);
 }
 
 } // namespace gsohc

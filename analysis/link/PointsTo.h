@@ -11,8 +11,10 @@
 #define GSOHC_ANALYSIS_LINK_POINTSTO_H
 
 #include "analysis/link/InlinedCFG.h"
-#include "analysis/link/Place.h"
+#include "analysis/link/Inputs.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace gsohc {
 
@@ -20,12 +22,18 @@ struct Object {
   MemoryKind Kind = MemoryKind::Pageable;
   bool IsEscaped = false;
   bool IsPerThread = false;
+  /// While a callee is summed up: whether its callers can reach the object.
+  bool IsVisible = false;
+  /// For a global: its index in the program.
+  uint32_t Global = NoId;
   /// For a variable: where it belongs.
   InstanceId In = NoId;
   VariableId Variable = NoId;
   /// For an allocation or a handle: the node that creates it.
   NodeId Creator = NoId;
-  /// For a function: its definitions, and what it does when it is launched.
+  /// For a function or a table of overrides: which it is, and what it does when
+  /// it is launched.
+  SymbolRef Symbol;
   llvm::ArrayRef<Definition *> Definitions;
   std::optional<DeviceTrait> Traits;
   /// Everything that is ever stored in it.
@@ -38,12 +46,23 @@ public:
   /// Literals, the program's arguments, and storage of the C library.
   static constexpr ObjectId Static = 1;
   /// All variables in device memory, which kernels reach without an argument.
+  /// Each has a window of offsets to itself, and the constants come last.
   static constexpr ObjectId DeviceGlobals = 2;
 
   /// The number of cells from which an object's fields are not told apart.
   static constexpr size_t CellLimit = 256;
+  /// A pointer that may lead to more objects than this is as good as unknown,
+  /// and they escape. So do the objects that one operand reaches.
+  static constexpr size_t TargetLimit = 64, ReachLimit = 512;
 
-  PointsTo(const Program &Linked, const InlinedCFG &Graph);
+  /// With \p Symbolic, the root's callers are not unknown but left to fill in:
+  /// what it loads from their memory becomes one of those inputs.
+  PointsTo(const Program &Linked, const InlinedCFG &Graph,
+           Inputs *Symbolic = nullptr);
+
+  /// Takes in the nodes that the graph has gained, and the \p Calls whose
+  /// callees have changed.
+  void update(llvm::ArrayRef<NodeId> Calls);
 
   const Object &operator[](ObjectId Id) const { return Objects[Id]; }
   size_t size() const { return Objects.size(); }
@@ -51,36 +70,53 @@ public:
     return FirstVariables[In] + Id;
   }
 
+  /// The index in the program of the global that \p V names.
+  uint32_t globalOf(InstanceId In, const Value &V) const {
+    return Linked.globalOf(*Graph.instance(In).Def, V);
+  }
   ObjectId created(NodeId At) const { return Allocations.at(At); }
 
   Contents evaluate(InstanceId In, ValueId Id) const;
   /// The value of the node's operand with that role; empty if it has none.
   Contents evaluate(NodeId At, Role Use) const;
+  Contents load(const Contents &Address, int64_t Size, bool AsPointer) const;
   /// The bytes that an operand affects.
   llvm::SmallVector<Range, 2> ranges(NodeId At, const Operand &O) const;
   /// The bytes that the work queued at a node affects through an operand.
   llvm::SmallVector<Range, 2> deviceRanges(NodeId At, const Operand &O) const;
   /// The same for what a kernel reaches without an argument.
   llvm::SmallVector<Range, 2> implicitRanges(NodeId At) const;
+  /// The constant memory that it reads.
+  llvm::SmallVector<Range, 1> constantRanges(NodeId At) const;
   /// Adds the objects that the pointers in \p Ranges lead to.
   void addReachable(llvm::SmallVectorImpl<Range> &Ranges) const;
   /// What the program's exit handlers may use.
   llvm::ArrayRef<Range> usedAtExit() const { return UsedAtExit; }
   /// What the device code that a node queues may do.
   DeviceTrait traits(NodeId At) const;
+  /// The functions that unseen code, or unwinding, has been given a way to run.
+  llvm::ArrayRef<const Definition *> exposed() const {
+    return Exposed.getArrayRef();
+  }
 
 private:
   void addObjects();
   void addGlobal(uint32_t Index);
   void bindRoot();
+  void solve();
   void apply(NodeId At);
   void applyCall(NodeId At);
   void applyDeviceWrites(NodeId At);
 
-  Contents load(const Contents &Address, int64_t Size, bool AsPointer) const;
   void store(const Range &To, const Contents &Stored);
   void copy(const Range &To, const Range &From);
   void escape(const Contents &Pointers);
+  void expose(const Definition &Callee);
+  void makeVisible(const Contents &Pointers);
+  /// Has the node that is being applied run again when the object changes.
+  void dependOn(ObjectId Id) const;
+  void notifyReaders(ObjectId Id);
+  Place addressOfGlobal(uint32_t Index) const;
 
   const Program &Linked;
   const InlinedCFG &Graph;
@@ -88,9 +124,17 @@ private:
   std::vector<ObjectId> FirstVariables;
   llvm::DenseMap<NodeId, ObjectId> Allocations;
   llvm::DenseMap<uint32_t, ObjectId> Globals;
-  llvm::DenseMap<std::pair<UnitId, SymbolId>, ObjectId> Functions;
+  llvm::DenseMap<SymbolRef, ObjectId> Functions;
+  llvm::DenseSet<const Definition *> Entered;
   llvm::SmallVector<Range, 0> UsedAtExit;
-  bool Changed = false;
+  llvm::SetVector<const Definition *> Exposed;
+  llvm::df_iterator_default_set<const Definition *> RunUnseen;
+  llvm::DenseSet<uint32_t> ExposedGlobals;
+  Inputs *const Symbolic;
+
+  NodeId Current = NoId;
+  llvm::BitVector Stale;
+  mutable std::vector<llvm::SmallVector<NodeId, 2>> Readers;
 };
 
 /// The kinds of memory that \p Ranges may lie in.

@@ -8,6 +8,20 @@ using namespace llvm;
 
 namespace gsohc {
 
+/// The offsets of one variable in device memory, and how many there are before
+/// variables share them.
+static constexpr int64_t WindowSize = int64_t(1) << 36, NumWindows = 1 << 12;
+static constexpr int64_t FirstConstant = WindowSize * NumWindows;
+
+Place PointsTo::addressOfGlobal(uint32_t Index) const {
+  if (const ObjectId Own = Globals.at(Index); Own != DeviceGlobals)
+    return {Own};
+  const int64_t Start =
+      Index % NumWindows * WindowSize +
+      (Linked.global(Index).IsDeviceConstant ? FirstConstant : 0);
+  return {DeviceGlobals, Start, 0, Start, Start + WindowSize};
+}
+
 template <typename Change>
 static Contents mapPlaces(Contents Pointers, Change Changed) {
   for (Place &P : Pointers.Places)
@@ -44,13 +58,10 @@ Contents PointsTo::evaluate(InstanceId In, ValueId Id) const {
     return {{{Static, 0, 1}}};
   case ValueKind::Variable:
     return Contents::addressOf(variable(In, V.Immediate));
-  case ValueKind::Global: {
-    const ObjectId Found =
-        Globals.at(Linked.globalIndex(Def.UnitIndex, V.Immediate));
-    return {{{Found, 0, Found == DeviceGlobals}}};
-  }
+  case ValueKind::Global:
+    return {{addressOfGlobal(Linked.globalOf(Def, V))}};
   case ValueKind::Function:
-    return Contents::addressOf(Functions.at({Def.UnitIndex, V.Immediate}));
+    return Contents::addressOf(Functions.at(Program::symbolOf(Def, V)));
   case ValueKind::Load:
   case ValueKind::LoadNumber:
     return load(evaluate(In, V.Left), V.Immediate, V.Kind == ValueKind::Load);
@@ -103,8 +114,13 @@ Contents PointsTo::load(const Contents &Address, int64_t Size,
                         bool AsPointer) const {
   Contents Loaded;
   for (const Place &P : Address.Places) {
+    dependOn(P.Object);
     if (Objects[P.Object].IsEscaped)
       Loaded.add({.Places = {{Unknown, 0, 1}}, .IsData = true});
+    else if (Objects[P.Object].IsVisible && Size < PointerSize)
+      Loaded.IsData = true;
+    else if (Objects[P.Object].IsVisible)
+      Loaded.add(Place{Symbolic->loadedFrom({P, Size}, Current, AsPointer)});
     for (const auto &[Where, Held] : Objects[P.Object].Cells) {
       if (!Where.overlaps({P, Size}))
         continue;
@@ -125,13 +141,14 @@ Contents PointsTo::load(const Contents &Address, int64_t Size,
 void PointsTo::addReachable(SmallVectorImpl<Range> &Ranges) const {
   SmallDenseSet<ObjectId, 8> Reached;
   auto Reach = [&](ObjectId Id) {
-    if (Reached.insert(Id).second)
+    if (!Objects[Id].Traits && Reached.insert(Id).second)
       Ranges.push_back({{Id, 0, 1}});
   };
   // The list grows on the way.
   for (size_t Done = 0; Done < Ranges.size();) {
     const Range From = Ranges[Done++];
     const Object &Holder = Objects[From.Start.Object];
+    dependOn(From.Start.Object);
     if (Holder.IsEscaped)
       Reach(Unknown);
     for (const auto &[Where, Held] : Holder.Cells)
@@ -156,7 +173,7 @@ SmallVector<Range, 2> PointsTo::ranges(NodeId At, const Operand &O) const {
                           (Graph[At].Kind == OperationKind::Output &&
                            !Graph[At].Op->has(OperationFlag::Prints));
   for (Place P : evaluate(Graph[At].In, O.Value).Places) {
-    if (MayOverrun)
+    if (MayOverrun && P.Object != DeviceGlobals)
       P.High = Unbounded;
     Ranges.push_back({P, Size});
   }
@@ -184,13 +201,21 @@ SmallVector<Range, 2> PointsTo::deviceRanges(NodeId At,
 SmallVector<Range, 2> PointsTo::implicitRanges(NodeId At) const {
   const DeviceTrait Traits = traits(At);
   SmallVector<Range, 2> Ranges;
-  if (any(Traits, DeviceTrait::UsesGlobals))
+  if (any(Traits, DeviceTrait::UsesGlobals)) {
     Ranges.push_back({{DeviceGlobals, 0, 1}});
-  if (any(Traits, DeviceTrait::FollowsGlobals))
-    addReachable(Ranges);
+    if (any(Traits, DeviceTrait::FollowsGlobals))
+      addReachable(Ranges);
+    Ranges.front().Start.High = FirstConstant;
+  }
   if (any(Traits, DeviceTrait::ForgesPointers))
     Ranges.push_back({{Unknown, 0, 1}});
   return Ranges;
+}
+
+SmallVector<Range, 1> PointsTo::constantRanges(NodeId At) const {
+  if (!any(traits(At), DeviceTrait::UsesGlobals))
+    return {};
+  return {{{DeviceGlobals, 0, 1, FirstConstant}}};
 }
 
 DeviceTrait PointsTo::traits(NodeId At) const {

@@ -1,6 +1,7 @@
 //===- Program.cpp - The units, linked ------------------------------------===//
 
 #include "analysis/link/Program.h"
+#include "analysis/facts/Addresses.h"
 #include "analysis/link/CallGraph.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -9,6 +10,27 @@
 using namespace llvm;
 
 namespace gsohc {
+
+static bool usesDevice(const Definition &D) {
+  return any_of(D.Code.Operations, [&](const Operation &Op) {
+    return Op.blocks() ||
+           (isCudaCall(Op.Kind) && Op.Kind != OperationKind::Runtime &&
+            D.Code.isUserCode());
+  });
+}
+
+static bool usesRuntime(const Definition &D) {
+  return any_of(D.Code.Operations,
+                [](const Operation &Op) {
+                  return isCudaCall(Op.Kind) ||
+                         Op.has(OperationFlag::ReturnsStatus |
+                                OperationFlag::MayBlock | OperationFlag::Async);
+                }) ||
+         any_of(D.Code.Values, [&](const Value &V) {
+           return V.Kind == ValueKind::Global &&
+                  D.Owner.Globals[V.Immediate].Memory == MemoryKind::Device;
+         });
+}
 
 Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
     : Units(Units), Seen(Seen), Policy(Policy) {
@@ -27,9 +49,12 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
             });
   for (UnitId Id = 0; Id < Units.size(); ++Id)
     addUnit(Id);
+  Hierarchy.link(*this, Units);
   addCalls();
-  findDeviceUsers();
+  markUsers(&Definition::UsesDevice, usesDevice);
+  markUsers(&Definition::UsesRuntime, usesRuntime);
   findRoots();
+  findDeadCode();
   findSharedGlobals();
   for (auto [Id, U] : enumerate(Units)) {
     for (const SymbolId Handler : U.ExitHandlers)
@@ -62,15 +87,19 @@ void Program::addUnit(UnitId Id) {
     if (!G.LinkName.empty())
       Index = GlobalsByName.try_emplace(G.LinkName, Index).first->second;
     if (Index == Globals.size()) {
-      Globals.push_back({.Memory = G.Memory, .IsPlainConstant = true});
+      Globals.push_back({.Memory = G.Memory,
+                         .IsPlainConstant = true,
+                         .IsDeviceConstant = true});
       GlobalDefiners.emplace_back();
     }
     LinkedGlobal &Linked = Globals[Index];
     Linked.Memory |= G.Memory;
     Linked.IsDefined |= G.IsDefined;
     Linked.IsPlainConstant &= G.IsPlainConstant;
+    Linked.IsDeviceConstant &= G.IsDeviceConstant;
     Linked.IsPerThread |= G.IsPerThread;
-    Linked.IsShared |= !G.LinkName.empty() && Seen != View::WholeProgram;
+    Linked.IsShared |= !G.LinkName.empty() && Seen != View::WholeProgram &&
+                       Seen != View::InSight;
     if (G.IsDefined)
       GlobalDefiners[Index].push_back(Id);
     Indices.push_back(Index);
@@ -95,61 +124,50 @@ ArrayRef<Definition *> Program::definitionsOf(UnitId Owner, SymbolId Id) const {
   return It == Exports.end() ? ArrayRef<Definition *>() : It->second;
 }
 
+SmallVector<Definition *> Program::referencedBy(SymbolRef Address) const {
+  SmallVector<Definition *> All(definitionsOf(Address.first, Address.second));
+  for (const auto &[Method, Overrider] : Hierarchy.entries(Address))
+    append_range(All, Overrider);
+  return All;
+}
+
 void Program::addCalls() {
-  for (Definition &Caller : Definitions)
-    for (const Operation &Op : Caller.Code.Operations)
-      for (Definition *Callee : callees(Caller, Op)) {
-        Caller.Callees.push_back(Callee);
-        Callee->Callers.push_back(&Caller);
-      }
-}
-
-void Program::findDeviceUsers() {
-  df_iterator_default_set<Definition *> Visited;
-  for (Definition &D : Definitions)
-    if (any_of(D.Code.Operations, [&](const Operation &Op) {
-          return Op.blocks() ||
-                 (isCudaCall(Op.Kind) && Op.Kind != OperationKind::Runtime &&
-                  D.Code.isUserCode());
-        }))
-      for (Definition *User : inverse_depth_first_ext(&D, Visited))
-        User->UsesDevice = true;
-}
-
-void Program::findRoots() {
-  for (auto [Id, U] : enumerate(Units))
-    for (auto [Index, S] : enumerate(U.Symbols)) {
-      if (!S.HasUnseenCallers)
-        continue;
-      if (Definition *Own = OwnDefinitions[Id][Index])
-        Own->IsRoot = true;
-      else
-        for (Definition *Exported : Exports.lookup(S.LinkName))
-          Exported->IsRoot = true;
-    }
-
   for (Definition &D : Definitions) {
-    const bool IsInitializer = D.Owner.Initializer != NoId &&
-                               &D.Name == &D.Owner.Symbols[D.Owner.Initializer];
-    if (Seen == View::Headers)
-      D.IsRoot = D.Code.isUserCode() && !D.Code.IsTemplate;
-    else if (IsInitializer)
-      D.IsRoot = NumMains == 0;
-    else
-      D.IsRoot |= D.isMain() || D.Callers.empty() ||
-                  (Seen == View::MainFiles && D.Code.IsExported) ||
-                  (D.Owner.IsHeader && D.Code.Where.File == Unit::MainFile);
+    SmallSetVector<Definition *, 8> Uses, Referenced;
+    for (const Operation &Op : D.Code.Operations) {
+      append_range(D.Callees, callees(D, Op));
+      if (const auto Method = Hierarchy.methodOf(D, Op); Method != NoId)
+        if (const auto Overriders = Hierarchy.allOverriders(Method))
+          for (Definition *Overrider : *Overriders) {
+            Uses.insert(Overrider);
+            Overrider->IsCalledIndirectly = true;
+          }
+    }
+    for (const SymbolId Taken : addressesTakenBy(D.Code))
+      Referenced.set_union(referencedBy({D.UnitIndex, Taken}));
+    Referenced.set_union(
+        make_filter_range(D.Callees, std::mem_fn(&Definition::isDestructor)));
+    for (Definition *Target : Referenced)
+      Target->IsCalledIndirectly = true;
+    Uses.set_union(D.Callees);
+    Uses.set_union(Referenced);
+    if (D.isMain())
+      Uses.set_union(initializers(D));
+    for (Definition *Used : Uses)
+      Used->Users.push_back(&D);
+    D.Uses = Uses.takeVector();
+    D.Referenced = Referenced.takeVector();
   }
 }
 
-void Program::findSharedGlobals() {
+/// Marks the definitions that lead to one for which \p Does holds.
+void Program::markUsers(bool Definition::*Mark,
+                        function_ref<bool(const Definition &)> Does) {
   df_iterator_default_set<Definition *> Visited;
-  for (Definition &Root : Definitions)
-    if (Root.IsRoot && !Root.isMain())
-      for (const Definition *D : depth_first_ext(&Root, Visited))
-        for (const Value &V : D->Code.Values)
-          if (V.Kind == ValueKind::Global)
-            Globals[globalIndex(D->UnitIndex, V.Immediate)].IsShared = true;
+  for (Definition &D : Definitions)
+    if (Does(D))
+      for (Definition *User : inverse_depth_first_ext(&D, Visited))
+        User->*Mark = true;
 }
 
 /// Returns whether the handler uses any memory.
@@ -178,8 +196,7 @@ bool Program::addExitHandler(UnitId Owner, SymbolId Handler) {
   return UsesMemory;
 }
 
-std::vector<const Definition *>
-Program::initializers(const Definition &Main) const {
+std::vector<Definition *> Program::initializers(const Definition &Main) const {
   // Among several programs, each gets the units that a linker would pull in.
   SetVector<UnitId> Needed;
   Needed.insert(Main.UnitIndex);
@@ -195,10 +212,10 @@ Program::initializers(const Definition &Main) const {
       if (!G.IsDefined)
         Needed.set_union(GlobalDefiners[Index]);
   }
-  std::vector<const Definition *> Found;
+  std::vector<Definition *> Found;
   for (const UnitId Id : Needed)
     if (Units[Id].Initializer != NoId)
-      if (const Definition *D = OwnDefinitions[Id][Units[Id].Initializer])
+      if (Definition *D = OwnDefinitions[Id][Units[Id].Initializer])
         Found.push_back(D);
   return Found;
 }

@@ -9,7 +9,7 @@
 #ifndef GSOHC_ANALYSIS_LINK_PROGRAM_H
 #define GSOHC_ANALYSIS_LINK_PROGRAM_H
 
-#include "analysis/facts/Facts.h"
+#include "analysis/link/ClassHierarchy.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
@@ -17,11 +17,13 @@
 
 namespace gsohc {
 
-using UnitId = uint32_t;
-
 /// The text that one run of the analysis fixes.
 enum class View {
   WholeProgram,
+  /// All includers and instantiations, but unseen code calls what is exported.
+  Library,
+  /// All the text, as if whatever has a caller in sight had no other.
+  InSight,
   /// The main files, of which unseen code may call whatever is exported.
   MainFiles,
   /// The headers, judged so that every includer comes to the same result.
@@ -32,29 +34,11 @@ enum class View {
 /// is reported, and what unseen callers do around a function.
 enum class Doubts { Refuse, Ignore };
 
-struct Definition {
-  UnitId UnitIndex;
-  const Unit &Owner;
-  const Symbol &Name;
-  const Function &Code;
-  bool IsRoot = false;
-  /// Whether it, or something that it calls, gives the device work or waits.
-  bool UsesDevice = false;
-  /// The call graph: an entry for each direct call, in the order of the code.
-  llvm::SmallVector<Definition *, 0> Callees, Callers;
-
-  bool isMain() const { return Name.LinkName == "main"; }
-  bool isDestructor() const { return Name.Name.starts_with('~'); }
-  bool isInHeader() const {
-    return Code.Where.File != Unit::MainFile || Owner.IsHeader;
-  }
-  const SourceFile &file() const { return Owner.Files[Code.Where.File]; }
-};
-
 struct LinkedGlobal {
   MemoryKind Memory = MemoryKind::Pageable;
   bool IsDefined = false;
   bool IsPlainConstant = false;
+  bool IsDeviceConstant = false;
   bool IsPerThread = false;
   /// Whether code other than `main` and what it calls may use it.
   bool IsShared = false;
@@ -69,9 +53,16 @@ public:
 
   View view() const { return Seen; }
   bool ignoresDoubts() const { return Policy == Doubts::Ignore; }
+  /// Whether unseen callers are taken to keep their objects in ordinary host
+  /// memory, and not to count on a wait in the middle of a function.
+  bool trustsCallers() const {
+    return Seen == View::Library || ignoresDoubts();
+  }
   const Settings &options() const { return Options; }
   /// Whether an exit handler may read a clock or run unseen code.
   bool isExitObserved() const { return IsExitObserved; }
+  /// Whether an exception may be caught, which runs destructors on the way.
+  bool mayUnwind() const { return MayUnwind; }
   const std::deque<Definition> &definitions() const { return Definitions; }
 
   /// The definitions of which \p Call runs one; none if they are out of sight.
@@ -79,8 +70,11 @@ public:
                                        const Operation &Call) const;
   /// The same for a function that a unit names.
   llvm::ArrayRef<Definition *> definitionsOf(UnitId Owner, SymbolId Id) const;
+  /// The same for a function, or for all the entries of a table.
+  llvm::SmallVector<Definition *> referencedBy(SymbolRef Address) const;
+  const ClassHierarchy &hierarchy() const { return Hierarchy; }
   /// The initializers that run before \p Main.
-  std::vector<const Definition *> initializers(const Definition &Main) const;
+  std::vector<Definition *> initializers(const Definition &Main) const;
   /// Every unit's symbol for the function with these definitions.
   std::vector<std::pair<const Unit *, const Symbol *>>
   declarations(llvm::ArrayRef<const Definition *> Defined) const;
@@ -90,13 +84,29 @@ public:
   uint32_t globalIndex(UnitId Owner, GlobalId Id) const {
     return GlobalIndices[Owner][Id];
   }
+  /// What a value of kind Global or Function names.
+  uint32_t globalOf(const Definition &User, const Value &V) const {
+    return User.IsSummary ? V.Immediate
+                          : globalIndex(User.UnitIndex, V.Immediate);
+  }
+  static SymbolRef symbolOf(const Definition &User, const Value &V) {
+    return User.IsSummary ? SymbolRef(V.Immediate >> 32, V.Immediate)
+                          : SymbolRef(User.UnitIndex, V.Immediate);
+  }
+  /// The Immediate by which a summary names the symbol.
+  static int64_t encode(SymbolRef Named) {
+    return int64_t(Named.first) << 32 | Named.second;
+  }
   const LinkedGlobal &global(uint32_t Index) const { return Globals[Index]; }
 
 private:
   void addUnit(UnitId Id);
   void addCalls();
-  void findDeviceUsers();
+  void markUsers(bool Definition::*Mark,
+                 llvm::function_ref<bool(const Definition &)> Does);
+  // Roots.cpp
   void findRoots();
+  void findDeadCode();
   void findSharedGlobals();
   bool addExitHandler(UnitId Owner, SymbolId Handler);
 
@@ -105,6 +115,7 @@ private:
   Doubts Policy;
   Settings Options;
   bool IsExitObserved = false;
+  bool MayUnwind = true;
   unsigned NumMains = 0;
   std::deque<Definition> Definitions;
   /// For each unit and symbol, the unit's own definition.
@@ -113,6 +124,7 @@ private:
   llvm::StringMap<llvm::SmallVector<Definition *, 1>> Exports;
   llvm::StringMap<llvm::SmallVector<std::pair<UnitId, SymbolId>, 1>>
       DeviceExports;
+  ClassHierarchy Hierarchy;
   std::vector<LinkedGlobal> Globals;
   std::vector<llvm::SmallVector<UnitId, 1>> GlobalDefiners;
   llvm::StringMap<uint32_t> GlobalsByName;

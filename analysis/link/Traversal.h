@@ -48,6 +48,21 @@ bool walkGraph(const InlinedCFG &Graph, llvm::ArrayRef<NodeId> Seeds,
 /// carry the graph along.
 using NodeInGraph = std::pair<const InlinedCFG *, NodeId>;
 
+/// The visited nodes of one of LLVM's traversals.
+class NodeSet {
+public:
+  explicit NodeSet(const InlinedCFG &Graph) : Members(Graph.size()) {}
+
+  std::pair<NodeInGraph, bool> insert(NodeInGraph Added) {
+    const bool IsNew = !Members.test(Added.second);
+    Members.set(Added.second);
+    return {Added, IsNew};
+  }
+
+private:
+  llvm::BitVector Members;
+};
+
 // NOLINTBEGIN(readability-identifier-naming): GraphTraits' names.
 template <Direction Edges> struct InlinedCFGTraits {
   using NodeRef = NodeInGraph;

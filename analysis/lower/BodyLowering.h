@@ -6,8 +6,7 @@
 /// is its address.
 ///
 /// The members are defined by subject: ControlFlow.cpp, Expressions.cpp,
-/// Objects.cpp, Calls.cpp, ApiCalls.cpp, LibraryState.cpp, Errno.cpp,
-/// OtherValues.cpp and OtherBuilds.cpp.
+/// Objects.cpp, Calls.cpp, VirtualCalls.cpp and those of library/ and builds/.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -46,6 +45,8 @@ struct CallSite {
   OperationFlag Flags = OperationFlag::None;
   /// For a call through a pointer to a function: that pointer.
   ValueId Pointer = NoId;
+  /// Whether the first argument's class decides which override runs.
+  bool IsVirtual = false;
 };
 
 class BodyLowering : clang::ConstStmtVisitor<BodyLowering, ValueId> {
@@ -57,6 +58,10 @@ public:
   /// These two build the function that initializes a unit's globals.
   void addInitializer(const clang::VarDecl &Global);
   Function finishInitializers();
+  /// A function that moves `this` by \p Adjustment and calls \p Target. If it
+  /// \p HasRival, other builds call something else.
+  Function lowerThunk(const clang::CXXMethodDecl &Target, int64_t Adjustment,
+                      bool HasRival);
 
 private:
   friend clang::StmtVisitorBase<llvm::make_const_ptr, BodyLowering, ValueId>;
@@ -190,6 +195,14 @@ private:
   ValueId
   VisitCXXInheritedCtorInitExpr(const clang::CXXInheritedCtorInitExpr *E);
 
+  // VirtualCalls.cpp
+  void storeVirtualTables(ValueId Object, const clang::CXXRecordDecl &Class);
+  void storeOwnVirtualTables();
+  void destroyDynamically(ValueId Object, const clang::CXXRecordDecl &Class);
+  /// Fails unless the call gives up a share of a `shared_ptr`'s object.
+  bool releaseShared(const CallSite &Call);
+  void reportAddresses();
+
   // ApiCalls.cpp
   ValueId callApi(const Api &Row, const CallSite &Call);
   bool exceeds(const Api &Row, const Argument &Passed);
@@ -292,6 +305,7 @@ private:
   llvm::DenseMap<const clang::ValueDecl *, llvm::SmallVector<Temporary, 1>>
       Extended;
   std::vector<DirectCall> DirectCalls;
+  std::vector<const clang::DeclRefExpr *> NamedFunctions;
   llvm::SmallVector<clang::SourceRange, 0> Lambdas;
 };
 

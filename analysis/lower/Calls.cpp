@@ -83,6 +83,8 @@ ValueId BodyLowering::call(const CallSite &Call) {
                                     : Out.value(ValueKind::Configured, Result,
                                                 Out.value(ValueKind::Foreign));
   }
+  if (releaseShared(Call))
+    return Out.number();
   const Api *Row = Call.Callee ? Owner.api(*Call.Callee) : nullptr;
   auto Exceeds = [&](const auto &Entry) {
     const auto &[Index, Passed] = Entry;
@@ -104,7 +106,10 @@ ValueId BodyLowering::call(const CallSite &Call) {
 
 ValueId BodyLowering::callBody(const CallSite &Call) {
   Operands Used;
-  if (Call.Callee)
+  if (Call.IsVirtual)
+    Used.push_back(
+        {Role::Callee, load(Call.Arguments.front().Value, AST.VoidPtrTy)});
+  else if (Call.Callee)
     Used.push_back({Role::Callee, Out.value(ValueKind::Function, NoId, NoId,
                                             Owner.symbol(*Call.Callee))});
   else if (Call.Pointer != NoId)
@@ -125,7 +130,8 @@ ValueId BodyLowering::callBody(const CallSite &Call) {
   }
 
   const OperationId Id =
-      Out.emit(OperationKind::Call, std::move(Used), Call.Flags);
+      Out.emit(OperationKind::Call, std::move(Used), Call.Flags,
+               Call.IsVirtual ? Owner.symbol(*Call.Callee) + 1 : 0);
   if (Call.Callee) {
     if (neverThrows(*Call.Callee))
       Out.Code.Operations[Id].Flags |= OperationFlag::NeverThrows;
@@ -133,7 +139,8 @@ ValueId BodyLowering::callBody(const CallSite &Call) {
       DirectCalls.push_back({Id, Call.Callee, Call.Name});
     else
       Owner.addCall(*Call.Callee, Call.Name);
-    addCallText(Call, Id);
+    if (!Call.IsVirtual)
+      addCallText(Call, Id);
   }
   return Result;
 }
@@ -246,11 +253,10 @@ ValueId BodyLowering::VisitCallExpr(const CallExpr *E) {
     if (Method->isMoveAssignmentOperator())
       Call.Flags |= OperationFlag::MovesOwnership;
     const auto *Member = dyn_cast<MemberExpr>(Name);
-    // An override may need the object at another address.
-    if (Method->isVirtual() && !(Member && Member->hasQualifier()) &&
+    Call.IsVirtual =
+        Method->isVirtual() && !(Member && Member->hasQualifier()) &&
         !Owner.api(*Method) &&
-        Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false) != Method)
-      Call.Callee = nullptr;
+        Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false) != Method;
   } else if (Object && !Method) {
     Call.Arguments.push_back({valueOf(Object), AST.VoidPtrTy});
   }
@@ -276,6 +282,9 @@ ValueId BodyLowering::VisitCXXConstructExpr(const CXXConstructExpr *E) {
         E->getConstructionKind() == CXXConstructionKind::VirtualBase)
       Call.Flags = OperationFlag::Conditional;
     addArguments(Call, {E->getArgs(), E->getNumArgs()});
+    if (E->getConstructionKind() == CXXConstructionKind::Complete &&
+        !Owner.api(Constructor))
+      storeVirtualTables(Element, *Constructor.getParent());
     call(Call);
   });
   return Object;

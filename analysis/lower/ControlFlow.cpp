@@ -135,6 +135,7 @@ std::optional<Function> BodyLowering::lower(const FunctionDecl &Lowered) {
   for (OperationId &Label : BlockLabels)
     Label = Out.label();
   lowerOtherDefinition();
+  storeOwnVirtualTables();
   Out.jump(BlockLabels[Graph->getEntry().getBlockID()]);
   // The CFG is built backwards, so this order meets operands before their uses.
   for (const CFGBlock *Block : reverse(*Graph))
@@ -402,6 +403,7 @@ Function BodyLowering::finish(OperationId Return) {
   for (const auto &[Id, Callee, Name] : DirectCalls)
     if (Numbers[Id] != NoId)
       Owner.addCall(*Callee, Name);
+  reportAddresses();
   return std::move(Out.Code);
 }
 

@@ -170,6 +170,8 @@ ValueId BodyLowering::addressOf(const ValueDecl &Named) {
 ValueId BodyLowering::VisitDeclRefExpr(const DeclRefExpr *E) {
   if (isa<EnumConstantDecl>(E->getDecl()))
     return fold(E).value_or(Out.number());
+  if (isa<FunctionDecl>(E->getDecl()))
+    NamedFunctions.push_back(E);
   // A lambda uses a constant of its function without capturing it.
   const auto *Declared = dyn_cast<VarDecl>(E->getDecl());
   if (Declared && E->isNonOdrUse() == NOUR_Constant &&

@@ -3,7 +3,6 @@
 #include "analysis/ast/Versions.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/builds/Heads.h"
-#include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -386,44 +385,6 @@ ValueId BodyLowering::allocate(const CXXNewExpr &E) {
   return Allocations[&E] = Address;
 }
 
-/// Whether code that the program wrote may run when an object of the type, or
-/// what it owns, is destroyed.
-static bool hasWrittenCleanup(const UnitLowering &Owner, QualType T,
-                              SmallPtrSetImpl<const Decl *> &Seen) {
-  return anyPart(T, [&](QualType Part) {
-    const CXXRecordDecl *Record = Part->getAsCXXRecordDecl();
-    if (!Record || !Record->hasDefinition() || !Seen.insert(Record).second)
-      return false;
-    if (!Owner.isLibrary(*Record)) {
-      const CXXDestructorDecl *Destructor = Record->getDestructor();
-      return Destructor &&
-             (Destructor->isUserProvided() || Destructor->isVirtual());
-    }
-    const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
-    return Instance &&
-           any_of(Instance->getTemplateArgs().asArray(),
-                  [&](const TemplateArgument &A) {
-                    if (A.getKind() != TemplateArgument::Type)
-                      return A.getKind() == TemplateArgument::Pack;
-                    const QualType Owned = A.getAsType();
-                    return hasWrittenCleanup(Owner,
-                                             Owned->isPointerType()
-                                                 ? Owned->getPointeeType()
-                                                 : Owned,
-                                             Seen);
-                  });
-  });
-}
-
-/// Whether it is the control block of a shared pointer, whose last owner runs
-/// the program's code out of sight.
-static bool hidesCleanup(const UnitLowering &Owner, QualType T) {
-  SmallPtrSet<const Decl *, 8> Seen;
-  return isRecordNamed(T, "_Sp_counted_base") &&
-         (isRecordNamed(T, "_Sp_counted_deleter") ||
-          hasWrittenCleanup(Owner, T, Seen));
-}
-
 ValueId BodyLowering::VisitCXXNewExpr(const CXXNewExpr *E) {
   if (IsOutsideGraph && E->getArraySize())
     valueOf(*E->getArraySize());
@@ -432,11 +393,6 @@ ValueId BodyLowering::VisitCXXNewExpr(const CXXNewExpr *E) {
   if (const Expr *Init = E->getInitializer())
     initialize(Address, E->isArray() ? Init->getType() : E->getAllocatedType(),
                Init);
-  if (hidesCleanup(Owner, E->getAllocatedType()))
-    Out.emit(OperationKind::Compute,
-             {{Role::Captured,
-               Out.value(ValueKind::LoadNumber, Out.anywhere(Address), NoId,
-                         PointerSize)}});
   return Address;
 }
 
@@ -446,10 +402,11 @@ void BodyLowering::destroyPointee(const CXXDeleteExpr &E) {
   const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
   const CXXDestructorDecl *Destructor =
       Record && Record->hasDefinition() ? Record->getDestructor() : nullptr;
-  if (Destructor && Destructor->isVirtual() && !Record->isEffectivelyFinal())
-    Out.emit(OperationKind::Unknown, {{Role::Captured, Address}});
-  else if (E.isArrayForm())
+  if (E.isArrayForm())
     Out.repeat([&] { destroy(Out.anywhere(Address, sizeOf(AST, T)), T); });
+  else if (Destructor && Destructor->isVirtual() &&
+           !Record->isEffectivelyFinal())
+    destroyDynamically(Address, *Record);
   else // The pointer may be null.
     destroy(Address, T, OperationFlag::Conditional);
 }

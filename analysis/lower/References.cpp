@@ -42,6 +42,11 @@ public:
     if (isa<NamespaceAliasDecl, UsingDecl, UsingDirectiveDecl>(D) &&
         !Owner.isLibrary(*D))
       Found.Aliases.push_back(D);
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(D);
+        Class && Class->isThisDeclarationADefinition() &&
+        !Class->isInvalidDecl() && !Owner.isLibrary(*Class) &&
+        (Class->isPolymorphic() || Class->hasAnyDependentBases()))
+      Found.PolymorphicClasses.push_back(Class);
     return true;
   }
   bool VisitTypeLoc(TypeLoc Written) override {

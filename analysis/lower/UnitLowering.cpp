@@ -42,6 +42,7 @@ Unit UnitLowering::run() {
   }
   for (const FunctionDecl *Declared : Found.NamedInInactiveText)
     NamedInInactiveText[plainName(*Declared)].push_back(Declared);
+  addOtherClasses(Found);
   for (const FunctionDecl *Defined : Found.Definitions)
     addDefinition(*Defined);
   lowerBodies();
@@ -110,6 +111,39 @@ uint32_t UnitLowering::filesBefore(SourceLocation Where) const {
          FileStarts.begin();
 }
 
+static bool isVirtual(const FunctionDecl &Declared) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Declared);
+  return Method && Method->isVirtual();
+}
+
+/// Whether an object of a polymorphic class may come out of a call.
+static bool mayYieldObjects(const FunctionDecl &Callee, bool IsLibrary) {
+  auto MayLeadToOne = [](QualType T) {
+    while (isAddress(T))
+      T = T->getPointeeType();
+    const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+    return Class && (!Class->hasDefinition() || Class->isPolymorphic() ||
+                     holdsPointers(T));
+  };
+  return Callee.getReturnType()->isVoidPointerType() ||
+         (!IsLibrary &&
+          (isa<CXXMethodDecl>(Callee) || MayLeadToOne(Callee.getReturnType()) ||
+           any_of(Callee.parameters(), [&](const ParmVarDecl *Parameter) {
+             return MayLeadToOne(Parameter->getType());
+           })));
+}
+
+/// No other file includes the one that has `main`.
+bool UnitLowering::isConfined(const FunctionDecl &Declared) const {
+  const FunctionDecl *Pattern = Declared.getTemplateInstantiationPattern();
+  return !Declared.isExternallyVisible() ||
+         (HasMain && isa<CXXMethodDecl>(Declared) &&
+          SM.isInMainFile(
+              (Pattern ? *Pattern : Declared).getFirstDecl()->getLocation()) &&
+          (Pattern ||
+           !isa<ClassTemplateSpecializationDecl>(Declared.getDeclContext())));
+}
+
 SymbolId UnitLowering::symbol(const FunctionDecl &Declared) {
   const auto [It, IsNew] =
       Symbols.try_emplace(Declared.getCanonicalDecl(), Facts.Symbols.size());
@@ -119,7 +153,12 @@ SymbolId UnitLowering::symbol(const FunctionDecl &Declared) {
 
   Symbol &Added = Facts.Symbols.emplace_back(Declared.getNameAsString());
   const FunctionDecl *Defined = Declared.getDefinition();
-  if (Declared.isExternallyVisible() && !(Defined && isLibrary(*Defined)))
+  Added.IsLibrary = isLibrary(Defined ? *Defined : Declared);
+  Added.IsConfined = isConfined(Declared);
+  Added.MayMakeObjects = !Defined && mayYieldObjects(Declared, Added.IsLibrary);
+  // Units agree on a virtual method by its name.
+  if (Declared.isExternallyVisible() &&
+      (!Defined || !Added.IsLibrary || isVirtual(Declared)))
     Added.LinkName = Declared.isMain() ? "main" : Mangler.getName(&Declared);
   if (Defined && Defined->hasAttr<CUDAGlobalAttr>())
     Bodies.insert(Defined);
@@ -144,6 +183,8 @@ GlobalId UnitLowering::global(const VarDecl &Declared) {
   else if (IsWritten(Declared.getAttr<CUDADeviceAttr>()) ||
            IsWritten(Declared.getAttr<CUDAConstantAttr>()))
     Added.Memory = MemoryKind::Device;
+  Added.IsDeviceConstant = IsWritten(Declared.getAttr<CUDAConstantAttr>()) &&
+                           Added.Memory == MemoryKind::Device;
   Added.IsDefined = Defined != nullptr;
   Added.IsPerThread = Declared.getTLSKind() != VarDecl::TLS_None;
   Added.IsPlainConstant =
@@ -243,6 +284,11 @@ void UnitLowering::addCall(const FunctionDecl &Callee, const Expr *Name) {
     Bodies.insert(Defined);
 }
 
+void UnitLowering::addAddress(const FunctionDecl &Named, const Expr *Name) {
+  addCall(Named, Name);
+  AddressesTaken.insert(symbol(Named));
+}
+
 bool UnitLowering::isExported(const FunctionDecl &Defined) const {
   const GVALinkage Linkage = AST.GetGVALinkageForFunction(&Defined);
   const FunctionDecl *Pattern = Defined.getTemplateInstantiationPattern();
@@ -326,15 +372,23 @@ void UnitLowering::addDeclarations(const FunctionDecl &Declared,
   Extended.IsExtensible = true;
 }
 
-/// Whether it can run without being named: as an override, by unwinding, for
+static bool overridesLibrary(const UnitLowering &Owner,
+                             const CXXMethodDecl &Method) {
+  return any_of(Method.overridden_methods(), [&](const CXXMethodDecl *Base) {
+    return Owner.isLibrary(*Base) || overridesLibrary(Owner, *Base);
+  });
+}
+
+/// Whether it can run with no trace in the facts: as a library's hook, for
 /// `new` and `delete`, or through the pointer that a lambda converts to.
-static bool isCalledImplicitly(const CXXMethodDecl &Method) {
+static bool isCalledImplicitly(const UnitLowering &Owner,
+                               const CXXMethodDecl &Method) {
   auto Converts = [](const Decl *Member) {
     const auto *Template = dyn_cast<FunctionTemplateDecl>(Member);
     return isa_and_present<CXXConversionDecl>(Member->getAsFunction()) &&
            (Template ? !Template->specializations().empty() : Member->isUsed());
   };
-  return Method.isVirtual() || isa<CXXDestructorDecl>(Method) ||
+  return (!Owner.isLibrary(Method) && overridesLibrary(Owner, Method)) ||
          CXXMethodDecl::isStaticOverloadedOperator(
              Method.getOverloadedOperator()) ||
          (Method.getParent()->isLambda() &&
@@ -356,8 +410,9 @@ void UnitLowering::addCallers(const References &Found) {
   for (const auto &[Declared, Id] : Symbols) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Declared);
     Symbol &Called = Facts.Symbols[Id];
-    Called.HasUnseenCallers |= Method && isCalledImplicitly(*Method);
-    if (!Called.HasUnseenCallers && !isLibrary(*Declared))
+    Called.HasUnseenCallers |= Method && isCalledImplicitly(*this, *Method);
+    if (!Called.HasUnseenCallers && !isLibrary(*Declared) &&
+        !isVirtual(*Declared) && !AddressesTaken.contains(Id))
       addDeclarations(*Declared, Called);
   }
 

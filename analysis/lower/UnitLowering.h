@@ -13,6 +13,7 @@
 #include "analysis/lower/builds/Configuration.h"
 #include "clang/AST/Mangle.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace gsohc {
 
@@ -36,6 +37,12 @@ public:
   /// Notes a direct call that can run. \p Name is the expression that names
   /// the callee, if there is one.
   void addCall(const clang::FunctionDecl &Callee, const clang::Expr *Name);
+
+  /// The same for a function whose address is taken.
+  void addAddress(const clang::FunctionDecl &Named, const clang::Expr *Name);
+  /// The tables of overrides in a complete object, by their offsets.
+  using VirtualTables = llvm::SmallVector<std::pair<int64_t, SymbolId>, 1>;
+  VirtualTables virtualTables(const clang::CXXRecordDecl &Class);
 
   const Api *api(const clang::FunctionDecl &Callee);
   bool isLibrary(const clang::Decl &D) const {
@@ -85,6 +92,14 @@ private:
   void addDeclarations(const clang::FunctionDecl &Declared,
                        Symbol &Facts) const;
   bool isExported(const clang::FunctionDecl &Defined) const;
+  bool isConfined(const clang::FunctionDecl &Declared) const;
+
+  // VirtualTables.cpp
+  void addOtherClasses(const References &Found);
+  bool isOverriddenElsewhere(const clang::CXXMethodDecl &Method,
+                             const clang::CXXRecordDecl &Class) const;
+  SymbolId addThunk(const clang::CXXMethodDecl &Target, int64_t Adjustment,
+                    bool HasRival);
 
   Unit Facts;
   bool HasMain = false;
@@ -100,7 +115,12 @@ private:
   /// Both grow while they are worked through.
   llvm::SetVector<const clang::FunctionDecl *> Bodies;
   std::vector<const clang::VarDecl *> Initialized;
+  /// The mentions of functions that the facts account for.
   llvm::DenseSet<const clang::Expr *> CallsByName;
+  llvm::DenseSet<SymbolId> AddressesTaken;
+  llvm::DenseMap<const clang::CXXRecordDecl *, VirtualTables> Tables;
+  /// The methods of the class templates that inactive text names.
+  llvm::StringSet<> OtherInstancesMethods;
 };
 
 } // namespace gsohc

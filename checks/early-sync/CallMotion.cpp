@@ -179,7 +179,7 @@ Cause CallMotion::leaveThrough(const SourceFunction &Caller, StatementId Site,
     }
     MoveStates.push_back(std::move(Move));
   }
-  if (MoveStates.size() != Caller.Contexts.size())
+  if (MoveStates.empty() || MoveStates.size() != Caller.Contexts.size())
     return Cause::CalledRepeatedly;
   return whyNotPortable(Caller);
 }
@@ -190,7 +190,8 @@ CallMotion::leaveForCallers(const FixPlanner &Fixes,
   auto Because = [](const SourceFunction &Body, StatementId Id, Cause Why) {
     return Objection{Body.Source.at(Body[Id == NoId ? 0 : Id].Begin), Why};
   };
-  if (any_of(In->Definitions, [](const Definition *D) { return D->IsRoot; }) ||
+  if (!all_of(In->Definitions,
+              std::mem_fn(&Definition::hasOnlyDirectCallers)) ||
       any_of(In->Calls, [](const auto &Site) { return !Site.first; }) ||
       any_of(MoveStates, [](const MoveState &Move) {
         return Move.At.instance().IsShared || Move.At.instance().Call == NoId;
@@ -306,8 +307,8 @@ std::optional<Objection> CallMotion::enterCallee(const FixPlanner &Fixes,
   Cause Why = Cause::UnknownCallers;
   if (Callee->Calls.size() == 1 &&
       Callee->Contexts.size() == MoveStates.size() &&
-      none_of(Callee->Definitions,
-              [](const Definition *D) { return D->IsRoot; }))
+      all_of(Callee->Definitions,
+             std::mem_fn(&Definition::hasOnlyDirectCallers)))
     Why = Callee->Def.Code.AcceptsCalls ? bindLocals() : Cause::TakesNoCalls;
   if (Why == Cause::None)
     Why = bindParameters(*Callee, Text, Fixes);

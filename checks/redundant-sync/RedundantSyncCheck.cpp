@@ -55,6 +55,13 @@ static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,
       Planned.Notes.push_back({Fixes.locate(*Context.Root, Followed.Cover),
                                "this call waits for the work"});
     }
+    if (Followed.Follower != NoId && Planned.Notes.empty()) {
+      Planned.Message =
+          "this wait stalls the host for nothing: the next kernel "
+          "starts after the same work anyway";
+      Planned.Notes.push_back({Fixes.locate(*Context.Root, Followed.Follower),
+                               "this kernel follows the work"});
+    }
     // Such a fence guards against later changes to the code.
     if (Followed.Cover == NoId && any_of(Made.Blocking, [&](NodeId Id) {
           return precedesClock(*Context.Root, Id);
@@ -150,10 +157,13 @@ static bool trySink(FixPlanner &Fixes, const SourceFunction &Body,
     if (!Branches.addObstacle(Trial.Results))
       return Refuse(*Blocked);
   // With waits in the branches, a later call may do for the rest.
-  const bool WaitsBehind =
-      Branches.entries(0).empty() || Try(/*WaitsBehind=*/false);
-  if (WaitsBehind && !Branches.entries(0).empty())
-    Try(/*WaitsBehind=*/true);
+  bool WaitsBehind = true;
+  if (!Branches.entries(0).empty()) {
+    auto Proved = Trial.Results;
+    WaitsBehind = Try(/*WaitsBehind=*/false).has_value();
+    if (WaitsBehind)
+      Trial.Results = std::move(Proved);
+  }
   if (none_of(Trial.Results,
               [](const RemovalResult &F) { return F.FreesLoop; }))
     return Refuse({Here, Cause::StillStalls});

@@ -35,7 +35,7 @@ static bool dumpGraphs(ArrayRef<Unit> Units, const Unit &Owner, StringRef Root,
   bool IsDefined = false;
   for (const Definition &Def : Linked.definitions())
     if (&Def.Owner == &Owner && Def.Name.Name == Root) {
-      dumpGraph(resolve(Linked, Def)->Graph, LineOf, outs());
+      dumpGraph(Resolution(Linked, Def).Graph, LineOf, outs());
       IsDefined = true;
     }
   return IsDefined;

@@ -1,0 +1,103 @@
+//===- InliningPlan.cpp - How large each root may be ----------------------===//
+
+#include "analysis/link/InliningPlan.h"
+#include "analysis/link/CallGraph.h"
+#include "analysis/link/Summary.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/TimeProfiler.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+/// The nodes that all graphs may have together, and more for each operation of
+/// the user's functions that use the device.
+static constexpr uint64_t Budget = 2'000'000, BudgetPerOperation = 4;
+/// A root of this size is analyzed whatever the budget.
+static constexpr uint64_t LeastLimit = 4000;
+/// The size from which calls share an instance while a callee is summed up.
+static constexpr size_t SummaryNodeLimit = 5000;
+
+/// Callees come first. A recursive call counts for as much as is known by then.
+static uint64_t measure(const Definition &D, const InlinedCallees &Known) {
+  uint64_t Size = D.Code.Operations.size();
+  for (const Definition *Callee : D.Callees)
+    Size += Known.lookup(Callee).Size;
+  // What it may lead to in other ways counts once.
+  const SmallPtrSet<const Definition *, 16> Direct(D.Callees.begin(),
+                                                   D.Callees.end());
+  for (const Definition *Used : D.Uses)
+    if (!Direct.contains(Used))
+      Size += Known.lookup(Used).Size;
+  return std::min<uint64_t>(Size, InliningPolicy().NodeLimit);
+}
+
+InliningPlan::InliningPlan(const Program &Linked, uint64_t FullLimit)
+    : Linked(Linked), FullLimit(FullLimit) {
+  const TimeTraceScope Scope("Summaries");
+  uint64_t Allowed = Budget;
+  SmallPtrSet<Definition *, 32> Measured, Summarized;
+  for (const Definition &User : Linked.definitions()) {
+    if (!User.UsesDevice)
+      continue;
+    if (User.Code.isUserCode())
+      Allowed += BudgetPerOperation * User.Code.Operations.size();
+    for (Definition *Used : User.Uses)
+      for (const Definition *D : post_order_ext(Used, Measured))
+        Full[D] = {measure(*D, Full)};
+    Full[&User] = {measure(User, Full)};
+    if (isInlinedInFull(User))
+      continue;
+    for (Definition *Used : User.Uses)
+      for (Definition *D : post_order_ext(Used, Summarized))
+        summarize(*D);
+    Reduced[&User] = {measure(User, Reduced)};
+  }
+  while (Limit > LeastLimit && total() > Allowed)
+    Limit = Limit * 2 / 3;
+}
+
+void InliningPlan::summarize(Definition &Callee) {
+  InlinedCallee Made{measure(Callee, Reduced)};
+  if (!Callee.UsesRuntime &&
+      Made.Size >= std::min(FullLimit, InliningPolicy::LargeSize))
+    if (Function Code =
+            gsohc::summarize(Linked, Callee, {SummaryNodeLimit, &Reduced});
+        Code.Operations.size() < Made.Size || FullLimit == 0) {
+      Made.Size = Code.Operations.size();
+      Summaries.push_back({Callee.UnitIndex, Callee.Owner, Callee.Name,
+                           SummaryCode.emplace_back(std::move(Code))});
+      Summaries.back().IsSummary = true;
+      Summaries.back().Uses = {&Callee};
+      Made.Summary = &Summaries.back();
+    }
+  Reduced[&Callee] = Made;
+}
+
+InliningPolicy InliningPlan::policyFor(const Definition &Root) const {
+  return {.Callees = isInlinedInFull(Root) ? &Full : &Reduced};
+}
+
+uint64_t InliningPlan::sizeOf(const Definition &Root) const {
+  return policyFor(Root).Callees->lookup(&Root).Size;
+}
+
+uint64_t InliningPlan::total() const {
+  SetVector<const Definition *> Roots;
+  for (const Definition &D : Linked.definitions())
+    if (D.IsRoot || (D.IsDead && D.Users.empty()))
+      Roots.insert(&D);
+  uint64_t Sum = 0;
+  // The list grows on the way.
+  for (size_t Done = 0; Done < Roots.size();) {
+    const Definition &Root = *Roots[Done++];
+    if (Root.UsesDevice && isTooLarge(Root))
+      Roots.set_union(Root.Uses);
+    else if (Root.UsesDevice)
+      Sum += sizeOf(Root);
+  }
+  return Sum;
+}
+
+} // namespace gsohc
