@@ -136,12 +136,21 @@ bool runsInEachIteration(const SourceFunction &Body, CallContext Context,
   if (!repeats(Context, Loop) || !Context.Root->InFlight.isLive(Id) ||
       Context.Root->Graph.has(Id, OperationFlag::Conditional))
     return false;
+  // An object seldom changes its class, so the other overrides do not count.
+  const InlinedCFG &Graph = Context.Root->Graph;
+  SmallVector<NodeId> OtherCallees;
+  for (NodeId Up = Id;
+       Graph[Up].In > Context.In && Graph.instanceOf(Up).Call != NoId;
+       Up = Graph.instanceOf(Up).Call)
+    for (const InstanceId Callee : Graph[Graph.instanceOf(Up).Call].Callees)
+      if (Callee != Graph[Up].In)
+        OtherCallees.push_back(Graph.instance(Callee).last());
   bool IsAvoided = false;
   Context.Root->InFlight.explore(
       Context.end(Loop + 1), &Node::Predecessors, [&](NodeId At) {
         const StatementId In = Context.statementOf(At);
         IsAvoided |= In != NoId && !Body.contains(Loop + 1, In);
-        return At != Id && !IsAvoided;
+        return At != Id && !IsAvoided && !is_contained(OtherCallees, At);
       });
   return !IsAvoided;
 }

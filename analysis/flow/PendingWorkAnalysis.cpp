@@ -11,6 +11,8 @@ namespace gsohc {
 /// One joins its class once it has passed this many others, or arrives where
 /// that many do.
 static constexpr size_t CrowdLimit = 128;
+/// Among more pieces of work than this, those with equal effects count as one.
+static constexpr size_t DistinctLimit = 16;
 
 template <PendingWorkAnalysis::Visits Which, typename Visitor>
 void PendingWorkAnalysis::walk(ArrayRef<std::pair<NodeId, OrderingState>> After,
@@ -171,7 +173,19 @@ Arrivals PendingWorkAnalysis::released(NodeId Blocking,
   Released.remove_if([](const auto &Entry) {
     return Entry.second.has(Fact::Complete) && !Entry.second.owesCheck();
   });
-  return Released;
+  if (Released.size() <= DistinctLimit)
+    return Released;
+  Arrivals Distinct;
+  for (const auto &[Work, O] : Released) {
+    auto *Twin = find_if(Distinct, [&](const auto &Earlier) {
+      return Semantics.areAlike(Earlier.first, Work);
+    });
+    if (Twin == Distinct.end())
+      Distinct.insert({Work, O});
+    else
+      Twin->second.meet(O);
+  }
+  return Distinct;
 }
 
 bool PendingWorkAnalysis::mayNoticeFailure(WorkId Work, NodeId Copy) const {

@@ -64,6 +64,8 @@ public:
   /// The work that stands for all that is like \p Work, which it does from now
   /// on. That bounds the cost where much is pending at once.
   WorkId classOf(WorkId Work) const;
+  /// Whether the two meet the same hazards, if their states are the same.
+  bool areAlike(WorkId L, WorkId R) const;
 
   bool isAbnormalExit(NodeId Exit) const;
   /// Whether a measurement may begin or end at the node.

@@ -13,6 +13,17 @@ const Effect &SyncSemantics::effectOf(WorkId Work) const {
   return Merged == ClassEffects.end() ? Effects[Work] : Merged->second;
 }
 
+bool SyncSemantics::areAlike(WorkId L, WorkId R) const {
+  if (std::max(L, R) >= FinishedWork || Graph[L].Kind != Graph[R].Kind ||
+      Handles.stream(L).Key != Handles.stream(R).Key)
+    return false;
+  const Effect &Left = effectOf(L), &Right = effectOf(R);
+  // Which of its callers' objects a kernel is given does not show in effects.
+  return Left.Traits == Right.Traits && equal(Left.Lasting, Right.Lasting) &&
+         (Linked.view() != View::Library ||
+          Left.Lasting.of(PointsTo::Unknown).empty());
+}
+
 WorkId SyncSemantics::classOf(WorkId Work) const {
   if (Work >= FinishedWork)
     return Work;

@@ -14,7 +14,7 @@ namespace gsohc {
 static constexpr double RecursionWeight = 1000;
 
 /// The copies that a large callee gets for calls with the same pointers.
-static constexpr size_t EqualContextLimit = 8;
+static constexpr size_t EqualContextLimit = 4;
 
 InlinedCFG::InlinedCFG(const Program &Linked, const Definition &Root,
                        const InliningPolicy &Policy)
@@ -29,12 +29,10 @@ InlinedCFG::InlinedCFG(const Program &Linked, const Definition &Root,
 void InlinedCFG::connect() {
   for (Node &N : Nodes) {
     N.Successors.clear();
-    N.Predecessors.clear();
-    N.Rank = N.Catcher = NoId;
+    N.Catcher = NoId;
   }
   for (SmallVector<NodeId, 1> &Calls : Callers)
     Calls.clear();
-  InCycle.clear();
   // Each initializer goes on to the one before it, and the first to the root.
   for (InstanceId In = 1; In < Instances.size() && Instances[In].Call == NoId;
        ++In)
@@ -50,6 +48,15 @@ void InlinedCFG::connect() {
           instanceOf(I.Call).Inherited;
   for (NodeId Id = 0; Id < Nodes.size(); ++Id)
     addThrowEdges(Id);
+  rankNodes();
+}
+
+void InlinedCFG::prune(const BitVector &Executable) {
+  if (all_of(Order, [&](NodeId Id) { return Executable.test(Id); }))
+    return;
+  for (Node &N : Nodes)
+    if (N.Kind == OperationKind::Branch)
+      erase_if(N.Successors, [&](NodeId Id) { return !Executable.test(Id); });
   rankNodes();
 }
 
@@ -239,6 +246,11 @@ void InlinedCFG::addThrowEdges(NodeId Id) {
 
 void InlinedCFG::rankNodes() {
   Order.clear();
+  InCycle.clear();
+  for (Node &N : Nodes) {
+    N.Predecessors.clear();
+    N.Rank = NoId;
+  }
   NodeSet Visited(*this);
   // Last successor first, which ranks a loop's body before its exit.
   for (Node &N : Nodes)

@@ -67,6 +67,8 @@ public:
   bool addCallee(NodeId Call, const Definition &Callee);
   bool loseSightOf(NodeId Call);
   void connect();
+  /// Drops the branches' edges to nodes that are not \p Executable.
+  void prune(const llvm::BitVector &Executable);
   /// Whether calls share an instance because the graph is too large.
   bool isPastLimit() const { return IsPastLimit; }
 

@@ -30,6 +30,9 @@ PointsTo::PointsTo(const Program &Linked, const InlinedCFG &Graph,
     escape(Contents::addressOf(DeviceGlobals));
   addObjects();
   bindRoot();
+  for (const auto [In, I] : enumerate(Graph.instances()))
+    if (I.Call == NoId)
+      enter(In);
   solve();
 }
 
@@ -47,6 +50,7 @@ void PointsTo::solve() {
       if (Stale.test(Id)) {
         Stale.reset(Id);
         apply(Current = Id);
+        executeSuccessors(Id);
         Ran = true;
       }
   Current = NoId;
@@ -60,6 +64,43 @@ void PointsTo::solve() {
     UsedAtExit.push_back({{Unknown, 0, 1}});
   if (!Symbolic)
     addReachable(UsedAtExit);
+}
+
+/// The user's branches all stay, since a fix has to hold for the text.
+static bool isPruned(const Instance &In) {
+  return In.Def->Name.IsLibrary && !In.code().isUserCode();
+}
+
+void PointsTo::execute(NodeId Id) {
+  if (!Executable.test(Id))
+    Stale.set(Id);
+  Executable.set(Id);
+}
+
+void PointsTo::enter(InstanceId In) {
+  const Instance &Entered = Graph.instance(In);
+  if (!Executable.test(Entered.First))
+    for (const NodeId Id : seq_inclusive(
+             Entered.First, isPruned(Entered) ? Entered.First : Entered.last()))
+      execute(Id);
+}
+
+void PointsTo::executeSuccessors(NodeId At) {
+  const Node &N = Graph[At];
+  const Instance &In = Graph.instanceOf(At);
+  for (const InstanceId Callee : N.Callees)
+    enter(Callee);
+  if (!isPruned(In) || At == In.last())
+    return;
+  if (N.Kind != OperationKind::Branch) {
+    if (N.Kind != OperationKind::Throw && N.Kind != OperationKind::Exit)
+      execute(At + 1);
+    return;
+  }
+  const std::optional<int64_t> Known = evaluate(At, Role::Tested).asConstant();
+  for (const auto [Index, Target] : enumerate(N.Op->Targets))
+    if (!Known || N.Op->Targets.size() != 2 || Index == (*Known == 0))
+      execute(In.First + Target);
 }
 
 void PointsTo::dependOn(ObjectId Id) const {
@@ -104,7 +145,8 @@ void PointsTo::addObjects() {
           {.Kind = Kind == MemoryKind::None ? MemoryKind::Device : Kind,
            .Creator = Id});
     }
-  Stale.resize(Graph.size(), true);
+  Stale.resize(Graph.size());
+  Executable.resize(Graph.size());
 }
 
 void PointsTo::addGlobal(uint32_t Index) {

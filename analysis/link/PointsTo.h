@@ -3,7 +3,8 @@
 /// \file
 /// A points-to analysis of one graph: field- and context-sensitive, but
 /// flow-insensitive. One object, Unknown, stands for all that unseen code can
-/// reach, and so overlaps every object that has escaped.
+/// reach, and so overlaps every object that has escaped. In library code, a
+/// branch on a constant goes one way only.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -64,6 +65,8 @@ public:
   /// callees have changed.
   void update(llvm::ArrayRef<NodeId> Calls);
 
+  /// The nodes that may run.
+  const llvm::BitVector &executable() const { return Executable; }
   const Object &operator[](ObjectId Id) const { return Objects[Id]; }
   size_t size() const { return Objects.size(); }
   ObjectId variable(InstanceId In, VariableId Id) const {
@@ -104,6 +107,9 @@ private:
   void addGlobal(uint32_t Index);
   void bindRoot();
   void solve();
+  void enter(InstanceId In);
+  void execute(NodeId Id);
+  void executeSuccessors(NodeId At);
   void apply(NodeId At);
   void applyCall(NodeId At);
   void applyDeviceWrites(NodeId At);
@@ -133,7 +139,7 @@ private:
   Inputs *const Symbolic;
 
   NodeId Current = NoId;
-  llvm::BitVector Stale;
+  llvm::BitVector Executable, Stale;
   mutable std::vector<llvm::SmallVector<NodeId, 2>> Readers;
 };
 

@@ -71,7 +71,8 @@ static SmallVector<NodeId> resolveCalls(const Program &Linked,
                                         const PointsTo &Memory, bool IsFinal) {
   SmallVector<NodeId> Changed;
   for (const NodeId Id : Graph.order()) {
-    if (Graph[Id].Kind != OperationKind::Call || !Graph.callsThroughPointer(Id))
+    if (Graph[Id].Kind != OperationKind::Call ||
+        !Memory.executable().test(Id) || !Graph.callsThroughPointer(Id))
       continue;
     const auto Method =
         Linked.hierarchy().methodOf(*Graph.instanceOf(Id).Def, *Graph[Id].Op);
@@ -106,6 +107,7 @@ Resolution::Resolution(const Program &Linked, const Definition &Root,
     Graph.connect();
     Memory.update(Changed);
   }
+  Graph.prune(Memory.executable());
   Graph.weigh([&](InstanceId In, ValueId Id) {
     return Memory.evaluate(In, Id).asConstant();
   });

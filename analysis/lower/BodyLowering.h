@@ -95,6 +95,8 @@ private:
   void lowerElement(const clang::CFGElement &Element);
   void lowerStatement(const clang::Stmt &S);
   void lowerReturn(const clang::ReturnStmt &Return);
+  bool lowerCases(const clang::SwitchStmt &Switch,
+                  const clang::CFGBlock &Block);
   void lowerTerminator(const clang::CFGBlock &Block);
   void lowerHandlers(const clang::CFGBlock &Dispatch);
   ValueId conditionOf(const clang::CFGBlock &Block);

@@ -254,6 +254,34 @@ void BodyLowering::lowerHandlers(const CFGBlock &Dispatch) {
   }
 }
 
+/// A library passes constants to select an action, as `std::function` does to
+/// its manager. A test for each case lets the points-to analysis follow them.
+bool BodyLowering::lowerCases(const SwitchStmt &Switch, const CFGBlock &Block) {
+  SmallVector<const CFGBlock *> Cases;
+  copy_if(Block.succs(), std::back_inserter(Cases),
+          [](const CFGBlock *Next) { return Next; });
+  SmallVector<int64_t> Numbers;
+  for (const CFGBlock *Next : drop_end(Cases)) {
+    const auto *Case = dyn_cast_if_present<CaseStmt>(Next->getLabel());
+    if (!Case || Case->caseStmtIsGNURange())
+      return false;
+    const APSInt Number = Case->getLHS()->EvaluateKnownConstInt(AST);
+    if (!Number.isIntN(CHAR_BIT - 1))
+      return false;
+    Numbers.push_back(Number.getExtValue());
+  }
+  const ValueId Tested = valueOf(Switch.getCond());
+  endFullExpression();
+  for (const auto [Number, Case] : zip(Numbers, Cases)) {
+    const OperationId Otherwise = Out.label();
+    Out.branch(Out.value(ValueKind::Sum, Tested, Out.constant(-Number)),
+               {Otherwise, BlockLabels[Case->getBlockID()]});
+    Out.place(Otherwise);
+  }
+  Out.jump(BlockLabels[Cases.back()->getBlockID()]);
+  return true;
+}
+
 void BodyLowering::lowerTerminator(const CFGBlock &Block) {
   const Stmt *Terminator =
       Returning ? Returning->first : Block.getTerminatorStmt();
@@ -288,6 +316,10 @@ void BodyLowering::lowerTerminator(const CFGBlock &Block) {
   }
   if (Targets.size() == 1)
     return Out.jump(Targets.front());
+
+  if (const auto *Switch = dyn_cast_if_present<SwitchStmt>(Terminator);
+      Switch && Owner.isLibrary(*Defined) && lowerCases(*Switch, Block))
+    return;
 
   const ValueId Tested = conditionOf(Block);
   if (isa_and_present<IfStmt, SwitchStmt, WhileStmt, ForStmt, DoStmt>(

@@ -53,6 +53,10 @@ static cl::opt<bool>
     WholeProgram("whole-program",
                  cl::desc("No other code calls or includes this code"),
                  cl::sub(Analysing), cl::cat(Category));
+static cl::opt<bool>
+    Library("library",
+            cl::desc("Other code calls this code, but includes none of it"),
+            cl::sub(Analysing), cl::cat(Category));
 static cl::opt<unsigned>
     Jobs("j", cl::desc("Files to parse at once (default: one per core)"),
          cl::value_desc("n"), cl::Prefix, cl::sub(Analysing),
@@ -249,7 +253,11 @@ static Expected<ExitCode> run(Request &Asked) {
   Asked.SkipsUnbuilt = SkipUnbuilt;
   Asked.Flags.insert(Asked.Flags.begin(), ExtraArguments.begin(),
                      ExtraArguments.end());
+  if (WholeProgram && Library)
+    return createStringError(
+        "--whole-program and --library exclude each other");
   Asked.IsWholeProgram = WholeProgram;
+  Asked.IsLibrary = Library;
   Asked.Jobs = Jobs;
   Asked.Checks = Checks;
   Asked.Fixes = Fix ? FixMode::Write : Diff ? FixMode::Diff : FixMode::None;

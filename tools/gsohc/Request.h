@@ -32,6 +32,7 @@ struct Request {
   /// Whether there is a `--`.
   bool HasFlags = false;
   bool IsWholeProgram = false;
+  bool IsLibrary = false;
   unsigned Jobs = 0;
   Shard Part;
 

@@ -60,7 +60,7 @@ Error IndexedProject::index(Shard Part, bool RunsChecks) {
 }
 
 Extent IndexedProject::extent() const {
-  if (!Asked.IsWholeProgram)
+  if (!Asked.IsWholeProgram && !Asked.IsLibrary)
     return Extent::Partial;
   std::set<std::string> Unseen = KnownSources;
   for (const IndexEntry &Entry : Entries)
@@ -72,9 +72,9 @@ Extent IndexedProject::extent() const {
     if (!Entry.Facts)
       Unseen.insert(Entry.Command.Filename);
   if (Unseen.empty())
-    return Extent::WholeProgram;
-  warn("--whole-program is ignored, as '" + *Unseen.begin() +
-       "' is not analysed");
+    return Asked.IsLibrary ? Extent::Library : Extent::WholeProgram;
+  warn(Twine(Asked.IsLibrary ? "--library" : "--whole-program") +
+       " is ignored, as '" + *Unseen.begin() + "' is not analysed");
   return Extent::Partial;
 }
 
