@@ -108,17 +108,19 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
       (Kind == OperationKind::RecordEvent || Id == UnseenWork))
     return Cause::EventPending;
 
-  const bool MayShareMemory =
-      !isBookkeeping(Linked, Graph, Memory, Values, At,
-                     Id == UnseenWork ? NoId : Id) ||
-      (!Linked.ignoresDoubts() && ClassEffects.contains(Id));
-  if (Here.Host.conflictsWith(Work.Lasting, HostVisible) && MayShareMemory)
+  auto MayShareMemory = [&] {
+    return (!Linked.ignoresDoubts() && ClassEffects.contains(Id)) ||
+           !isBookkeeping(Linked, Graph, Memory, Values, At,
+                          Id == UnseenWork ? NoId : Id);
+  };
+  if (Here.Host.conflictsWith(Work.Lasting, HostVisible) && MayShareMemory())
     return Cause::MemoryInUse;
-  if (!Linked.options().ConcurrentManagedAccess && MayShareMemory &&
+  if (!Linked.options().ConcurrentManagedAccess &&
       (IsKernel || Work.Lasting.touches(MemoryKind::Managed)) &&
       (Here.Host.touches(MemoryKind::Managed) ||
        (N.Kind == OperationKind::Allocate &&
-        any(static_cast<MemoryKind>(N.Op->Immediate), MemoryKind::Managed))))
+        any(static_cast<MemoryKind>(N.Op->Immediate), MemoryKind::Managed))) &&
+      MayShareMemory())
     return Cause::ManagedMemory;
 
   if (O.has(Fact::FreesPool) && allocatesDeviceMemory(N) &&

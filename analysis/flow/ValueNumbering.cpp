@@ -73,8 +73,17 @@ TermId ValueNumbering::intern(const Value &Shape, const Footprint &Read) const {
 }
 
 TermId ValueNumbering::expression(NodeId At, ValueId Id, unsigned Depth) const {
-  if (Depth > ExpressionDepthLimit)
-    return NoId;
+  if (const auto Found = Numbered.find({At, Id}); Found != Numbered.end())
+    return Found->second;
+  const TermId Term =
+      Depth > ExpressionDepthLimit ? NoId : number(At, Id, Depth);
+  // With more depth to spare, there might be a term after all.
+  if (Term != NoId || Depth == 0)
+    Numbered[{At, Id}] = Term;
+  return Term;
+}
+
+TermId ValueNumbering::number(NodeId At, ValueId Id, unsigned Depth) const {
   Value Shape = Graph.instanceOf(At).code().Values[Id];
   if (const std::optional<int64_t> Number =
           Memory.evaluate(Graph[At].In, Id).asConstant())

@@ -55,6 +55,7 @@ public:
 
 private:
   TermId expression(NodeId At, ValueId Id, unsigned Depth) const;
+  TermId number(NodeId At, ValueId Id, unsigned Depth) const;
   TermId load(NodeId At, const Value &Load, unsigned Depth) const;
   TermId forwarded(NodeId At, const Range &Cell, unsigned Depth) const;
 
@@ -64,6 +65,7 @@ private:
 
   mutable std::map<std::tuple<ValueKind, TermId, TermId, int64_t>, TermId>
       Known;
+  mutable llvm::DenseMap<std::pair<NodeId, ValueId>, TermId> Numbered;
   mutable std::vector<Footprint> Inputs;
   mutable std::vector<Value> Shapes;
   /// The only node that stores to an object; NoId if there are several.
