@@ -1,5 +1,6 @@
 //===- LinkTest.cpp - Tests of linking and of memory ----------------------===//
 
+#include "analysis/link/InliningPlan.h"
 #include "test/unit/Snippets.h"
 
 using namespace gsohc;
@@ -67,5 +68,76 @@ TEST(Program, LinksUnitsAndOpensExportsUnlessItIsWhole) {
       if (D.Name.Name == "f")
         EXPECT_EQ(D.IsRoot, Seen == View::MainFiles);
     }
+  }
+}
+
+/// For each launch, the kinds of memory that it writes, and for each sync,
+/// whether it is needed.
+static std::pair<std::vector<MemoryKind>, std::vector<bool>>
+conclusions(RootAnalysis &Root) {
+  std::pair<std::vector<MemoryKind>, std::vector<bool>> Found;
+  for (const NodeId Id : Root.Graph.order()) {
+    if (Root.Graph[Id].Kind == Launch)
+      Found.first.push_back(kindOf(
+          Root.Memory, Root.Memory.deviceRanges(
+                           Id, *Root.Graph[Id].Op->find(Role::DeviceWrites))));
+    if (Root.Graph[Id].Kind != DeviceSync)
+      continue;
+    RemovalResult Result;
+    Root.Semantics.distrust(Id);
+    Root.Pending.bypass(Id, {}, {}, {}, Result);
+    Root.Semantics.distrust(Id, false);
+    Found.second.push_back(Result.Blocked.has_value());
+  }
+  return Found;
+}
+
+TEST(Summary, ComesToTheConclusionsOfFullInlining) {
+  const std::pair<StringRef, bool> Callees[] = {
+      {"s->n += 1;", false},
+      {"s->n = *s->b;", false},
+      {"s->n = *s->a;", true},
+      {"s->n = *s->next->a;", true},
+      {"s->b = s->a;", true},
+      {"S copy = *s; s->b = copy.a;", true},
+      {"for (S *at = s; at; at = at->next) at->b = s->a;", true},
+      {"S *made = new S; s->next = made; s->next->a = s->a; s->b = made->a;",
+       true},
+      {"last = s->a;", true},
+      {"s->n = clock();", true},
+      {"unseen();", true}};
+  for (const auto &[Body, NeedsSync] : Callees) {
+    SCOPED_TRACE(Body.str());
+    const Unit Facts = lowerSnippet(
+        ("struct S { int *a, *b; S *next; long n; }; static int *last;"
+         "void unseen(); static void touch(S *s) {" +
+         Body +
+         "} int main() { S s, t; int h, own, *d; cudaMalloc(&d, 4);"
+         "cudaMallocHost(&s.a, 4); t.a = s.a; s.b = last = &own; s.next = &t;"
+         "kernel<<<1, 1>>>(s.a); cudaDeviceSynchronize(); touch(&s);"
+         "own = *s.b + *last; cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost);"
+         "kernel<<<1, 1>>>(s.b); }")
+            .str());
+    const Program Linked(Facts, View::WholeProgram);
+    const Definition &Main =
+        *find_if(Linked.definitions(), std::mem_fn(&Definition::isMain));
+    const InliningPlan Plan(Linked, /*FullLimit=*/0);
+    RootAnalysis Inlined(Linked, Main),
+        SummedUp(Linked, Main, Plan.policyFor(Main));
+    ASSERT_TRUE(any_of(SummedUp.Graph.instances(),
+                       [](const Instance &I) { return I.Def->IsSummary; }));
+    EXPECT_EQ(conclusions(Inlined).second, std::vector{NeedsSync});
+    EXPECT_EQ(conclusions(SummedUp), conclusions(Inlined));
+  }
+}
+
+TEST(Program, LetsNoUnreachableFunctionShareAGlobal) {
+  const Unit Facts = lowerSnippet(
+      "int *shared; void unused() { kernel<<<1, 1>>>(shared); } int main() {}");
+  for (const View Seen : {View::WholeProgram, View::Library}) {
+    const Program Linked(Facts, Seen);
+    EXPECT_EQ(Linked.global(0).IsShared, Seen == View::Library);
+    for (const Definition &D : Linked.definitions())
+      EXPECT_EQ(D.IsDead, Seen == View::WholeProgram && D.Name.Name == "unused");
   }
 }
