@@ -1,7 +1,7 @@
 //===- Explanation.cpp - Putting an obstacle into words -------------------===//
 
 #include "analysis/fix/BufferName.h"
-#include "analysis/fix/FixPlanner.h"
+#include "analysis/fix/OtherBuildName.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -9,17 +9,6 @@ using namespace llvm;
 namespace gsohc {
 
 static std::string quote(const Twine &Text) { return ("'" + Text + "'").str(); }
-
-/// \p Text begins at the directive or the name that other builds change.
-static std::string nameOtherBuild(StringRef Text) {
-  if (Text.starts_with("#"))
-    return "in a build that takes " +
-           quote(Text.take_until([](char C) { return C == '\n'; }).rtrim());
-  const StringRef Name =
-      Text.take_while([](char C) { return isAlnum(C) || C == '_'; });
-  return Name.empty() ? "in another build"
-                      : "in a build that changes " + quote(Name);
-}
 
 static std::string nameCallee(const InlinedCFG &Graph, NodeId Call) {
   const Definition &Caller = *Graph.instanceOf(Call).Def;
@@ -82,9 +71,9 @@ Objection FixPlanner::explain(const RootAnalysis &Root,
     Details.push_back(std::move(Detail));
     Told.IsRemote = true;
   };
-  if (const SourceFunction *Body = bodyOf(*Graph.instanceOf(Written).Def);
-      Body && N.Op->has(OperationFlag::Inactive))
-    AddRemote(nameOtherBuild(Body->Source.slice({Told.Where.Offset, NoId})));
+  Details.push_back(nameOtherBuild(*this, Root, Found));
+  if (N.Op->has(OperationFlag::Inactive))
+    Told.IsRemote = true;
   else if (N.Op->has(OperationFlag::Annotates))
     AddRemote("the edge of a profiler range");
   else if (Graph.isOpen() && (IsAboutMemory || Found.Origin == Graph.entry() ||

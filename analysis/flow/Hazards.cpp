@@ -177,23 +177,35 @@ bool SyncSemantics::isVisibleToHost(WorkId Work) const {
           Effects[Work].Lasting.touches(HostVisible));
 }
 
+/// Whether the host may spend a time on the node that is worth measuring, and
+/// that no stream orders.
+static bool takesHostTime(const InlinedCFG &Graph, const PointsTo &Memory,
+                          NodeId At, NodeId Wait) {
+  constexpr int64_t BulkSize = 4096;
+  const Node &N = Graph[At];
+  if (N.Op->allocatesForDevice() || N.Op->freesAndWaits() ||
+      N.Kind == OperationKind::Register)
+    return true;
+  if (callsRuntime(N) || N.Op->Operands.empty())
+    return false;
+  const bool ComputesUnseen =
+      N.Kind == OperationKind::Compute && N.Op->find(Role::Callee);
+  return ComputesUnseen || N.Kind == OperationKind::Output ||
+         Graph.weight(At) > Graph.weight(Wait) ||
+         any_of(N.Op->Operands, [&](const Operand &Used) {
+           return Used.Size != NoId && Memory.evaluate(N.In, Used.Size)
+                                               .asConstant()
+                                               .value_or(BulkSize) >= BulkSize;
+         });
+}
+
 std::optional<Obstacle> SyncSemantics::timingHazard(const OrderingState &O,
                                                     NodeId Wait,
                                                     NodeId At) const {
-  constexpr int64_t BulkSize = 4096;
-  const Node &N = Graph[At];
   if (O.has(Fact::Untimed | Fact::Complete) || Statuses.isHandler(At) ||
-      callsRuntime(N) || N.Op->Operands.empty())
+      !takesHostTime(Graph, Memory, At, Wait))
     return std::nullopt;
-  if (N.Kind == OperationKind::Output ||
-      Graph.weight(At) > Graph.weight(Wait) ||
-      any_of(N.Op->Operands, [&](const Operand &Used) {
-        return Used.Size != NoId && Memory.evaluate(N.In, Used.Size)
-                                            .asConstant()
-                                            .value_or(BulkSize) >= BulkSize;
-      }))
-    return Obstacle{At, Cause::LeavesTimedRegion};
-  return std::nullopt;
+  return Obstacle{At, Cause::LeavesTimedRegion};
 }
 
 std::optional<Obstacle>

@@ -13,37 +13,46 @@ namespace {
 /// Sums up the nodes of one handler, in the order in which they run.
 class Summarizer {
 public:
-  Summarizer(const InlinedCFG &Graph, const PointsTo &Memory,
-             const EffectAnalysis &Effects, ArrayRef<NodeId> Handler,
-             StatusHolders &Status)
-      : Graph(Graph), Memory(Memory), Effects(Effects), Handler(Handler),
+  Summarizer(const Outcomes &Endings, const InlinedCFG &Graph,
+             const PointsTo &Memory, const EffectAnalysis &Effects,
+             ArrayRef<NodeId> Handler, StatusHolders &Status)
+      : Endings(Endings), Graph(Graph), Memory(Memory), Effects(Effects),
+        Handler(Handler), Members(Handler.begin(), Handler.end()),
         Status(Status) {}
 
   void addAction(NodeId At);
   void addWrites(NodeId At, function_ref<bool(ObjectId)> Survives);
+  void addStoredCode(NodeId At);
+  void addReadResults(NodeId At);
   template <typename... Parts> void mix(const Parts &...Added) {
     Result.Identity = hash_combine(Result.Identity, Added...);
   }
-  void addCondition(NodeId Branch);
+  std::optional<hash_code> describeCondition(NodeId Branch) const;
 
   Outcome Result;
 
 private:
   std::optional<hash_code> describe(InstanceId In, ValueId Id) const;
   void mixValue(NodeId At, ValueId Id);
+  void mixOperand(NodeId At, ValueId Passed);
   void mixOperands(NodeId At);
   void mixPlaces(InstanceId In, ValueId Id);
+  void mixAccessPath(InstanceId In, ValueId Id);
   void mixFiles(NodeId Report);
+  bool isStandardStream(InstanceId In, ValueId Id) const;
   bool isMadeHere(ObjectId Id) const;
   bool isInDestructor(NodeId At) const;
   bool isOwn(ObjectId Id) const {
-    return Id == PointsTo::Static || is_contained(Handler, Memory[Id].Creator);
+    return Id == PointsTo::Static ||
+           (Memory[Id].Creator != NoId && Members.contains(Memory[Id].Creator));
   }
 
+  const Outcomes &Endings;
   const InlinedCFG &Graph;
   const PointsTo &Memory;
   const EffectAnalysis &Effects;
   ArrayRef<NodeId> Handler;
+  const SmallDenseSet<NodeId, 32> Members;
   StatusHolders &Status;
 };
 
@@ -107,15 +116,13 @@ bool Summarizer::isMadeHere(ObjectId Id) const {
   const Object &Held = Memory[Id];
   if (Held.In == NoId)
     return isOwn(Id);
-  if (Graph.ancestorIn(Handler.front(), Held.In) == NoId)
-    return true;
   const Instance &Owner = Graph.instance(Held.In);
-  for (const NodeId At : seq_inclusive(Owner.First, Owner.last()))
-    for (const Operand &O : Graph[At].Op->Operands)
-      if (baseOf(Owner.code(), O.Value) == Held.Variable)
-        return is_contained(Handler, At) &&
-               Held.Variable > Owner.code().NumParameters;
-  return false;
+  // A file outlives the function that has opened it.
+  if (Graph.ancestorIn(Handler.front(), Held.In) == NoId)
+    return Members.contains(Owner.First);
+  const OperationId First = Endings.firstUses(Owner.code())[Held.Variable];
+  return Held.Variable > Owner.code().NumParameters && First != NoId &&
+         Members.contains(Owner.First + First);
 }
 
 void Summarizer::mixPlaces(InstanceId In, ValueId Id) {
@@ -124,28 +131,54 @@ void Summarizer::mixPlaces(InstanceId In, ValueId Id) {
       mix(P.Object, P.Offset);
 }
 
-/// Mixes in what a call is given. A variable is known by its place, as nothing
-/// may change what a handler reads.
+/// A variable is known by its place, as nothing may change what a handler
+/// reads.
+void Summarizer::mixOperand(NodeId At, ValueId Passed) {
+  const auto [In, Id] = argumentOf(Graph, Graph[At].In, Passed);
+  const Definition &Owner = *Graph.instance(In).Def;
+  const Value &V = Owner.Code.Values[Id];
+  if (V.Kind == ValueKind::Function)
+    mix(Owner.Owner.Symbols[V.Immediate].Name);
+  else if (V.Kind == ValueKind::Literal)
+    mix(V.Immediate);
+  else if (const std::optional<hash_code> Known = describe(In, Id))
+    mix(*Known);
+  else if (V.Kind == ValueKind::LoadNumber)
+    mixPlaces(In, V.Left);
+  else if (Memory.evaluate(In, Id).Places.empty())
+    mix(At);
+  else
+    mixPlaces(In, Id);
+}
+
+/// Mixes in what a call is given.
 void Summarizer::mixOperands(NodeId At) {
-  for (const Operand &O : Graph[At].Op->Operands) {
-    if (O.Use == Role::Result)
-      continue;
-    const auto [In, Id] = argumentOf(Graph, Graph[At].In, O.Value);
-    const Definition &Owner = *Graph.instance(In).Def;
-    const Value &V = Owner.Code.Values[Id];
-    if (V.Kind == ValueKind::Function)
-      mix(Owner.Owner.Symbols[V.Immediate].Name);
-    else if (V.Kind == ValueKind::Literal)
-      mix(V.Immediate);
-    else if (const std::optional<hash_code> Known = describe(In, Id))
-      mix(*Known);
-    else if (V.Kind == ValueKind::LoadNumber)
-      mixPlaces(In, V.Left);
-    else if (Memory.evaluate(In, Id).Places.empty())
-      mix(At);
-    else
-      mixPlaces(In, Id);
-  }
+  for (const Operand &O : Graph[At].Op->Operands)
+    if (O.Use != Role::Result)
+      mixOperand(At, O.Value);
+}
+
+/// Knows a pointer that may point anywhere by where it is loaded from.
+void Summarizer::mixAccessPath(InstanceId In, ValueId Id) {
+  std::tie(In, Id) = argumentOf(Graph, In, Id);
+  const Value &V = Graph.instance(In).code().Values[Id];
+  mix(V.Kind);
+  if (V.Left == NoId)
+    return mixPlaces(In, Id);
+  mix(V.Immediate);
+  mixAccessPath(In, V.Left);
+}
+
+/// Each mention of a standard stream is a temporary of its own, or one that
+/// points to another.
+bool Summarizer::isStandardStream(InstanceId In, ValueId Id) const {
+  const gsohc::Function &Code = Graph.instance(In).code();
+  const VariableId Base = baseOf(Code, Id);
+  return Base != NoId && Code.Variables[Base].empty() &&
+         all_of(Memory.evaluate(In, Id).Places, [&](const Place &P) {
+           const Object &Stream = Memory[P.Object];
+           return Stream.In == In && Code.Variables[Stream.Variable].empty();
+         });
 }
 
 /// A report may say anything, but one that goes to a file of the program's
@@ -158,41 +191,64 @@ void Summarizer::mixFiles(NodeId Report) {
     if (O.Use != Role::Updates || Buffer.Kind != ValueKind::Either ||
         Code.Values[Buffer.Left].Kind != ValueKind::LoadNumber)
       continue;
-    const ValueId Stream = Code.Values[Buffer.Left].Left;
-    // A standard stream is a temporary.
-    if (const VariableId Base = baseOf(Code, Stream);
-        Base != NoId && Code.Variables[Base].empty())
+    const auto [In, Stream] =
+        argumentOf(Graph, Graph[Report].In, Code.Values[Buffer.Left].Left);
+    if (isStandardStream(In, Stream))
       continue;
-    for (const Place &P : Memory.evaluate(Graph[Report].In, Stream).Places)
-      if (P.Object != PointsTo::Unknown && !isMadeHere(P.Object))
+    for (const Place &P : Memory.evaluate(In, Stream).Places)
+      if (P.Object == PointsTo::Unknown)
+        mixAccessPath(In, Stream);
+      else if (!isMadeHere(P.Object))
         mix(P.Object);
   }
 }
 
-/// A test of a global is the same wherever it stands, as nothing may change
-/// what a handler reads.
-void Summarizer::addCondition(NodeId Branch) {
+/// What a handler prints of the results is output, rather than a report.
+void Summarizer::addReadResults(NodeId At) {
+  auto MayReadResult = [&](const Access &Used) {
+    return !Used.Writes && !isMadeHere(Used.object()) &&
+           !is_contained(Result.Discarded, Used.object());
+  };
+  if (any_of(Effects[At].Host, MayReadResult))
+    for (const Place &P : Endings.results().readBy(At))
+      if (!isMadeHere(P.Object))
+        mix(P.Object, P.Offset);
+}
+
+/// Any number that the handler stores may end up in its exception.
+void Summarizer::addStoredCode(NodeId At) {
+  if (const Operand *Stored = Graph[At].Op->find(Role::Stored);
+      Stored && Memory.evaluate(At, Role::Stored).Places.empty())
+    mixOperand(At, Stored->Value);
+}
+
+/// Fails unless the node makes a choice. A test of a global is the same
+/// wherever it stands, as nothing may change what a handler reads.
+std::optional<hash_code> Summarizer::describeCondition(NodeId Branch) const {
   const Node &N = Graph[Branch];
   const gsohc::Function &Code = Graph.instanceOf(Branch).code();
   if (N.Kind != OperationKind::Branch || N.Successors.size() < 2 ||
       !Code.isUserCode() || N.Op->selectsBuild())
-    return;
+    return std::nullopt;
   const Operand *Tested = N.Op->find(Role::Tested);
   if (!Tested)
-    return mix(N.Op);
+    return hash_value(N.Op);
   if (Memory.evaluate(Branch, Role::Tested).asConstant())
-    return;
+    return std::nullopt;
+  unsigned Negations = 0;
   const Value *V = &Code.Values[Tested->Value];
   for (; V->Kind == ValueKind::IsZero; V = &Code.Values[V->Left])
-    mix(V->Kind);
+    ++Negations;
   if (V->Kind == ValueKind::LoadNumber &&
       Code.Values[V->Left].Kind == ValueKind::Global)
-    return mix(Memory.evaluate(N.In, V->Left).Places.front().Object);
-  mixValue(Branch, Tested->Value);
+    return hash_combine(Negations,
+                        Memory.evaluate(N.In, V->Left).Places.front().Object);
+  return describe(N.In, Tested->Value).value_or(hash_value(Branch));
 }
 
 bool Summarizer::isInDestructor(NodeId At) const {
-  for (; is_contained(Handler, Graph.instanceOf(At).Call);
+  for (; Graph.instanceOf(At).Call != NoId &&
+         Members.contains(Graph.instanceOf(At).Call);
        At = Graph.instanceOf(At).Call)
     if (Graph.instanceOf(At).Def->isDestructor() &&
         Graph.instanceOf(At).code().isUserCode())
@@ -216,7 +272,10 @@ void Summarizer::addAction(NodeId At) {
     if (N.Op->has(OperationFlag::OnExhaustion))
       return;
     mix(N.Kind, N.Op->Immediate);
-    // The exception may carry a code.
+    // The exception may be a code, or carry one.
+    if (const Operand *Thrown = N.Op->find(Role::Captured);
+        Thrown && Memory.evaluate(At, Role::Captured).Places.empty())
+      return mixOperand(At, Thrown->Value);
     for (const NodeId Id : Handler)
       if (Graph[Id].In == N.In && Graph[Id].Op->Statement == N.Op->Statement)
         for (const Operand &O : Graph[Id].Op->Operands)
@@ -283,7 +342,7 @@ Outcome Outcomes::of(ArrayRef<NodeId> Handler, NodeId Target,
   auto Survives = [&](ObjectId Id) {
     return Target == NoId ? Memory[Id].In == NoId : survives(Id, Target);
   };
-  Summarizer Sum(Graph, Memory, Effects, Handler, Status);
+  Summarizer Sum(*this, Graph, Memory, Effects, Handler, Status);
   SmallVector<ObjectId> Holders(Status.variables());
   sort(Holders);
   for (const ObjectId Holder : Holders) {
@@ -291,30 +350,97 @@ Outcome Outcomes::of(ArrayRef<NodeId> Handler, NodeId Target,
     if (Survives(Holder))
       Sum.mix(Holder);
   }
-  const StatusHolders AtFailure = Status;
+  const bool Prints = any_of(Handler, [&](NodeId Id) {
+    return Graph[Id].Op->has(OperationFlag::Prints);
+  });
+  const bool PassesCode =
+      Target != NoId &&
+      any_of(Handler, [&](NodeId Id) { return Graph[Id].Catcher == Target; }) &&
+      readsCaughtCodes();
   SmallVector<NodeId> Actions;
+  hash_code Choices = 0;
   for (const NodeId Id : Handler) {
     const uint64_t Before = Sum.Result.Identity;
     Sum.addAction(Id);
     Sum.addWrites(Id, Survives);
+    if (Prints)
+      Sum.addReadResults(Id);
+    if (PassesCode)
+      Sum.addStoredCode(Id);
     if (Sum.Result.Identity != Before)
       Actions.push_back(Id);
+    if (const std::optional<hash_code> Condition = Sum.describeCondition(Id))
+      Choices = hash_combine(Choices, *Condition);
     Status.step(Id);
   }
   // Unless all ways end in the one action, the conditions choose among them.
-  if (all_of(Actions, [&](NodeId Id) {
-        return Actions.size() == 1 && (Graph[Id].Kind == OperationKind::Exit ||
-                                       Graph[Id].Kind == OperationKind::Throw);
+  if (any_of(Actions, [&](NodeId Id) {
+        return Actions.size() > 1 || (Graph[Id].Kind != OperationKind::Exit &&
+                                      Graph[Id].Kind != OperationKind::Throw);
       }))
-    return std::move(Sum.Result);
-  StatusHolders Replayed = AtFailure;
-  Summarizer Choices(Graph, Memory, Effects, Handler, Replayed);
-  for (const NodeId Id : Handler) {
-    Choices.addCondition(Id);
-    Replayed.step(Id);
-  }
-  Sum.mix(Choices.Result.Identity);
+    Sum.mix(Choices);
   return std::move(Sum.Result);
+}
+
+const ResultData &Outcomes::results() const {
+  return Results ? *Results : Results.emplace(Graph, Memory, Effects);
+}
+
+ArrayRef<OperationId> Outcomes::firstUses(const Function &Code) const {
+  const auto [It, IsNew] =
+      FirstUses.try_emplace(&Code, Code.Variables.size(), NoId);
+  if (IsNew)
+    for (const OperationId Id :
+         reverse(seq<OperationId>(Code.Operations.size())))
+      for (const Operand &O : Code.Operations[Id].Operands)
+        if (const VariableId Base = baseOf(Code, O.Value); Base != NoId)
+          It->second[Base] = Id;
+  return It->second;
+}
+
+/// The variable that a `catch` declares at the node, or NoId.
+static VariableId caughtAt(const InlinedCFG &Graph, NodeId Id) {
+  const Operation &Op = *Graph[Id].Op;
+  const Function &Code = Graph.instanceOf(Id).code();
+  const Operand *Stored = Op.find(Role::Stored),
+                *Target = Op.find(Role::Target);
+  return Stored && Target && Code.isUserCode() &&
+                 !Op.has(OperationFlag::Inactive) &&
+                 Code.Values[Stored->Value].Kind == ValueKind::Foreign
+             ? baseOf(Code, Target->Value)
+             : NoId;
+}
+
+static bool restsOn(const Function &Code, ValueId Id,
+                    function_ref<bool(VariableId)> IsWanted) {
+  if (Id == NoId)
+    return false;
+  const Value &V = Code.Values[Id];
+  return V.Kind == ValueKind::Variable
+             ? IsWanted(V.Immediate)
+             : restsOn(Code, V.Left, IsWanted) ||
+                   (V.Right != V.Left && restsOn(Code, V.Right, IsWanted));
+}
+
+bool Outcomes::readsCaughtCodes() const {
+  if (ReadsCaughtCodes)
+    return *ReadsCaughtCodes;
+  DenseSet<std::pair<InstanceId, VariableId>> Caught;
+  return ReadsCaughtCodes.emplace(any_of(Graph.order(), [&](NodeId Id) {
+    const Node &N = Graph[Id];
+    if (const VariableId Declared = caughtAt(Graph, Id); Declared != NoId)
+      Caught.insert({N.In, Declared});
+    // To print a number takes no operand.
+    return N.Kind != OperationKind::Unknown &&
+           any_of(N.Op->Operands, [&](const Operand &O) {
+             return is_contained({Role::Tested, Role::Stored, Role::Argument},
+                                 O.Use) &&
+                    restsOn(Graph.instanceOf(Id).code(), O.Value,
+                            [&](VariableId Used) {
+                              return Caught.contains({N.In, Used});
+                            });
+           });
+  }));
 }
 
 const Footprint &Outcomes::usedFrom(NodeId Target) const {

@@ -10,7 +10,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_OUTCOMES_H
 #define GSOHC_ANALYSIS_FLOW_OUTCOMES_H
 
-#include "analysis/flow/EffectAnalysis.h"
+#include "analysis/flow/ResultData.h"
 #include "analysis/flow/StatusHolders.h"
 
 namespace gsohc {
@@ -38,6 +38,11 @@ public:
 
   /// Whether code from \p Target on may see what the object holds.
   bool survives(ObjectId Id, NodeId Target) const;
+  const ResultData &results() const;
+  /// Whether some `catch` does more with its exception than print it.
+  bool readsCaughtCodes() const;
+  /// The first operation that has each variable in an operand, or NoId.
+  llvm::ArrayRef<OperationId> firstUses(const Function &Code) const;
 
 private:
   const Footprint &usedFrom(NodeId Target) const;
@@ -47,6 +52,9 @@ private:
   const EffectAnalysis &Effects;
   mutable llvm::DenseMap<std::pair<ObjectId, NodeId>, bool> Survivors;
   mutable llvm::DenseMap<NodeId, Footprint> UsedLater;
+  mutable llvm::DenseMap<const Function *, std::vector<OperationId>> FirstUses;
+  mutable std::optional<ResultData> Results;
+  mutable std::optional<bool> ReadsCaughtCodes;
 };
 
 } // namespace gsohc

@@ -33,6 +33,9 @@ uint64_t StatusChecks::addOtherCheck(NodeId Test, OtherHandlers &To) const {
   for (const Operand &O : drop_begin(N.Op->Operands)) {
     if (O.Use != Role::Tested) {
       To.Read.add(Memory, Memory.ranges(Test, O), /*Writes=*/false);
+      for (const Place &P : Memory.evaluate(N.In, O.Value).Places)
+        if (Endings.results().isHeldBy(P.Object))
+          Identity = hash_combine(Identity, P.Object);
       continue;
     }
     const Value &V = Graph.instanceOf(Test).code().Values[O.Value];
@@ -49,7 +52,9 @@ uint64_t StatusChecks::addOtherCheck(NodeId Test, OtherHandlers &To) const {
   for (NodeId Up = Test; Up != NoId; Up = Graph.instanceOf(Up).Call)
     if (Graph[Up].Op->Handler != NoId) {
       To.Tries.push_back(Up);
-      return hash_combine(Identity, Graph[Up].In, Graph[Up].Op->Handler);
+      // Its text does not tell what the exception carries.
+      return hash_combine(Identity, Graph[Up].In, Graph[Up].Op->Handler,
+                          Endings.readsCaughtCodes() ? Test : NoId);
     }
   return Identity;
 }

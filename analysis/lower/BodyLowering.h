@@ -244,6 +244,10 @@ private:
   ValueId lowerOtherInitializer(const Words &Other, clang::QualType T);
   void initializeElsewhere(ValueId Address, clang::QualType T,
                            const std::optional<Words> &Other);
+  /// For a copy that is a reference in other builds.
+  void bindElsewhere(const clang::Expr &Init);
+  /// \p Address, or in other builds whatever such a reference is bound to.
+  ValueId orReferent(ValueId Address);
   ValueId defaultArgument(const clang::CXXDefaultArgExpr &E);
 
   // OtherBuilds.cpp

@@ -93,8 +93,11 @@ ValueId BodyLowering::call(const CallSite &Call) {
   };
   if (Row && none_of(enumerate(Call.Arguments), Exceeds))
     return callApi(*Row, Call);
-  if (!Row && computesOnly(Call))
+  if (!Row && computesOnly(Call)) {
+    // It still takes time.
+    Out.emit(OperationKind::Compute, {{Role::Callee, Out.number()}});
     return Out.number();
+  }
   if (!Row)
     return callBody(Call);
   CallSite Unseen = Call;

@@ -1,6 +1,7 @@
 //===- ControlFlow.cpp - Blocks, branches and jumps -----------------------===//
 
 #include "analysis/lower/BodyLowering.h"
+#include "analysis/lower/builds/Heads.h"
 #include "analysis/lower/text/ApiSpelling.h"
 #include "analysis/lower/text/Deferral.h"
 #include "analysis/lower/text/Portability.h"
@@ -209,6 +210,8 @@ void BodyLowering::lowerStatement(const Stmt &S) {
 void BodyLowering::lowerReturn(const ReturnStmt &Return) {
   const Expr *Result = Return.getRetValue();
   Returning = {&Return, Result && Defined->isMain() ? valueOf(Result) : NoId};
+  if (Result && Heads(Owner.PP, Owner.Choices).mayReturnReference(*Defined))
+    bindElsewhere(*Result);
   if (Result && !Defined->isMain() && !Defined->getReturnType()->isVoidType())
     initialize(Out.loadPointer(Out.address(Function::ResultVariable)),
                Defined->getReturnType(), Result);

@@ -64,12 +64,13 @@ std::optional<ValueId> BodyLowering::fold(const Expr *E) {
       !E->EvaluateAsInt(Result, AST))
     return std::nullopt;
   const std::optional<int64_t> Number = Result.Val.getInt().tryExtValue();
-  // A line number is another wherever the text moves.
-  if (!Number ||
-      (isa<IntegerLiteral>(E) && E->getBeginLoc().isMacroID() &&
-       Lexer::getImmediateMacroName(E->getBeginLoc(), Owner.SM,
-                                    AST.getLangOpts()) == "__LINE__"))
+  if (!Number)
     return Out.number();
+  // A line number is another wherever the text moves.
+  if (isa<IntegerLiteral>(E) && E->getBeginLoc().isMacroID() &&
+      Lexer::getImmediateMacroName(E->getBeginLoc(), Owner.SM,
+                                   AST.getLangOpts()) == "__LINE__")
+    return Out.either(Out.constant(*Number), Out.constant(*Number + 1));
   if ((Defined && Owner.isLibrary(*Defined)) || !Owner.Choices.varies(*E))
     return Out.constant(*Number);
   return configuredConstant(*E, *Number);
@@ -128,6 +129,8 @@ ValueId BodyLowering::member(ValueId Object, const FieldDecl &Field) {
   const ValueId Address = Out.offset(Object, offsetOf(Field));
   if (Heads(Owner.PP, Owner.Choices).mayOverlapOtherwise(*Field.getParent()))
     return Out.value(ValueKind::Configured, Address, Out.anywhere(Object));
+  if (Heads(Owner.PP, Owner.Choices).mayBeReference(Field))
+    return orReferent(Address);
   // The last array of a struct is often longer than it says.
   const bool IsLast = Field.getFieldIndex() + 1 ==
                       llvm::range_size(Field.getParent()->fields());

@@ -36,8 +36,7 @@ ValueId BodyLowering::variable(const VarDecl &Declared) {
     const ValueId Address = Out.address(It->second);
     return !isa<ParmVarDecl>(Declared) &&
                    Heads(Owner.PP, Owner.Choices).mayBeReference(Declared)
-               ? Out.value(ValueKind::Configured, Address,
-                           Out.value(ValueKind::Foreign))
+               ? orReferent(Address)
                : Address;
   }
   if (!Owner.isLibrary(Declared) || Declared.getDefinition()) {
@@ -65,11 +64,8 @@ void BodyLowering::declare(const VarDecl &Declared) {
   lowerOtherClass(Address, Declared.getType());
   if (!Declared.getInit())
     return;
-  // As a reference, the variable reaches its source like any foreign pointer.
-  if (const Expr *Source = copiedObject(*Declared.getInit());
-      Source && Heads(Owner.PP, Owner.Choices).mayBeReference(Declared))
-    Out.emit(OperationKind::Compute, {{Role::Captured, valueOf(Source)}},
-             OperationFlag::Inactive);
+  if (Heads(Owner.PP, Owner.Choices).mayBeReference(Declared))
+    bindElsewhere(*Declared.getInit());
   initialize(Address, Declared.getType(), Declared.getInit());
 }
 
@@ -83,6 +79,8 @@ void BodyLowering::addInitializer(const VarDecl &Global) {
   if (Init) {
     const ValueId Initial = valueOfShared(Init);
     Values[Init] = Initial;
+    if (Heads(Owner.PP, Owner.Choices).mayBeReference(Global))
+      bindElsewhere(*Init);
     initialize(Address, Global.getType(), Init);
     endFullExpression();
   }
@@ -106,6 +104,8 @@ void BodyLowering::initialize(ValueId Address, QualType T, const Expr *Init) {
 
 void BodyLowering::initializeField(ValueId Object, const FieldDecl &Field,
                                    const Expr *Init) {
+  if (Heads(Owner.PP, Owner.Choices).mayBeReference(Field))
+    bindElsewhere(*Init);
   if (Field.isBitField())
     Out.store(member(Object, Field), sizeOf(AST, Field.getType()),
               derived(valueOf(Init)));
@@ -265,7 +265,9 @@ BodyLowering::VisitMaterializeTemporaryExpr(const MaterializeTemporaryExpr *E) {
     Extended[Extender].push_back({Object, E->getType()});
   else
     Out.emit(OperationKind::Compute, {{Role::Captured, Object}});
-  return Object;
+  return Heads(Owner.PP, Owner.Choices).mayYieldReference(*E->getSubExpr())
+             ? orReferent(Object)
+             : Object;
 }
 
 ValueId BodyLowering::VisitCXXBindTemporaryExpr(const CXXBindTemporaryExpr *E) {

@@ -47,6 +47,8 @@ public:
   bool VisitTypeLoc(TypeLoc Written) override {
     if (Written.getType()->isRecordType())
       Found.ClassNames.push_back(Written);
+    if (Owner.PP.isConfigured(Written.getBeginLoc()))
+      Found.MacroTypes.push_back(Written.getType());
     return true;
   }
   bool VisitCallExpr(const CallExpr *E) override;

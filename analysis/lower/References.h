@@ -39,6 +39,7 @@ struct References {
   /// Namespace aliases, using-declarations and using-directives.
   std::vector<const clang::NamedDecl *> Aliases;
   std::vector<clang::TypeLoc> ClassNames;
+  std::vector<clang::QualType> MacroTypes;
   std::vector<std::pair<const clang::Decl *,
                         llvm::ArrayRef<clang::TemplateArgumentLoc>>>
       TemplateIds;

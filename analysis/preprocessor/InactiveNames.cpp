@@ -66,8 +66,18 @@ void InactiveNames::addAlias(ArrayRef<StringRef> Rest) {
       return;
     if (Rest[Index] == "{")
       Index = findCloser(Rest, Index);
-    else if (Rest[Index] == ";" || Rest[Index] == "=")
-      return static_cast<void>(Aliases.insert(Rest[Index - 1]));
+    if (Index == Rest.size() || (Rest[Index] != ";" && Rest[Index] != "="))
+      continue;
+    const StringRef Name = Rest[Index - 1];
+    const ArrayRef<StringRef> Type =
+        Rest[Index] == ";"
+            ? Rest.take_front(Index - 1)
+            : Rest.take_until([](StringRef Word) { return Word == ";"; });
+    Aliases.insert(Name);
+    if (!Type.empty() &&
+        (Type.back().starts_with("&") || References.contains(Type.back())))
+      References.insert(Name);
+    return;
   }
 }
 

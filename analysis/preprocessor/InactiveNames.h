@@ -45,6 +45,8 @@ public:
   llvm::StringSet<> Assigned;
   /// The names that a typedef, an alias or a using-declaration introduces.
   llvm::StringSet<> Aliases;
+  /// Those among them that stand for a reference.
+  llvm::StringSet<> References;
   bool HasUsingDirective = false;
 
 private:

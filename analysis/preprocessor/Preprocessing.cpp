@@ -132,6 +132,18 @@ bool Preprocessing::addInclude(StringRef Directive, FileEntryRef Includer) {
   return addNames(Text, Tokens, *File, {.Path = It->first});
 }
 
+ArrayRef<StringRef> Preprocessing::inactiveFilesWith(StringRef Name) const {
+  const auto [It, IsNew] = FilesByName.try_emplace(Name);
+  if (IsNew)
+    for (const auto &[Path, Contents] : InactiveFiles)
+      if (Contents && Contents->getBuffer().contains(Name))
+        for (const RawToken &T :
+             gsohc::lex(Contents->getBuffer(), 0, NoId, PP.getLangOpts()))
+          if (T.Directive.empty())
+            It->second.push_back(T.Word);
+  return It->second;
+}
+
 bool Preprocessing::addNames(StringRef Text, ArrayRef<RawToken> Tokens,
                              FileEntryRef File,
                              const InactiveFunction &Origin) {

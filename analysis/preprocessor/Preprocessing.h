@@ -66,6 +66,8 @@ public:
   bool isActive(clang::FileID File, const Group &G) const;
   /// The contents of the user's files that only other builds include, by path.
   const auto &inactiveFiles() const { return InactiveFiles; }
+  /// The words of those among them that hold a name.
+  llvm::ArrayRef<llvm::StringRef> inactiveFilesWith(llvm::StringRef Name) const;
 
   /// \p Text, followed by all definitions of the user's macros in it.
   Words expand(llvm::ArrayRef<llvm::StringRef> Text) const;
@@ -129,6 +131,7 @@ private:
   llvm::DenseMap<const clang::MacroInfo *, bool> Defaults;
   mutable std::map<clang::FileID, std::vector<Group>> Groups;
   mutable llvm::DenseMap<clang::FileID, bool> LibraryFiles;
+  mutable llvm::StringMap<Words> FilesByName;
 };
 
 } // namespace gsohc

@@ -39,6 +39,9 @@ public:
 
   bool read(Phrase Text, Part In);
 
+  /// Whether the line of the check may decide its result, through a callee.
+  bool mayEndWithLine() const { return PassesLine && ParameterIsResult; }
+
   CheckText Found;
 
 private:
@@ -69,6 +72,7 @@ private:
   /// Whether a parameter of the callee may decide the outcome.
   bool ParameterDecides = false;
   bool IsInThrow = false;
+  bool PassesLine = false, ParameterIsResult = false;
 };
 
 } // namespace
@@ -194,7 +198,11 @@ bool CheckReader::readKeyword(Phrase Text, size_t &At, Part In) {
   if (Word == "throw") {
     Found.Throws = true;
     const SaveAndRestore Throwing(IsInThrow, true);
-    return In != Part::Test && read(takeRest(Text, At), Part::Handler);
+    const Phrase Thrown = withoutParentheses(takeRest(Text, At));
+    const bool IsObject =
+        is_contained(Thrown, "(") || is_contained(Thrown, "{");
+    return In != Part::Test &&
+           read(Thrown, IsObject ? Part::Handler : Part::Result);
   }
   if (Word == "goto") {
     Found.GoesToLabel |= Depth == 0;
@@ -230,8 +238,10 @@ bool CheckReader::readName(Phrase Text, size_t &At, Part In) {
     return true;
   if (is_contained({"cout", "cerr", "clog"}, Name))
     return In != Part::Test && read(takeRest(Text, At), Part::Report);
-  if (Name == "__LINE__")
+  if (Name == "__LINE__") {
+    PassesLine |= In != Part::Report;
     return In != Part::Result;
+  }
   if (Owner.PP.isMacro(Name) && !is_contained(Macros, Name))
     return readMacro(Name, After == "(", In);
   if (isDeclaration(Text, At)) {
@@ -364,6 +374,7 @@ bool CheckReader::readValue(StringRef Name, Part In) {
     return true;
   // Outside of a callee it is a member or a capture, which may hold anything.
   ParameterDecides = true;
+  ParameterIsResult |= In == Part::Result;
   return Depth > 0;
 }
 
@@ -384,7 +395,7 @@ bool CheckReader::read(Phrase Text, Part In) {
 std::optional<CheckText> readCheck(const UnitLowering &Owner, Phrase Text,
                                    VariableLookup Lookup) {
   CheckReader Reader(Owner, Lookup);
-  if (!Reader.read(Text, Part::Test))
+  if (!Reader.read(Text, Part::Test) || Reader.mayEndWithLine())
     return std::nullopt;
   return std::move(Reader.Found);
 }

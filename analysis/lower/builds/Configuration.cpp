@@ -38,6 +38,12 @@ static bool anySugar(QualType T, function_ref<bool(const clang::Type &)> Test) {
   return true;
 }
 
+bool isDeduced(QualType T) {
+  return anySugar(T, [](const clang::Type &Sugar) {
+    return isa<SubstTemplateTypeParmType, DeducedType, DecltypeType>(Sugar);
+  });
+}
+
 bool Configuration::isConfiguredTemplate(const Decl *Instance) const {
   return !Templates.empty() && Templates.contains(templateOf(Instance));
 }
@@ -262,10 +268,18 @@ void Configuration::addType(TypeLoc Written) {
     return;
   addClass(*Class);
   addDefaults(*Class);
+  // A macro among the arguments leaves no trace in the type.
+  const auto Instance = Written.getAs<TemplateSpecializationTypeLoc>();
+  auto IsChosen = [&](unsigned Index) {
+    const TemplateArgumentLoc Argument = Instance.getArgLoc(Index);
+    return Argument.getArgument().getKind() == TemplateArgument::Type &&
+           varies(Argument);
+  };
   if (isSwapped(T) || (Written.getBeginLoc() == Written.getEndLoc() &&
                        PP.isConfigured(Written.getBeginLoc())))
     Swapped.insert(Class->getCanonicalDecl());
-  else if (varies(T))
+  else if (varies(T) ||
+           (Instance && any_of(seq(Instance.getNumArgs()), IsChosen)))
     addTemplate(Class);
 }
 
@@ -294,6 +308,7 @@ void Configuration::addAlias(const NamedDecl &Alias) {
 }
 
 void Configuration::propagate(const References &Found) {
+  MacroTypes = Found.MacroTypes;
   for (const NamedDecl *Alias : Found.Aliases)
     addAlias(*Alias);
   for (const VarDecl *Global : Found.Globals)

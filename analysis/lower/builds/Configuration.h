@@ -42,7 +42,13 @@ public:
   bool hasConditional(clang::SourceRange Tokens) const;
   llvm::ArrayRef<InactiveText> inactiveText(clang::SourceRange Tokens) const;
   /// The inactive text in a class, apart from that within its methods.
+  llvm::SmallVector<const InactiveText *>
+  textBetweenMembers(const clang::CXXRecordDecl &Class) const;
+  /// The same as one text, as far as the host compiles it.
   Words otherMembers(const clang::CXXRecordDecl &Class) const;
+  /// Whether another build may lack the member, and keep its class.
+  bool isOptional(const clang::CXXRecordDecl &Class,
+                  const clang::Decl &Member) const;
   bool hasOtherBases(const clang::CXXRecordDecl &Class) const;
   /// The text that may initialize a global, a field or a parameter in other
   /// builds; none if all builds agree.
@@ -61,6 +67,8 @@ public:
   fieldsNamed(llvm::StringRef Name) const {
     return Fields.lookup(Name);
   }
+  /// What the macros that a build chooses stand for in this one.
+  llvm::ArrayRef<clang::QualType> macroTypes() const { return MacroTypes; }
 
 private:
   /// A declaration in inactive text, split at its name.
@@ -102,6 +110,7 @@ private:
   /// The functions, classes and namespaces for which a build may take others.
   llvm::DenseSet<const clang::Decl *> Swapped;
   llvm::DenseSet<const clang::Decl *> Relocated;
+  std::vector<clang::QualType> MacroTypes;
   /// The classes that were looked at.
   llvm::DenseSet<const clang::Decl *> Classes;
   llvm::StringMap<llvm::SmallVector<const clang::FieldDecl *, 1>> Fields;
@@ -110,6 +119,10 @@ private:
                          llvm::SmallVector<Redeclaration, 0>>
       Redeclarations;
 };
+
+/// Whether the type is taken from a template's argument or from an expression,
+/// and so does not show how it was first spelled.
+bool isDeduced(clang::QualType T);
 
 } // namespace gsohc
 

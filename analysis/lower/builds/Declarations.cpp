@@ -8,7 +8,7 @@
 
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Walk.h"
-#include "analysis/lower/builds/Configuration.h"
+#include "analysis/lower/builds/Heads.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -88,18 +88,6 @@ std::optional<Words> Configuration::otherText(SourceRange Tokens) const {
   return Differs ? std::optional(std::move(All)) : std::nullopt;
 }
 
-/// The words of the files that only other builds include, and that hold a name.
-static Words inactiveFilesWith(const Preprocessing &PP, StringRef Name) {
-  Words All;
-  for (const auto &[Path, Contents] : PP.inactiveFiles())
-    if (Contents && Contents->getBuffer().contains(Name))
-      for (const RawToken &T :
-           lex(Contents->getBuffer(), 0, NoId, PP.preprocessor().getLangOpts()))
-        if (T.Directive.empty())
-          All.push_back(T.Word);
-  return All;
-}
-
 SmallVector<Configuration::Redeclaration, 0>
 Configuration::redeclarations(const NamedDecl &Declared) const {
   const auto *Callee = dyn_cast<FunctionDecl>(&Declared);
@@ -138,7 +126,7 @@ Configuration::redeclarations(const NamedDecl &Declared) const {
       if (Inactive.Setting != 0 && !Innermost->contains(Inactive.Offset)) {
         AddFrom(Inactive.Text);
         if (is_contained(Inactive.Text, "#"))
-          AddFrom(inactiveFilesWith(PP, Name));
+          AddFrom(PP.inactiveFilesWith(Name));
       }
   }
   return It->second;
@@ -241,14 +229,15 @@ bool Configuration::isManagedElsewhere(const VarDecl &Global) const {
 
 void Configuration::addGlobal(const VarDecl &Global) {
   // An array or a container may give way to a pointer to any memory.
-  if (isManagedElsewhere(Global) ||
+  if (isManagedElsewhere(Global) || Heads(PP, *this).mayBeReference(Global) ||
       (isAggregate(Global.getType()) && !Global.getType().isConstQualified() &&
        isRetyped(&Global)))
     Relocated.insert(Global.getCanonicalDecl());
 }
 
-Words Configuration::otherMembers(const CXXRecordDecl &Class) const {
-  Words All;
+SmallVector<const InactiveText *>
+Configuration::textBetweenMembers(const CXXRecordDecl &Class) const {
+  SmallVector<const InactiveText *> All;
   for (const InactiveText &Inactive : inactiveText(Class.getBraceRange())) {
     const bool IsNested = any_of(Class.decls(), [&](const Decl *Member) {
       if (Member->isImplicit() ||
@@ -257,12 +246,33 @@ Words Configuration::otherMembers(const CXXRecordDecl &Class) const {
       const ArrayRef<InactiveText> Own = inactiveText(Member->getSourceRange());
       return !Own.empty() && &Inactive >= Own.begin() && &Inactive < Own.end();
     });
-    if (!IsNested && !Inactive.IsForDevice) {
-      append_range(All, Inactive.Text);
-      All.push_back(";");
-    }
+    if (!IsNested)
+      All.push_back(&Inactive);
   }
   return All;
+}
+
+Words Configuration::otherMembers(const CXXRecordDecl &Class) const {
+  Words All;
+  for (const InactiveText *Inactive : textBetweenMembers(Class))
+    if (!Inactive->IsForDevice) {
+      append_range(All, Inactive->Text);
+      All.push_back(";");
+    }
+  return All;
+}
+
+bool Configuration::isOptional(const CXXRecordDecl &Class,
+                               const Decl &Member) const {
+  const std::optional<Span> Whole = spanOf(PP, Class.getBraceRange()),
+                            Own = spanOf(PP, Member.getLocation());
+  if (!Whole || !Own)
+    return false;
+  if (Whole->File != Own->File)
+    return isCut(Class.getBraceRange());
+  return any_of(PP.groups(Own->File), [&](const Group &G) {
+    return isChosen(G) && G.Begin > Whole->First && G.contains(Own->First);
+  });
 }
 
 bool Configuration::hasOtherBases(const CXXRecordDecl &Class) const {
@@ -301,16 +311,6 @@ void Configuration::addClass(const CXXRecordDecl &Named) {
 
   const Words Members = PP.expand(otherMembers(*Class));
   const bool HasOtherBases = hasOtherBases(*Class);
-  // Whether another build may lack the member, and keep its class.
-  auto IsOptional = [&](const NamedDecl *Member) {
-    const std::optional<Span> Whole = spanOf(PP, Class->getBraceRange()),
-                              Own = spanOf(PP, Member->getLocation());
-    return Whole && Own && Whole->File == Own->File &&
-           any_of(PP.groups(Own->File), [&](const Group &G) {
-             return isChosen(G) && G.Begin > Whole->First &&
-                    G.contains(Own->First);
-           });
-  };
   auto Swap = [&](const Decl *Member) {
     Swapped.insert(Member->getCanonicalDecl());
   };
@@ -328,7 +328,7 @@ void Configuration::addClass(const CXXRecordDecl &Named) {
                                                         : "operator"))
         Swap(Member);
       for (const NamedDecl *Hiding : Class->lookup(Method->getDeclName()))
-        if (IsOptional(Hiding))
+        if (isOptional(*Class, *Hiding))
           Swap(Hiding->getUnderlyingDecl());
     }
   });

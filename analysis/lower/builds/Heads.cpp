@@ -14,10 +14,7 @@ const Expr *copiedObject(const Expr &Init) {
   if (const auto *Copy = dyn_cast<CXXConstructExpr>(Source);
       Copy && Copy->getConstructor()->isCopyConstructor())
     Source = Copy->getArg(0)->IgnoreImplicit();
-  return Init.isPRValue() && Source->isLValue() &&
-                 !Source->getType().isConstQualified()
-             ? Source
-             : nullptr;
+  return Init.isPRValue() && Source->isLValue() ? Source : nullptr;
 }
 
 /// The inactive text among the tokens, and that of each `#if` which cuts them.
@@ -47,21 +44,37 @@ Words Heads::otherWords(SourceRange Tokens) const {
 /// The text that names a declaration, and may stand in place of its group.
 Words Heads::rivalWords(const NamedDecl &Declared) const {
   Words All;
-  if (!Declared.getIdentifier() ||
-      !PP.isNamedInInactiveText(Declared.getName()) ||
-      PP.isLibrary(Declared.getLocation()))
+  if (!Declared.getIdentifier() || PP.isLibrary(Declared.getLocation()))
     return All;
-  const auto [File, Offset] =
-      PP.preprocessor().getSourceManager().getDecomposedExpansionLoc(
-          Declared.getLocation());
-  for (const Group &Own : PP.groups(File))
-    if (Own.Present == Presence::Sometimes && Own.contains(Offset))
-      for (const InactiveText &Inactive : PP.inactiveText(File))
-        if (Inactive.Setting == Own.Setting && !Own.contains(Inactive.Offset) &&
-            is_contained(Inactive.Text, Declared.getName())) {
+  const StringRef Name = Declared.getName();
+  const bool IsGlobal =
+      Declared.getDeclContext()->getRedeclContext()->isFileContext();
+  const ArrayRef<StringRef> Included =
+      IsGlobal ? PP.inactiveFilesWith(Name) : ArrayRef<StringRef>();
+  if (Included.empty() && !PP.isNamedInInactiveText(Name))
+    return All;
+  const SourceManager &SM = PP.preprocessor().getSourceManager();
+  // The group may be around an `#include`.
+  for (SourceLocation Where = SM.getExpansionLoc(Declared.getLocation());
+       !PP.isLibrary(Where); Where = SM.getIncludeLoc(SM.getFileID(Where))) {
+    const auto [File, Offset] = SM.getDecomposedLoc(Where);
+    for (const Group &Own : PP.groups(File)) {
+      if (Own.Present != Presence::Sometimes || !Own.contains(Offset))
+        continue;
+      for (const InactiveText &Inactive : PP.inactiveText(File)) {
+        if (Inactive.Setting != Own.Setting || Own.contains(Inactive.Offset))
+          continue;
+        if (is_contained(Inactive.Text, Name)) {
           append_range(All, Inactive.Text);
           All.push_back(";");
         }
+        if (is_contained(Inactive.Text, "#"))
+          append_range(All, Included);
+      }
+    }
+    if (!IsGlobal)
+      break;
+  }
   return All;
 }
 
@@ -103,6 +116,7 @@ bool Heads::spellsReference(const Decl &Near, ArrayRef<StringRef> Text) const {
   return any_of(PP.expand(Text), [&](StringRef Word) {
     return Word == "&" || Word == "&&" || Word == "decltype" ||
            Word.ends_with("reference") ||
+           PP.inactiveNames().References.contains(Word) ||
            (PP.isIdentifier(Word) && NamesReference(Word));
   });
 }
@@ -120,7 +134,8 @@ bool Heads::mayBeReference(QualType T) const {
     return true;
   if (const auto *Sugar = dyn_cast<TypedefType>(T)) {
     const TypedefNameDecl &Alias = *Sugar->getDecl();
-    if (spellsReference(Alias, otherWords(Alias.getSourceRange())) ||
+    if (PP.inactiveNames().References.contains(Alias.getName()) ||
+        spellsReference(Alias, otherWords(Alias.getSourceRange())) ||
         anyUse(rivalWords(Alias), Alias.getName(), {";", "{", "}"},
                [&](ArrayRef<StringRef> Before, ArrayRef<StringRef> After) {
                  return is_contained(Before, "typedef")
@@ -134,11 +149,10 @@ bool Heads::mayBeReference(QualType T) const {
   return Next.getTypePtr() != T.getTypePtr() && mayBeReference(Next);
 }
 
-bool Heads::mayBeReference(const VarDecl &Declared) const {
-  if (Declared.getType()->isReferenceType() || Declared.isImplicit() ||
-      PP.isLibrary(Declared.getLocation()))
-    return false;
-  return mayBeReference(Declared.getType()) ||
+/// \p T is the type that stands ahead of the name.
+bool Heads::mayDeclareReference(const DeclaratorDecl &Declared,
+                                QualType T) const {
+  return mayBeReference(T) ||
          spellsReference(Declared, otherWords({Declared.getBeginLoc(),
                                                Declared.getLocation()})) ||
          anyUse(rivalWords(Declared), nameOf(Declared),
@@ -148,6 +162,17 @@ bool Heads::mayBeReference(const VarDecl &Declared) const {
                   return !(Before.size() == 1 && Before[0] == "&") &&
                          spellsReference(Declared, Before);
                 });
+}
+
+bool Heads::mayBeReference(const DeclaratorDecl &Declared) const {
+  if (Declared.getType()->isReferenceType() || Declared.isImplicit() ||
+      PP.isLibrary(Declared.getLocation()))
+    return false;
+  const auto *Variable = dyn_cast<VarDecl>(&Declared);
+  const AutoType *Deduced = Declared.getType()->getContainedAutoType();
+  return mayDeclareReference(Declared, Declared.getType()) ||
+         (Deduced && Deduced->isDecltypeAuto() && Variable &&
+          Variable->getInit() && mayYieldReference(*Variable->getInit()));
 }
 
 bool Heads::mayTakeReference(const FunctionDecl &Callee) const {
@@ -170,6 +195,27 @@ static SourceRange headFrom(SourceLocation Begin, const FunctionDecl &Callee) {
   const Stmt *Body =
       Callee.doesThisDeclarationHaveABody() ? Callee.getBody() : nullptr;
   return {Begin, Body ? Body->getBeginLoc() : Callee.getEndLoc()};
+}
+
+bool Heads::mayReturnReference(const FunctionDecl &Callee) const {
+  const FunctionDecl &Own =
+      Callee.isDefined() ? *Callee.getDefinition() : Callee;
+  const QualType T = Own.getReturnType();
+  if (T->isVoidType() || T->isReferenceType() || Own.isImplicit() ||
+      PP.isLibrary(Own.getLocation()))
+    return false;
+  const FunctionTypeLoc Written = Own.getFunctionTypeLoc();
+  const auto *Type = Own.getType()->getAs<FunctionProtoType>();
+  return mayDeclareReference(Own, T) ||
+         (Written && Type && Type->hasTrailingReturn() &&
+          spellsReference(Own,
+                          otherWords(headFrom(Written.getRParenLoc(), Own))));
+}
+
+bool Heads::mayYieldReference(const Expr &E) const {
+  const auto *Call = dyn_cast<CallExpr>(E.IgnoreImplicit()->IgnoreParens());
+  return Call && Call->getDirectCallee() &&
+         mayReturnReference(*Call->getDirectCallee());
 }
 
 bool Heads::mayCaptureOtherwise(const CXXRecordDecl &Closure) const {
@@ -253,6 +299,81 @@ bool Heads::hasOtherSize(const DeclaratorDecl &Declared) const {
   return false;
 }
 
+/// Whether a member's words, up to its `;` or its body, are sure to declare
+/// something that takes no room in an object.
+static bool takesNoRoom(const Preprocessing &PP, ArrayRef<StringRef> Member,
+                        StringRef Class) {
+  while (Member.size() > 1 && Member[1] == ":" && !PP.isIdentifier(Member[0]))
+    Member = Member.drop_front(2); // An access specifier.
+  const ArrayRef<StringRef> Head = Member.take_until(
+      [](StringRef Word) { return Word == "(" || Word == "="; });
+  if (Head.empty() || any_of(Head, [](StringRef Word) {
+        return is_contained({"static", "using", "typedef", "friend", "template",
+                             "operator", "static_assert"},
+                            Word);
+      }))
+    return true;
+  const ArrayRef<StringRef> Rest = Member.drop_front(Head.size());
+  return Rest.size() > 1 && Rest[0] == "(" && Rest[1] != "*" &&
+         Rest[1] != "&" && PP.isIdentifier(Head.back()) &&
+         !PP.isMacro(Head.back()) &&
+         (Head.size() > 1 || Head.back() == Class) &&
+         count(Head, "<") == count(Head, ">");
+}
+
+/// \p Inactive stands between the members of the class.
+bool Heads::mayAddToLayout(const CXXRecordDecl &Class,
+                           const InactiveText &Inactive) const {
+  const Words Expanded = PP.expand(Inactive.Text);
+  if (is_contained(Expanded, "virtual") || is_contained(Inactive.Text, "#"))
+    return true;
+  if (!Inactive.Macro.empty())
+    return any_of(PP.otherDefinitions(Inactive.Macro, {}),
+                  [](const Words &Body) { return is_contained(Body, ";"); });
+  for (ArrayRef<StringRef> Rest = Inactive.Text; !Rest.empty();) {
+    const ArrayRef<StringRef> Member = Rest.take_until(
+        [](StringRef Word) { return Word == ";" || Word == "{"; });
+    if (!takesNoRoom(PP, Member, nameOf(Class)))
+      return true;
+    size_t End = Member.size();
+    if (End < Rest.size() && Rest[End] == "{")
+      End = findCloser(Rest, End);
+    Rest = Rest.drop_front(std::min(End + 1, Rest.size()));
+  }
+  return false;
+}
+
+/// Whether another build may give the class other bases, fields or virtual
+/// methods.
+bool Heads::hasOtherLayout(const CXXRecordDecl &Class) const {
+  auto MayDiffer = [&](const Decl *Member) {
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(Member))
+      return Method->isVirtual() ? Choices.isOptional(Class, *Method) ||
+                                       Choices.isCut({Method->getBeginLoc(),
+                                                      Method->getLocation()}) ||
+                                       PP.isConfigured(Method->getBeginLoc())
+                                 : mayBeVirtual(*Method);
+    return isa<FieldDecl>(Member) && (Choices.isOptional(Class, *Member) ||
+                                      Choices.isCut(Member->getSourceRange()));
+  };
+  auto Defines = [](ArrayRef<StringRef> Before, ArrayRef<StringRef> After) {
+    // In a typedef, the name may follow the body.
+    return (Before.empty() && upTo(After, ";").empty()) ||
+           any_of(Before, [](StringRef Word) {
+             return is_contained(
+                 {"struct", "class", "union", "typedef", "using"}, Word);
+           });
+  };
+  return Choices.isCut(
+             {Class.getBeginLoc(), Class.getBraceRange().getBegin()}) ||
+         anyUse(rivalWords(Class), nameOf(Class), {";", "{", "}"}, Defines) ||
+         any_of(Class.decls(), MayDiffer) ||
+         any_of(Choices.textBetweenMembers(Class),
+                [&](const InactiveText *Inactive) {
+                  return mayAddToLayout(Class, *Inactive);
+                });
+}
+
 bool Heads::hasOtherSize(QualType T) const {
   if (Choices.varies(T))
     return true;
@@ -261,13 +382,7 @@ bool Heads::hasOtherSize(QualType T) const {
   Class = Class ? Class->getDefinition() : nullptr;
   if (!Class)
     return false;
-  auto AddsFields = [&](const InactiveText &Inactive) {
-    return any_of(PP.otherDefinitions(Inactive.Macro, {}),
-                  [](const Words &Body) { return is_contained(Body, ";"); });
-  };
-  return Choices.isCut(Class->getSourceRange()) ||
-         !rivalWords(*Class).empty() ||
-         any_of(Choices.inactiveText(Class->getBraceRange()), AddsFields) ||
+  return hasOtherLayout(*Class) ||
          any_of(Class->bases(),
                 [&](const CXXBaseSpecifier &Base) {
                   return hasOtherSize(Base.getType());

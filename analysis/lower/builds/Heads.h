@@ -19,10 +19,15 @@ public:
   Heads(const Preprocessing &PP, const Configuration &Choices)
       : PP(PP), Choices(Choices) {}
 
-  /// Whether a variable that holds a copy may be a reference in another build.
-  bool mayBeReference(const clang::VarDecl &Declared) const;
+  /// Whether a variable or a field that holds a copy may be a reference in
+  /// another build.
+  bool mayBeReference(const clang::DeclaratorDecl &Declared) const;
   /// The same for any parameter.
   bool mayTakeReference(const clang::FunctionDecl &Callee) const;
+  /// The same for the result.
+  bool mayReturnReference(const clang::FunctionDecl &Callee) const;
+  /// The same for the function that \p E calls, if it is a call.
+  bool mayYieldReference(const clang::Expr &E) const;
   bool mayCaptureOtherwise(const clang::CXXRecordDecl &Closure) const;
   /// Whether a call may run an override, throw otherwise, or reach what the
   /// function only has a copy of.
@@ -38,6 +43,11 @@ private:
   bool spellsReference(const clang::Decl &Near,
                        llvm::ArrayRef<llvm::StringRef> Text) const;
   bool mayBeReference(clang::QualType T) const;
+  bool mayDeclareReference(const clang::DeclaratorDecl &Declared,
+                           clang::QualType T) const;
+  bool mayAddToLayout(const clang::CXXRecordDecl &Class,
+                      const InactiveText &Inactive) const;
+  bool hasOtherLayout(const clang::CXXRecordDecl &Class) const;
   bool mayBeVirtual(const clang::CXXMethodDecl &Method) const;
   bool mayThrowOtherwise(const clang::FunctionDecl &Callee) const;
 

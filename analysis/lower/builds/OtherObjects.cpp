@@ -1,6 +1,7 @@
 //===- OtherObjects.cpp - How other builds create and destroy objects -----===//
 
 #include "analysis/lower/BodyLowering.h"
+#include "analysis/lower/builds/Heads.h"
 #include "analysis/lower/builds/ImplicitCalls.h"
 
 using namespace clang;
@@ -146,6 +147,18 @@ void BodyLowering::initializeElsewhere(ValueId Address, QualType T,
              {{Role::Target, Address, Out.size(sizeOf(AST, T))},
               {Role::Stored, lowerOtherInitializer(*Other, T)}},
              Elsewhere);
+}
+
+/// A reference reaches its source like any foreign pointer.
+void BodyLowering::bindElsewhere(const Expr &Init) {
+  if (const Expr *Source = copiedObject(Init))
+    Out.emit(OperationKind::Compute, {{Role::Captured, valueOf(Source)}},
+             OperationFlag::Inactive);
+}
+
+ValueId BodyLowering::orReferent(ValueId Address) {
+  return Out.value(ValueKind::Configured, Address,
+                   Out.value(ValueKind::Foreign));
 }
 
 ValueId BodyLowering::defaultArgument(const CXXDefaultArgExpr &E) {

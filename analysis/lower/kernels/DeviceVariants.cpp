@@ -26,6 +26,8 @@ static const clang::Type *innermostType(QualType T) {
 }
 
 DeviceVariants::DeviceVariants(const UnitLowering &Owner) : Owner(Owner) {
+  for (const QualType T : Owner.Choices.macroTypes())
+    ChosenTypes.insert(innermostType(T));
   index(*Owner.AST.getTranslationUnitDecl());
 }
 
@@ -42,9 +44,7 @@ void DeviceVariants::index(const DeclContext &Scope) {
              Declared->isTemplated())))
         ByName[keyOf(*Declared)].push_back(Declared);
     } else if (const auto *Alias = dyn_cast<TypedefNameDecl>(Member)) {
-      if (Owner.PP.inactiveNames().Aliases.contains(Alias->getName()) ||
-          Owner.PP.isConfigured(
-              Alias->getTypeSourceInfo()->getTypeLoc().getBeginLoc()))
+      if (Owner.PP.inactiveNames().Aliases.contains(Alias->getName()))
         ChosenTypes.insert(innermostType(Alias->getUnderlyingType()));
     } else if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(Member)) {
       index(*cast<DeclContext>(Member));
@@ -55,8 +55,8 @@ void DeviceVariants::index(const DeclContext &Scope) {
 /// Also looks through pointers, and at what is deduced.
 bool DeviceVariants::varies(QualType T) const {
   for (; !T.isNull(); T = isAddress(T) ? T->getPointeeType() : QualType())
-    if (Owner.Choices.varies(T) || (T->getAs<SubstTemplateTypeParmType>() &&
-                                    ChosenTypes.contains(innermostType(T))))
+    if (Owner.Choices.varies(T) ||
+        (ChosenTypes.contains(innermostType(T)) && isDeduced(T)))
       return true;
   return false;
 }

@@ -40,8 +40,8 @@ private:
 
   const UnitLowering &Owner;
   llvm::StringMap<Functions> ByName;
-  /// What the aliases that a build chooses stand for in this one. A deduced
-  /// template argument shows no more than that.
+  /// What the aliases and macros that a build chooses stand for in this one. A
+  /// deduced type shows no more than that.
   llvm::SmallPtrSet<const clang::Type *, 2> ChosenTypes;
 };
 

@@ -9,6 +9,7 @@
 #include "analysis/lower/kernels/Toolkit.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ParentMap.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace llvm;
@@ -37,8 +38,11 @@ private:
   bool followUse(const ParentMap &Parents, const Expr &E, Form Is);
   bool followArgument(const CallExpr &Call, const Expr &Passed);
   bool isAtomicUse(const Expr &Outer, Form Is) const;
+  bool mayBind(const Stmt *User) const;
 
   const UnitLowering &Owner;
+  /// The function whose uses are being followed.
+  const FunctionDecl *Current = nullptr;
   SmallPtrSet<const VarDecl *, 8> Followed;
 };
 
@@ -101,8 +105,15 @@ static bool consumes(const Expr &Outer, Form Is) {
 }
 
 /// Whether another build may bind a reference where \p User takes a copy.
-static bool mayBind(const UnitLowering &Owner, const Stmt *User) {
+bool Follower::mayBind(const Stmt *User) const {
   const Heads Others(Owner.PP, Owner.Choices);
+  if (isa_and_present<ReturnStmt>(User))
+    return Others.mayReturnReference(*Current);
+  if (const auto *List = dyn_cast_if_present<InitListExpr>(User);
+      List && List->getType()->isRecordType())
+    return any_of(
+        List->getType()->getAsRecordDecl()->fields(),
+        [&](const FieldDecl *Field) { return Others.mayBeReference(*Field); });
   if (const auto *Call = dyn_cast_if_present<CallExpr>(User))
     return Call->getDirectCallee() &&
            Others.mayTakeReference(*Call->getDirectCallee());
@@ -174,7 +185,7 @@ bool Follower::followUse(const ParentMap &Parents, const Expr &E, Form Is) {
     return true;
   }
   if (consumes(*Outer, Is))
-    return !mayBind(Owner, Parents.getParent(Outer));
+    return !mayBind(Parents.getParent(Outer));
   if (const auto *Call = dyn_cast<CallExpr>(Outer))
     return Is != Form::Variable && followArgument(*Call, E);
   if (const auto *Assignment = dyn_cast<BinaryOperator>(Outer);
@@ -204,6 +215,7 @@ bool Follower::follow(const VarDecl *Holder) {
   if (!Followed.insert(Holder).second)
     return true;
   const auto *Defined = dyn_cast<FunctionDecl>(Holder->getDeclContext());
+  const SaveAndRestore Within(Current, Defined);
   return Defined && Holder->hasLocalStorage() && Holder->getIdentifier() &&
          isAddress(Holder->getType()) &&
          !isHiddenIn(Owner, *Defined, Holder->getName()) &&
@@ -226,6 +238,15 @@ bool Follower::followField(const FunctionDecl &Defined,
       return contains<MemberExpr>(Default->getExpr(), IsUse);
     if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
       return any_of(Declaration->decls(), IsaPred<DecompositionDecl>);
+    // Pointers that are neighbors get indexed as an array.
+    if (const auto *Unary = dyn_cast<UnaryOperator>(&S);
+        Unary && Unary->getOpcode() == UO_AddrOf) {
+      const auto *Neighbor = dyn_cast_if_present<FieldDecl>(
+          Unary->getSubExpr()->getReferencedDeclOfCallee());
+      return Neighbor && Neighbor->getParent() == Field.getParent() &&
+             Neighbor->getType()->isPointerType() &&
+             isa<MemberExpr>(Unary->getSubExpr()->IgnoreParens());
+    }
     const auto *Binary = dyn_cast<BinaryOperator>(&S);
     return Binary && Binary->isPtrMemOp();
   };
@@ -242,6 +263,7 @@ bool Follower::followField(const FunctionDecl &Defined,
     return false;
   if (!contains<MemberExpr>(Defined.getBody(), IsUse))
     return true;
+  const SaveAndRestore Within(Current, &Defined);
   const ParentMap Parents(Defined.getBody());
   return !contains<MemberExpr>(Defined.getBody(), [&](const MemberExpr &E) {
     return IsUse(E) && !followUse(Parents, E, Form::Variable);

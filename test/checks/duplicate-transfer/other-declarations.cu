@@ -43,7 +43,7 @@ static int referenceParameter() {
   increment(h[1]);
   cudaMemcpy(d, h, BYTES, UP);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
-  // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: its source and its destination may differ here (in a build that changes 'increment')
+  // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: its source and its destination may differ here ('Slot' depends on '#ifdef OTHER')
   add<<<1, N>>>(out, d);
   return download(out);
 }

@@ -39,7 +39,7 @@ static int keepRepeatOfOtherSetting(int *h) {
   const int first = h[0];
   cudaMemcpy(h, d, OTHER_COUNT * sizeof(int), cudaMemcpyDeviceToHost);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
-  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: there is no fix: its source and its destination may differ here
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: there is no fix: its source and its destination may differ here ('COUNT' depends on '#ifndef COUNT')
   // CHECK-REFUSED: :[[@LINE-3]]:3: [bytes-may-differ]
   return first + h[1];
 }
@@ -58,7 +58,7 @@ static int keepIfSizeMayBeZero(int *h) {
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
-  // CHECK-MESSAGES: :[[@LINE+4]]:10: note: there is no fix: this would take effect ahead of the check that guards it
+  // CHECK-MESSAGES: :[[@LINE+4]]:10: note: there is no fix: this would take effect ahead of the check that guards it ('COUNT' depends on '#ifndef COUNT')
   // CHECK-MESSAGES: :[[@LINE+2]]:3: note: this copy may be empty, and then waits for nothing
   // CHECK-REFUSED: :[[@LINE-4]]:3: [guarded-effect]
   CHECK(cudaMemcpy(h, d, COUNT * sizeof(int), cudaMemcpyDeviceToHost));
@@ -89,7 +89,7 @@ static int keepAheadOfChosenInstance() {
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
-  // CHECK-MESSAGES: :[[@LINE-12]]:5: note: there is no fix: a clock is read here (in a build that changes 'printf')
+  // CHECK-MESSAGES: :[[@LINE-12]]:5: note: there is no fix: a clock is read here (in a build that changes 'if constexpr (On)')
   // CHECK-REFUSED: :[[@LINE-3]]:3: [clock-read]
   lap<Profiling>();
   return download(d);
@@ -121,7 +121,7 @@ template <typename T> static int keepAheadOfChosenClass(T watch) {
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
-  // CHECK-MESSAGES: :[[@LINE-13]]:15: note: there is no fix: memory that may be managed is accessed here, which faults on some platforms while any kernel runs (in another build)
+  // CHECK-MESSAGES: :[[@LINE-13]]:15: note: there is no fix: memory that may be managed is accessed here, which faults on some platforms while any kernel runs (in a build that calls something else for 'stop')
   // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
   // CHECK-REFUSED: :[[@LINE-4]]:3: [managed-memory]
   watch.stop();
@@ -144,7 +144,7 @@ static int keepAheadOfChosenInclude() {
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
-  // CHECK-MESSAGES: :[[@LINE-13]]:20: note: there is no fix: a clock is read here (in another build)
+  // CHECK-MESSAGES: :[[@LINE-13]]:20: note: there is no fix: a clock is read here ('mark' depends on '#ifdef TRACE')
   // CHECK-REFUSED: :[[@LINE-3]]:3: [clock-read]
   mark();
   return download(d);

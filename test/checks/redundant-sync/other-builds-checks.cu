@@ -34,7 +34,7 @@ static int keepOtherCode() {
   fill<<<1, N>>>(d);
   OR_EXIT(cudaDeviceSynchronize(), 2);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
-  // CHECK-MESSAGES: note: there is no fix: a fault would be handled differently here
+  // CHECK-MESSAGES: note: there is no fix: a fault would be handled differently here (other builds have their own check at 'OR_EXIT')
   // CHECK-REFUSED: :[[@LINE-3]]:3: [other-handler]
   OR_EXIT(FETCH, 3);
   return h;
@@ -63,7 +63,7 @@ static int keepOtherArgument() {
   fill<<<1, N>>>(d);
   verify(cudaDeviceSynchronize(), 2, 10);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
-  // CHECK-MESSAGES: note: there is no fix: a fault would be handled differently here
+  // CHECK-MESSAGES: note: there is no fix: a fault would be handled differently here (other builds have their own check at '#ifdef STRICT')
   // CHECK-REFUSED: :[[@LINE-3]]:3: [other-handler]
   verify(FETCH, 3, 20);
   return h;
@@ -83,7 +83,7 @@ static int keepChangedPhase() {
   fill<<<1, N>>>(d);
   OR_PHASE(cudaDeviceSynchronize());
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
-  // CHECK-MESSAGES: note: there is no fix: this would take effect ahead of the check that guards it
+  // CHECK-MESSAGES: note: there is no fix: this would take effect ahead of the check that guards it (other builds have their own check at 'OR_PHASE')
   // CHECK-REFUSED: :[[@LINE-3]]:3: [guarded-effect]
   phase = 2;
   OR_PHASE(FETCH);

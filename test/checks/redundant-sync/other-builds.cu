@@ -92,7 +92,7 @@ static int keepStreamOfOtherBuild(int n) {
   fill<<<1, N, 0, STREAM>>>(d);
   cudaDeviceSynchronize();
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
-  // CHECK-MESSAGES: common.h:{{[0-9:]+}} note: there is no fix: nothing else orders this after the work on another stream
+  // CHECK-MESSAGES: common.h:{{[0-9:]+}} note: there is no fix: nothing else orders this after the work on another stream ('STREAM' depends on '#ifdef VERBOSE')
   // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
   // CHECK-REFUSED: :[[@LINE-4]]:3: [other-stream]
   return download(d);
@@ -117,7 +117,7 @@ static int keepClassOfOtherBuild(int n) {
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
-  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: there is no fix: code that the analysis cannot see runs here (in a build that changes 'Range')
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: there is no fix: code that the analysis cannot see runs here ('Range' depends on '#ifdef VERBOSE')
   // CHECK-REFUSED: :[[@LINE-3]]:3: [unseen-code]
   Range range;
   return download(d);

@@ -1,0 +1,5 @@
+using Cell = int;
+typedef int Count;
+struct Halves {
+  int front[N], back[N];
+};
