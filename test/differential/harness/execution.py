@@ -19,8 +19,13 @@ from .trace import Run, Trace
 _LAUNCH = re.compile(r"(\w+(?:<\w+>)?)\s*<<<(.*?)>>>", re.S)
 _SYSTEM_INCLUDE = re.compile(r"^#include <.*>", re.M)
 _LOCAL_INCLUDE = re.compile(r'^#include "(.*)"', re.M)
+# The threads of a parallel region run one after another.
+_REGION = re.compile(r"^#pragma omp parallel\b.*", re.M)
+_EACH_THREAD = "for (int thread = 0; thread < ompThreads; ++thread)"
 _PRELUDE = [
     "#include <oracle/Launch.h>",
+    "inline int ompThreads = 1;",
+    'extern "C" inline void omp_set_num_threads(int n) { ompThreads = n; }',
     "#define threadIdx oracle::threadPosition().Thread",
     "#define blockIdx oracle::threadPosition().Block",
     "#define blockDim oracle::threadPosition().BlockSize"]
@@ -68,6 +73,7 @@ def _as_host_code(build: _Build, unit: str, number: int) -> str:
     text = _with_includes(dict(build.sources.files), unit, namespace)
     text = _SYSTEM_INCLUDE.sub("", text)
     text = re.sub(r"#pragma (once|GCC system_header)", "", text)
+    text = _REGION.sub(_EACH_THREAD, text)
     text = _LAUNCH.sub(r"oracle::launch(\1, \2)", text)
     defined = SECOND_BUILD if build.is_second else {}
     macros = [*defined, *re.findall(r"#define (\w+)", text)]

@@ -1,0 +1,4 @@
+#pragma once
+
+using IncludedReference = unsigned &;
+using IncludedCopy = unsigned long;
