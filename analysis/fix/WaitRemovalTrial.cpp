@@ -1,7 +1,6 @@
 //===- WaitRemovalTrial.cpp - The proof that calls can go -----------------===//
 
 #include "analysis/fix/WaitRemovalTrial.h"
-#include "analysis/fix/Erasure.h"
 
 using namespace llvm;
 
@@ -49,8 +48,6 @@ Cause whyNeeded(const FixPlanner &Fixes, const SourceFunction &Body,
   }
   if (Body.declaresForLater(Waits.Where))
     return Cause::DeclaresName;
-  if (holdsLastUse(Fixes, Body, Waits.Where))
-    return Cause::LastUse;
   return {};
 }
 

@@ -136,6 +136,8 @@ planFix(FixPlanner &Fixes, const SourceFunction &Body,
         const BlockingSpan &Calls, ArrayRef<Excuse> Excuses, Finding &Planned) {
   if (const Cause Why = whyNeeded(Fixes, Body, Calls); Why != Cause::None)
     return Objection{Planned.Where, Why};
+  if (holdsLastUse(Fixes, Body, Calls.Where))
+    return Objection{Planned.Where, Cause::LastUse};
   for (const Excuse &E : Excuses)
     for (const NodeId Other : E.Others)
       if (!E.Root->Statuses.handling(Other).satisfies(

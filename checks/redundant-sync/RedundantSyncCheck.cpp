@@ -36,6 +36,8 @@ static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,
   };
   if (const Cause Why = whyNeeded(Fixes, Body, Waits); Why != Cause::None)
     return Refuse({Here, Why});
+  if (holdsLastUse(Fixes, Body, Waits.Where))
+    return Refuse({Here, Cause::LastUse});
   if (Fixes.program().options().KeepCheckedSyncs &&
       findLastErrorCheck(Body, Waits.Where))
     return Refuse({Here, Cause::KeepCheckedSyncs});

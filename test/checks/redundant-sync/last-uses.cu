@@ -140,6 +140,19 @@ late:
   return -1;
 }
 
+static int lastJumpLeavesLoop() {
+  int *d = deviceInts();
+  for (int step = 0; step < 100; ++step) {
+    fill<<<1, N>>>(d);
+    if (cudaStreamSynchronize(0) != cudaSuccess)
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls every iteration of the loop
+      goto failed;
+  }
+  return download(d);
+failed:
+  return -1;
+}
+
 static int labelStillUsed() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
@@ -168,5 +181,6 @@ int main(int n, char **) {
   case 9: return checkerInHeader();
   case 10: return keepLastJump();
   case 11: return labelStillUsed();
+  case 12: return lastJumpLeavesLoop();
   }
 }
