@@ -220,7 +220,8 @@ static bool takesHostTime(const InlinedCFG &Graph, const PointsTo &Memory,
   if (callsRuntime(N) || N.Op->Operands.empty())
     return false;
   const bool ComputesUnseen =
-      N.Kind == OperationKind::Compute && N.Op->find(Role::Callee);
+      Graph.instanceOf(At).Def->IsSummary ||
+      (N.Kind == OperationKind::Compute && N.Op->find(Role::Callee));
   return ComputesUnseen || N.Kind == OperationKind::Output ||
          Graph.weight(At) > Graph.weight(Wait) ||
          any_of(N.Op->Operands, [&](const Operand &Used) {

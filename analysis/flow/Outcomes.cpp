@@ -94,12 +94,10 @@ static std::pair<InstanceId, ValueId> argumentOf(const InlinedCFG &Graph,
   const Value &V = Values[Id];
   if ((V.Kind == ValueKind::Load || V.Kind == ValueKind::LoadNumber) &&
       Values[V.Left].Kind == ValueKind::Variable && Callee.Call != NoId &&
-      !Callee.IsShared) {
-    VariableId Parameter = gsohc::Function::FirstParameter;
-    for (const Operand &O : Graph[Callee.Call].Op->Operands)
-      if (O.Use == Role::Argument && Parameter++ == Values[V.Left].Immediate)
-        return argumentOf(Graph, Graph[Callee.Call].In, O.Value);
-  }
+      !Callee.IsShared)
+    if (const Operand *Passed =
+            Graph.argument(Callee.Call, Values[V.Left].Immediate))
+      return argumentOf(Graph, Graph[Callee.Call].In, Passed->Value);
   return {In, Id};
 }
 
@@ -258,6 +256,9 @@ bool Summarizer::isInDestructor(NodeId At) const {
 
 void Summarizer::addAction(NodeId At) {
   const Node &N = Graph[At];
+  // A summary does not say what is printed or passed on.
+  if (Graph.instanceOf(At).Def->IsSummary && !isPlainCode(N.Kind))
+    return mix(At);
   // A loop computes something, rather than reports it.
   if (Graph.weight(At) > Graph.weight(Handler.front()) &&
       Graph.instanceOf(At).code().isUserCode())

@@ -44,7 +44,8 @@ SmallVector<Place, 1> ResultData::resultsAt(InstanceId In, ValueId Address,
                   [](const Contents &Cell) { return Cell.Places.empty(); });
   };
   // Characters are text.
-  const bool IsNumber = Size > 1 && Size <= PointerSize;
+  const bool IsNumber =
+      Size > 1 && (Size <= PointerSize || Graph.instance(In).Def->IsSummary);
   SmallVector<Place, 1> Found = Memory.evaluate(In, Address).Places;
   erase_if(Found, [&](const Place &P) {
     return !Holders[P.Object] && !(IsNumber && P.Object != PointsTo::Static &&
@@ -115,7 +116,7 @@ void ResultData::propagate(NodeId At) {
         N.Kind == OperationKind::Compute)
       for (const Place &P : Memory.evaluate(N.In, O.Value).Places)
         if (const Object &Held = Memory[P.Object];
-            Held.In == NoId ||
+            Held.In == NoId || Graph.instanceOf(At).Def->IsSummary ||
             !Graph.instance(Held.In).code().Variables[Held.Variable].empty())
           addHolder(P.Object);
     if (O.Use != Role::Argument)

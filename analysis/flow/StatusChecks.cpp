@@ -236,20 +236,14 @@ static bool isGuard(const InlinedCFG &Graph, const Object &Variable) {
          });
 }
 
-static bool runsInDestructor(const InlinedCFG &Graph, NodeId Id) {
-  for (; Id != NoId; Id = Graph.instanceOf(Id).Call)
-    if (Graph.instanceOf(Id).Def->isDestructor())
-      return true;
-  return false;
-}
-
 /// Unwinding runs destructors that the graph shows only on the normal paths.
 const Footprint &StatusChecks::usedByUnwinding() const {
   if (UsedByUnwinding)
     return *UsedByUnwinding;
   Footprint &Used = UsedByUnwinding.emplace();
   for (const NodeId Id : Graph.order())
-    if (Graph.instanceOf(Id).code().isUserCode() && runsInDestructor(Graph, Id))
+    if (const Definition &Def = *Graph.instanceOf(Id).Def;
+        (Def.Code.isUserCode() || Def.IsSummary) && Graph.isInDestructor(Id))
       for (Access A : Effects[Id].Host) {
         A.Writes = false;
         Used.add(A);

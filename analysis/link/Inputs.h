@@ -32,6 +32,7 @@ public:
   };
 
   ObjectId loadedFrom(const Range &Cell, uint32_t Site, bool AsPointer);
+  bool isFull() const { return All.size() == Limit; }
   /// Null if the object is no input.
   const Input *find(ObjectId Id) const {
     return Id - First < All.size() ? &All[Id - First] : nullptr;

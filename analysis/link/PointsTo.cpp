@@ -9,6 +9,9 @@ using namespace llvm;
 
 namespace gsohc {
 
+/// The cells that are looked at before a summary settles for less.
+static constexpr uint64_t SummaryEffortLimit = 1'000'000;
+
 static Contents foreign() {
   return {.Places = {{PointsTo::Unknown, 0, 1}}, .IsData = true};
 }
@@ -52,6 +55,8 @@ void PointsTo::solve() {
         apply(Current = Id);
         executeSuccessors(Id);
         Ran = true;
+        if (Symbolic && (Effort > SummaryEffortLimit || Symbolic->isFull()))
+          giveUpOnInputs();
       }
   Current = NoId;
 
@@ -104,13 +109,14 @@ void PointsTo::executeSuccessors(NodeId At) {
 }
 
 void PointsTo::dependOn(ObjectId Id) const {
-  if (Current != NoId && (Readers[Id].empty() || Readers[Id].back() != Current))
-    Readers[Id].push_back(Current);
+  if (Current != NoId)
+    Readers[Id].insert(Current);
+  Effort += Objects[Id].Cells.size();
 }
 
 void PointsTo::notifyReaders(ObjectId Id) {
   if (Id < Readers.size())
-    for (const NodeId Reader : std::exchange(Readers[Id], {}))
+    for (const NodeId Reader : Readers[Id])
       Stale.set(Reader);
 }
 
@@ -160,8 +166,10 @@ void PointsTo::addGlobal(uint32_t Index) {
                        .IsPerThread = Linkage.IsPerThread,
                        .IsVisible = Symbolic != nullptr,
                        .Global = Index});
-  if (Symbolic)
+  if (Symbolic) {
+    Objects[Id].IsEscaped = HasGivenUp;
     return;
+  }
   if (any(Linkage.Memory, MemoryKind::Managed))
     store(whole(DeviceGlobals), Contents::addressOf(Id));
   if (Linkage.IsPlainConstant)
@@ -353,6 +361,17 @@ void PointsTo::store(const Range &To, const Contents &Stored) {
   } else if (Holder.IsVisible) {
     makeVisible(Stored);
   }
+}
+
+/// The summary then says that all that the callee is given escapes.
+void PointsTo::giveUpOnInputs() {
+  if (std::exchange(HasGivenUp, true))
+    return;
+  for (const ObjectId Id : seq<ObjectId>(Objects.size()))
+    if (Objects[Id].IsVisible && Id >= Inputs::First + Inputs::Limit)
+      escape(Contents::addressOf(Id));
+  for (ObjectId Id = Inputs::First; Symbolic->find(Id); ++Id)
+    escape(Contents::addressOf(Id));
 }
 
 void PointsTo::makeVisible(const Contents &Pointers) {

@@ -54,7 +54,7 @@ public:
   static constexpr size_t CellLimit = 256;
   /// A pointer that may lead to more objects than this is as good as unknown,
   /// and they escape. So do the objects that one operand reaches.
-  static constexpr size_t TargetLimit = 64, ReachLimit = 512;
+  static constexpr size_t TargetLimit = 32, ReachLimit = 512;
 
   /// With \p Symbolic, the root's callers are not unknown but left to fill in:
   /// what it loads from their memory becomes one of those inputs.
@@ -118,6 +118,7 @@ private:
   void copy(const Range &To, const Range &From);
   void escape(const Contents &Pointers);
   void expose(const Definition &Callee);
+  void giveUpOnInputs();
   void makeVisible(const Contents &Pointers);
   /// Has the node that is being applied run again when the object changes.
   void dependOn(ObjectId Id) const;
@@ -138,9 +139,12 @@ private:
   llvm::DenseSet<uint32_t> ExposedGlobals;
   Inputs *const Symbolic;
 
+  bool HasGivenUp = false;
   NodeId Current = NoId;
   llvm::BitVector Executable, Stale;
-  mutable std::vector<llvm::SmallVector<NodeId, 2>> Readers;
+  mutable std::vector<llvm::SmallDenseSet<NodeId, 2>> Readers;
+  /// The cells that have been looked at.
+  mutable uint64_t Effort = 0;
 };
 
 /// The kinds of memory that \p Ranges may lie in.

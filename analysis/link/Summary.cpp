@@ -3,6 +3,7 @@
 #include "analysis/link/Summary.h"
 #include "analysis/link/Resolution.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/TimeProfiler.h"
 #include <set>
 
 using namespace llvm;
@@ -39,6 +40,7 @@ private:
 
   /// Whether the object exists outside the call.
   bool isCallers(ObjectId Id) const;
+  bool escapesWithHolder(ObjectId Id) const;
   void addAccess(NodeId At, const Operand &O);
   void addEvent(NodeId At);
   void addContents(ObjectId Id);
@@ -86,6 +88,12 @@ bool SummaryBuilder::isCallers(ObjectId Id) const {
   return Held.Creator == NoId &&
          (Held.In == NoId ||
           (Held.In == 0 && Held.Variable <= Code.NumParameters));
+}
+
+bool SummaryBuilder::escapesWithHolder(ObjectId Id) const {
+  const Inputs::Input *Input = Symbols.find(Id);
+  return Input && Input->Origins.size() == 1 &&
+         Memory[Input->Origins.front().Start.Object].IsEscaped;
 }
 
 ValueId SummaryBuilder::loadFrom(const Range &Cell, bool AsPointer) {
@@ -231,7 +239,7 @@ void SummaryBuilder::addContents(ObjectId Id) {
       emit({.Operands = {{Role::Target, Code.Values[addressOf(Id)].Left,
                           constant(PointerSize)},
                          {Role::Stored, loadFrom(Origin, Input->IsPointer)}}});
-  if (Held.IsEscaped && Id != PointsTo::Unknown)
+  if (Held.IsEscaped && Id != PointsTo::Unknown && !escapesWithHolder(Id))
     access({Role::Captured, addressOf(Id)});
   // The first cell of the library's storage is the same in every graph.
   for (const auto &[Where, Stored] : Held.Cells)
@@ -296,9 +304,9 @@ Function SummaryBuilder::build() {
   }
   for (const ObjectId Id : seq<ObjectId>(Memory.size()))
     if (const Object &Held = Memory[Id];
-        isCallers(Id)
-            ? Held.IsEscaped || !Held.Cells.empty() || CopiesInto.contains(Id)
-            : Held.IsEscaped && Held.IsVisible)
+        isCallers(Id) ? (Held.IsEscaped && !escapesWithHolder(Id)) ||
+                            !Held.Cells.empty() || CopiesInto.contains(Id)
+                      : Held.IsEscaped && Held.IsVisible)
       addressOf(Id);
   // The list grows on the way.
   for (size_t Done = 0; Done < Addresses.size(); ++Done)
@@ -317,6 +325,7 @@ Function SummaryBuilder::build() {
 
 Function summarize(const Program &Linked, const Definition &Callee,
                    const InliningPolicy &Policy) {
+  const TimeTraceScope Scope("Summary", Callee.Name.Name);
   Inputs Symbols;
   const Resolution Solved(Linked, Callee, Policy, &Symbols);
   return SummaryBuilder(Solved, Symbols).build();
