@@ -97,6 +97,7 @@ static bool parseFlag(StringRef Word, Api &Row) {
                            .Case("prebuilt", &Row.IsPrebuilt)
                            .Case("format", &Row.HasFormat)
                            .Case("serializes", &Row.Serializes)
+                           .Case("sizes", &Row.OnlySizes)
                            .Case("configures", &Row.Configures)
                            .Default(nullptr)) {
     *Property = true;
@@ -116,6 +117,11 @@ static bool parseFlag(StringRef Word, Api &Row) {
           .Case("timer", OperationFlag::ReadsTime)
           .Case("wall", OperationFlag::ReadsWallTime)
           .Case("begins-capture", OperationFlag::BeginsCapture)
+          .Case("ends-capture", OperationFlag::EndsCapture)
+          .Case("knows-capture", OperationFlag::KnowsCapture)
+          .Case("breaks-capture", OperationFlag::BreaksCapture)
+          .Case("replays", OperationFlag::ReplaysGraph)
+          .Case("queries", OperationFlag::Queries)
           .Case("reconfigures", OperationFlag::Reconfigures)
           .Default(OperationFlag::None);
   const MemoryKind Memory = StringSwitch<MemoryKind>(Word)
@@ -140,6 +146,11 @@ static std::optional<ArgumentUse> parseUse(StringRef Text) {
           .Case("-", Special(ArgumentUse::Ignored))
           .Case("context", Special(ArgumentUse::Context))
           .Case("new-context", Special(ArgumentUse::NewContext))
+          .Case("descriptor", Special(ArgumentUse::Descriptor))
+          .Case("new-descriptor", Special(ArgumentUse::NewDescriptor))
+          .Case("keep", Special(ArgumentUse::Kept))
+          .Case("configuration", Special(ArgumentUse::LaunchConfiguration))
+          .Case("kernel-argument", Special(ArgumentUse::KernelArgument))
           .Case("kernel-arguments", Special(ArgumentUse::KernelArguments))
           .Case("callback", Special(ArgumentUse::Callback))
           .Case("node", Special(ArgumentUse::Node))
@@ -158,6 +169,7 @@ static std::optional<ArgumentUse> parseUse(StringRef Text) {
           .Case("kernel", Plain(Role::Callee))
           .Case("stream", Plain(Role::Stream))
           .Case("event", Plain(Role::Event))
+          .Case("handle", Plain(Role::Context))
           .Case("test", Plain(Role::Tested))
           .Default(std::nullopt);
   if (!Parsed)
@@ -278,7 +290,7 @@ Expected<ApiTable> ApiTable::create(StringRef UserRows) {
   if (Error Failure = Table.addRows(Table.Texts.emplace_back(UserRows),
                                     /*IsFromUser=*/true))
     return Failure;
-  for (const StringRef BuiltIn : {CudaApis, LibraryApis})
+  for (const StringRef BuiltIn : {CudaApis, GpuLibraryApis, LibraryApis})
     cantFail(Table.addRows(BuiltIn, /*IsFromUser=*/false));
   return Table;
 }
@@ -287,7 +299,7 @@ const Api *ApiTable::find(StringRef Name, bool IsLibrary) const {
   // The headers rename functions by macro, to select a version or a stream.
   StringRef Stem = Name;
   Stem.consume_front("__builtin_");
-  for (const StringRef Suffix : {"_ptds", "_ptsz", "_64", "_v2"})
+  for (const StringRef Suffix : {"_ptds", "_ptsz", "_64", "_v2", "_v3"})
     if (IsLibrary)
       Stem.consume_back(Suffix);
 

@@ -31,6 +31,15 @@ struct ArgumentUse {
     Context,
     /// Receives a new context, which starts out on the default stream.
     NewContext,
+    /// An object of a library's that holds on to the call's Kept arguments.
+    Descriptor,
+    /// Receives a new one.
+    NewDescriptor,
+    Kept,
+    /// Points to the stream and the attributes of a launch.
+    LaunchConfiguration,
+    /// This and the following are the arguments of the kernel ahead of them.
+    KernelArgument,
     /// An array of pointers to the arguments of a kernel.
     KernelArguments,
     /// A function that is called with pointers into the other arguments.
@@ -123,6 +132,8 @@ struct Api {
   bool Serializes = false;
   /// Whether it changes library storage that other code uses without a call.
   bool Configures = false;
+  /// Whether it only tells how much memory another call needs.
+  bool OnlySizes = false;
   ErrnoUse Errno = ErrnoUse::None;
 
   /// Names hidden state that it shares with other calls.
@@ -166,7 +177,7 @@ private:
   llvm::StringMap<std::vector<llvm::StringRef>> Lenders;
 };
 
-extern const llvm::StringRef CudaApis, LibraryApis;
+extern const llvm::StringRef CudaApis, GpuLibraryApis, LibraryApis;
 
 } // namespace gsohc
 

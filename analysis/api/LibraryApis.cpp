@@ -116,7 +116,12 @@ fmemopen open_memstream open_wmemstream mmap mmap64 shmat
 {open,close,lseek} = signal,errno=clobber;
 {read,write,pread,pwrite} = signal,serializes,errno=clobber;
 pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock
-  = signal capture...;
+  pthread_{mutex,cond,rwlock,spin,barrier}_* pthread_join pthread_detach
+  sem_{init,destroy,wait,trywait,timedwait,post} sched_yield
+  std::condition_variable::{,~}condition_variable
+  std::condition_variable::{wait,notify_one,notify_all} = signal capture...;
+std::thread::{join,detach} = signal,throws capture;
+pthread_self pthread_equal = compute;
 )"
     // Time, and the end of the program.
     R"(
@@ -146,6 +151,7 @@ std::basic_string::{basic_string,append,assign,push_back,pop_back,resize}
   = compute,exhausts __s:read -> into(0);
 std::basic_string::{insert,erase,replace}
   = compute,throws __s:read -> into-held(0);
+std::basic_string::{swap,shrink_to_fit} = compute;
 std::basic_string::substr = compute,throws;
 std::sto{i,l,ll,ul,ull,f,d,ld} = compute,throws,errno=set;
 )"
@@ -166,6 +172,7 @@ std::basic_{i,io,if,of,f,istring}stream::* std::basic_ios::* std::ios_base::*
 std::{exception,runtime_error,logic_error}::what = signal capture;
 std::{exception,runtime_error,logic_error,invalid_argument,out_of_range}::*
   = compute -> static;
+std::generic_category std::system_category = compute -> static;
 std::random_device::* = compute,exhausts,state=random;
 )"
     // The linked containers, and the last owner of a shared pointer, which may

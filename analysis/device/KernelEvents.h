@@ -45,6 +45,8 @@ struct DeviceValue {
   /// Whether it has a subscript that is not constant.
   bool IsIndexed = false;
   bool IsGlobal = false;
+  /// Equal for addresses whose subscripts are written alike.
+  size_t Subscripts = 0;
 
   void dependOn(const DeviceValue &Other);
   bool isSameArray(const DeviceValue &Other) const {

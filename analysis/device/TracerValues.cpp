@@ -66,10 +66,14 @@ DeviceValue Tracer::VisitMemberExpr(const MemberExpr *E) {
 DeviceValue Tracer::offset(DeviceValue Base, const Expr &Index) {
   Base.dependOn(evaluate(&Index));
   const std::optional<int64_t> Fixed = constantOf(&Index, Code.AST);
-  if (!Fixed)
+  if (!Fixed) {
+    FoldingSetNodeID Text;
+    Index.Profile(Text, Code.AST, /*Canonical=*/true);
+    Base.Subscripts = hash_combine(Base.Subscripts, Text.ComputeHash());
     Base.IsIndexed = true;
-  else if (*Fixed != 0)
+  } else if (*Fixed != 0) {
     Base.Path += "[" + std::to_string(*Fixed) + "]";
+  }
   return Base;
 }
 

@@ -27,7 +27,8 @@ static constexpr StringLiteral RoleNames[] = {
     "Reads",      "Writes",   "Updates",  "DeviceReads", "DeviceWrites",
     "DeviceBits", "Scalar",   "Target",   "Source",      "Stored",
     "Created",    "Released", "Captured", "Result",      "Argument",
-    "Callee",     "Stream",   "Event",    "Extent",      "Tested"};
+    "Callee",     "Stream",   "Event",    "Context",     "Extent",
+    "Tested"};
 static_assert(std::size(RoleNames) == to_underlying(Role::Last) + 1);
 
 static constexpr StringLiteral OperationNames[] = {
@@ -42,12 +43,14 @@ static_assert(std::size(OperationNames) ==
               to_underlying(OperationKind::Last) + 1);
 
 static constexpr StringLiteral FlagNames[] = {
-    "Async",        "PerThread",    "Conditional",     "ReturnsStatus",
-    "MayThrow",     "OnExhaustion", "ClearsLastError", "Parallel",
-    "MayBlock",     "OmitsStream",  "ReadsTime",       "BeginsCapture",
-    "Reconfigures", "Inactive",     "ReadsWallTime",   "MovesOwnership",
-    "Configured",   "ChecksStatus", "Prints",          "Abrupt",
-    "Annotates",    "NeverThrows"};
+    "Async",          "PerThread",     "Conditional",     "ReturnsStatus",
+    "MayThrow",       "OnExhaustion",  "ClearsLastError", "Parallel",
+    "MayBlock",       "OmitsStream",   "ReadsTime",       "BeginsCapture",
+    "Reconfigures",   "Inactive",      "ReadsWallTime",   "MovesOwnership",
+    "Configured",     "ChecksStatus",  "Prints",          "Abrupt",
+    "Annotates",      "NeverThrows",   "EndsCapture",     "ReplaysGraph",
+    "KnowsCapture",   "BreaksCapture", "Queries",         "NamesStream",
+    "HasStreamAtHand"};
 static_assert(std::size(FlagNames) == BitWidth<OperationFlag>);
 
 static constexpr StringLiteral MemoryNames[] = {"Pageable", "Pinned", "Managed",

@@ -107,8 +107,9 @@ enum class Role : uint32_t {
   Callee,
   Stream,
   Event,
-  Extent, ///< Points to the dimensions of a launch's grid, or of its blocks.
-  Tested, ///< The condition, exit status, flags or direction.
+  Context, ///< A library's handle or plan. With Stored, it gets that stream.
+  Extent,  ///< Points to the dimensions of a launch's grid, or of its blocks.
+  Tested,  ///< The condition, exit status, flags or direction.
   Last = Tested
 };
 
@@ -123,7 +124,9 @@ enum class KernelUse : uint8_t {
   Table,
   /// It writes neither there nor through pointers there.
   ReadOnly,
-  Last = ReadOnly
+  /// It is the library's own, and the program cannot race on it.
+  Internal,
+  Last = Internal
 };
 
 struct Operand {
@@ -213,7 +216,8 @@ enum class OperationFlag : uint32_t {
   Parallel = 1 << 7,
   /// It may block, although nothing may rely on that.
   MayBlock = 1 << 8,
-  /// It uses the default stream because the text gives no other.
+  /// It uses the default stream because the text gives no other. For a Call,
+  /// the callee or an overload of it could have been given one.
   OmitsStream = 1 << 9,
   /// The clock is one that a program times its work with.
   ReadsTime = 1 << 10,
@@ -242,7 +246,22 @@ enum class OperationFlag : uint32_t {
   Annotates = 1 << 20,
   /// The callee promises not to throw.
   NeverThrows = 1 << 21,
-  LLVM_MARK_AS_BITMASK_ENUM(NeverThrows)
+  /// Its stream runs again, and what it has recorded becomes a graph.
+  EndsCapture = 1 << 22,
+  /// It queues the graph that is its Callee.
+  ReplaysGraph = 1 << 23,
+  /// It asks whether its stream is being captured. Without a stream, it changes
+  /// which calls the thread may make during a capture.
+  KnowsCapture = 1 << 24,
+  /// A capture does not allow it, although others of its kind are allowed.
+  BreaksCapture = 1 << 25,
+  /// It asks whether its stream or event is done.
+  Queries = 1 << 26,
+  /// The text gives the callee a stream, or an object that stands for one.
+  NamesStream = 1 << 27,
+  /// Its function has been given such an object, or has fetched a stream.
+  HasStreamAtHand = 1 << 28,
+  LLVM_MARK_AS_BITMASK_ENUM(HasStreamAtHand)
 };
 
 struct Operation {
@@ -276,6 +295,8 @@ struct Operation {
     return Kind == OperationKind::Branch && has(OperationFlag::Inactive) &&
            Targets.size() > 1;
   }
+  /// Whether it creates a library's context, or gives that another stream.
+  bool bindsStream() const { return find(Role::Context) && find(Role::Stored); }
   bool copies() const { return Kind == OperationKind::Copy; }
   /// Whether it is the runtime that allocates, and outside of any stream.
   bool allocatesForDevice() const {

@@ -121,6 +121,20 @@ void EffectAnalysis::addCopy(Effect &E, NodeId At) const {
       E.Lasting.add(A);
 }
 
+void EffectAnalysis::addReplay(Effect &E, NodeId At) const {
+  const Replay &Run = Recorded.replay(At);
+  for (const NodeId Id : Run.Work) {
+    const Effect &Part = (*this)[Id];
+    E.Ordered.add(Part.Ordered);
+    E.Traits |= Part.Traits;
+    if (Graph[Id].Kind == OperationKind::Copy)
+      E.Host.add(Part.Host);
+  }
+  if (!Run.IsComplete)
+    E.Ordered.add(Memory, {Everything, {{PointsTo::DeviceGlobals, 0, 1}}},
+                  /*Writes=*/true);
+}
+
 void EffectAnalysis::addCall(Effect &E, NodeId At) const {
   for (const InstanceId Callee : Graph[At].Callees)
     for (VariableId Id = 0; Id <= Graph.instance(Callee).code().NumParameters;
@@ -155,6 +169,8 @@ const Effect &EffectAnalysis::operator[](NodeId Id) const {
         (O.Use != Role::Target && O.Use != Role::Source))
       addOperand(E, Id, O);
   E.Ordered.add(Memory, Memory.implicitRanges(Id), /*Writes=*/true);
+  if (N.Op->has(OperationFlag::ReplaysGraph))
+    addReplay(E, Id);
   E.Lasting = E.Ordered;
   E.IsWork = usesStream(N);
   E.IsNonEmpty = N.Kind == OperationKind::Launch ||

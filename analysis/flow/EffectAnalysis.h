@@ -9,6 +9,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_EFFECTANALYSIS_H
 #define GSOHC_ANALYSIS_FLOW_EFFECTANALYSIS_H
 
+#include "analysis/flow/Captures.h"
 #include "analysis/flow/Footprint.h"
 #include <memory>
 
@@ -38,9 +39,11 @@ struct Effect {
 class EffectAnalysis {
 public:
   EffectAnalysis(const InlinedCFG &Graph, const PointsTo &Memory)
-      : Graph(Graph), Memory(Memory), Cache(Graph.size()) {}
+      : Graph(Graph), Memory(Memory), Recorded(Graph, Memory),
+        Cache(Graph.size()) {}
 
   const Effect &operator[](NodeId Id) const;
+  const Captures &captures() const { return Recorded; }
 
   /// All that \p Nodes touch, on the host or the device.
   Footprint footprint(llvm::ArrayRef<NodeId> Nodes) const;
@@ -50,11 +53,13 @@ public:
 private:
   void addOperand(Effect &E, NodeId At, const Operand &O) const;
   void addCopy(Effect &E, NodeId At) const;
+  void addReplay(Effect &E, NodeId At) const;
   void addCall(Effect &E, NodeId At) const;
   llvm::SmallVector<Range, 2> accessed(NodeId At, const Operand &O) const;
 
   const InlinedCFG &Graph;
   const PointsTo &Memory;
+  const Captures Recorded;
   mutable std::vector<std::unique_ptr<Effect>> Cache;
 };
 

@@ -16,7 +16,7 @@ HandleAnalysis::HandleAnalysis(const Program &Linked, const InlinedCFG &Graph,
                                const EffectAnalysis &Effects,
                                const ValueNumbering &Values)
     : Linked(Linked), Graph(Graph), Memory(Memory), Effects(Effects),
-      Values(Values) {
+      Values(Values), Contexts(Graph, Memory, Values) {
   SmallVector<NodeId> DeviceChanges;
   for (const NodeId Id : Graph.order()) {
     const OperationKind Kind = Graph[Id].Kind;
@@ -69,8 +69,7 @@ bool HandleAnalysis::mayShare(NodeId L, NodeId R, Role Use) const {
            std::max(Left.Key, Right.Key) == Handle::EitherDefault;
   if (Left.MayBeDefault && Right.MayBeDefault)
     return true;
-  const Contents First = Memory.evaluate(L, Use),
-                 Second = Memory.evaluate(R, Use);
+  const Contents First = contents(L, Use), Second = contents(R, Use);
   return First.IsData || Second.IsData ||
          any_of(First.Places,
                 [&](const Place &P) { return is_contained(Second.Places, P); });
@@ -92,9 +91,24 @@ const Handle &HandleAnalysis::handle(NodeId At, Role Use) const {
   return It->second;
 }
 
+std::optional<bool> HandleAnalysis::isCreatedBlocking(NodeId Creator) const {
+  const std::optional<int64_t> Flags =
+      Graph[Creator].Op->find(Role::Tested)
+          ? Memory.evaluate(Creator, Role::Tested).asConstant()
+          : 0;
+  return Flags ? std::optional(!(*Flags & NonBlocking)) : std::nullopt;
+}
+
+Contents HandleAnalysis::contents(NodeId At, Role Use) const {
+  if (Use == Role::Stream && Graph[At].Op->find(Role::Context))
+    if (const NodeId Binder = Contexts.proved(At); Binder != NoId)
+      return Memory.evaluate(Binder, Role::Stored);
+  return Memory.evaluate(At, Use);
+}
+
 Handle HandleAnalysis::identify(NodeId At, Role Use) const {
   const Operand *O = Graph[At].Op->find(Use);
-  const Contents Named = O ? Memory.evaluate(At, Use) : Contents{.Constant = 0};
+  const Contents Named = O ? contents(At, Use) : Contents{.Constant = 0};
   if (const std::optional<int64_t> Number = Named.asConstant()) {
     if (Use == Role::Event || *Number < 0 || *Number > PerThreadValue)
       return {};
@@ -120,12 +134,8 @@ Handle HandleAnalysis::identify(NodeId At, Role Use) const {
     H.IsOnCurrentDevice &= !BeforeDeviceChange[Creator] ||
                            !AfterDeviceChange[At] ||
                            Graph[At].Kind == OperationKind::Launch;
-    const std::optional<int64_t> Flags =
-        Graph[Creator].Op->find(Role::Tested)
-            ? Memory.evaluate(Creator, Role::Tested).asConstant()
-            : 0;
-    H.IsBlocking &= Flags && !(*Flags & NonBlocking);
-    H.IsNonBlocking &= Flags && (*Flags & NonBlocking);
+    H.IsBlocking &= isCreatedBlocking(Creator) == true;
+    H.IsNonBlocking &= isCreatedBlocking(Creator) == false;
   }
   H.IsBlocking &= H.IsOnCurrentDevice;
 

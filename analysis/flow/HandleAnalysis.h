@@ -9,7 +9,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_HANDLEANALYSIS_H
 #define GSOHC_ANALYSIS_FLOW_HANDLEANALYSIS_H
 
-#include "analysis/flow/ValueNumbering.h"
+#include "analysis/flow/ContextBindings.h"
 
 namespace gsohc {
 
@@ -42,6 +42,8 @@ public:
   const Handle &stream(NodeId At) const { return handle(At, Role::Stream); }
   const Handle &event(NodeId At) const { return handle(At, Role::Event); }
 
+  const ContextBindings &contexts() const { return Contexts; }
+
   /// Whether \p Key may name another handle after the node has run.
   bool isChangedBy(HandleKey Key, NodeId At) const;
   /// Whether that may be so for the key of any call.
@@ -58,6 +60,10 @@ public:
   /// Whether their streams may keep the work of two nodes in order.
   bool mayOrder(NodeId L, NodeId R) const;
 
+  /// Whether the stream that a node creates is a blocking one, if that is
+  /// known.
+  std::optional<bool> isCreatedBlocking(NodeId Creator) const;
+
   /// Whether the event that a node records may start a measurement.
   bool startsTimer(NodeId Record) const;
   /// Whether it may start or end one.
@@ -65,6 +71,7 @@ public:
 
 private:
   const Handle &handle(NodeId At, Role Use) const;
+  Contents contents(NodeId At, Role Use) const;
   Handle identify(NodeId At, Role Use) const;
 
   const Program &Linked;
@@ -72,6 +79,7 @@ private:
   const PointsTo &Memory;
   const EffectAnalysis &Effects;
   const ValueNumbering &Values;
+  const ContextBindings Contexts;
   llvm::BitVector BeforeDeviceChange, AfterDeviceChange;
   Footprint TimerStarts, TimerEvents;
   /// The memory that the keys of all calls read.

@@ -25,7 +25,7 @@ std::optional<Obstacle> SyncSemantics::barrier(NodeId At) const {
     return std::nullopt;
   if (N.Kind == OperationKind::Clock)
     return Obstacle{At, Cause::ClockRead};
-  if (N.Kind == OperationKind::Unknown)
+  if (N.Kind == OperationKind::Unknown || isOutOfOrder(At))
     return Obstacle{At, Cause::UnseenCode};
   if (startsUnseenWork(At))
     return Obstacle{At, Cause::OtherThread};

@@ -59,7 +59,9 @@ InFlightAnalysis::InFlightAnalysis(const InlinedCFG &Graph,
                                    const HandleAnalysis &Handles,
                                    const StatusChecks &Statuses)
     : Graph(Graph), Memory(Memory), Effects(Effects), Values(Values),
-      Handles(Handles), Statuses(Statuses), Live(Graph.size(), true) {
+      Handles(Handles), Statuses(Statuses),
+      Likely(Graph, Memory, Effects, Values, Handles),
+      Live(Graph.size(), true) {
   BitVector Reached(Graph.size());
   SmallVector<NodeId> Worklist{Graph.entry()};
   while (!Worklist.empty()) {
@@ -80,12 +82,17 @@ InFlightAnalysis::InFlightAnalysis(const InlinedCFG &Graph,
   Live = std::move(Reached);
   for (const NodeId Id : Graph.order())
     if (Live[Id] && usesStream(Graph[Id]) && Effects[Id].IsWork &&
-        !Graph[Id].Op->has(OperationFlag::Inactive))
+        !Graph[Id].Op->has(OperationFlag::Inactive) && !isRecorded(Id))
       Work.push_back(Id);
   if (any_of(Graph.order(), [&](NodeId Id) {
         return Graph[Id].Kind == OperationKind::SetDevice;
       }))
     findDevices();
+}
+
+bool InFlightAnalysis::isRecorded(NodeId Id) const {
+  return Effects.captures().isInside(Id) && usesStream(Graph[Id]) &&
+         Likely.stream(Id).From != LikelyHandle::Legacy;
 }
 
 std::optional<int64_t> InFlightAnalysis::deviceSetBy(NodeId Id) const {
@@ -169,21 +176,25 @@ bool InFlightAnalysis::mayDownload(NodeId Id) const {
 
 bool InFlightAnalysis::mayPrecede(const InFlightState &F, NodeId At) const {
   return any_of(F.Streams, [&](NodeId Earlier) {
-    return Handles.mayOrder(Earlier, At) && !areOnDifferentDevices(Earlier, At);
+    return Likely.mayOrder(Earlier, At, Earlier == F.Streams.front()) &&
+           !areOnDifferentDevices(Earlier, At);
   });
 }
 
 bool InFlightAnalysis::mayAwaitEvent(const InFlightState &F, NodeId At) const {
   return any_of(F.Events, [&](NodeId Record) {
-    return Handles.mayShare(Record, At, Role::Event);
+    return Likely.mayShare(Record, At, Role::Event);
   });
 }
 
 bool InFlightAnalysis::mayWait(const InFlightState &F, NodeId At) const {
   const Node &N = Graph[At];
   switch (N.Kind) {
-  case OperationKind::Unknown:
   case OperationKind::Signal:
+    if (N.Op->has(OperationFlag::Queries))
+      return N.Op->find(Role::Event) ? mayAwaitEvent(F, At) : mayPrecede(F, At);
+    [[fallthrough]];
+  case OperationKind::Unknown:
   case OperationKind::ResetDevice:
     return true;
   case OperationKind::DeviceSync:
@@ -219,12 +230,19 @@ void InFlightAnalysis::step(InFlightState &F, NodeId At) const {
   const bool Follows = N.Kind == OperationKind::WaitEvent
                            ? mayAwaitEvent(F, At)
                            : usesStream(N) && mayPrecede(F, At);
-  if (!Follows)
+  if (!Follows) {
+    // A new record takes the place of the old.
+    if (N.Kind == OperationKind::RecordEvent)
+      erase_if(F.Events, [&](NodeId Record) {
+        return Likely.areSame(Record, At, Role::Event);
+      });
     return;
+  }
   if (none_of(F.Streams, [&](NodeId Earlier) {
         return Earlier == At ||
                (Handles.stream(At).Key != NoId &&
                 Handles.stream(At).Key == Handles.stream(Earlier).Key &&
+                Likely.stream(At) == Likely.stream(Earlier) &&
                 Devices.lookup(At) == Devices.lookup(Earlier));
       }))
     F.Streams.push_back(At);

@@ -10,7 +10,7 @@
 #ifndef GSOHC_ANALYSIS_FLOW_INFLIGHTANALYSIS_H
 #define GSOHC_ANALYSIS_FLOW_INFLIGHTANALYSIS_H
 
-#include "analysis/flow/HandleAnalysis.h"
+#include "analysis/flow/LikelyHandles.h"
 #include "analysis/flow/StatusChecks.h"
 
 namespace gsohc {
@@ -62,6 +62,9 @@ public:
   bool isLive(NodeId Id) const { return Live[Id]; }
   /// The live nodes that leave work on the device.
   llvm::ArrayRef<NodeId> work() const { return Work; }
+  /// Whether the node may leave its work to a graph instead.
+  bool isRecorded(NodeId Id) const;
+  const LikelyHandles &handles() const { return Likely; }
 
   /// Whether work that \p At queues may start after that of the flight.
   bool mayPrecede(const InFlightState &F, NodeId At) const;
@@ -98,6 +101,7 @@ private:
   const ValueNumbering &Values;
   const HandleAnalysis &Handles;
   const StatusChecks &Statuses;
+  const LikelyHandles Likely;
   llvm::BitVector Live;
   std::vector<NodeId> Work;
   /// The number of the current device, at the nodes where it is known.

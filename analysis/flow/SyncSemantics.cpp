@@ -31,12 +31,18 @@ SyncSemantics::SyncSemantics(const Program &Linked, const InlinedCFG &Graph,
     return any_of(Graph.order(),
                   [&](NodeId Id) { return Graph[Id].Kind == Kind; });
   };
-  const bool HasUnseenCode = Has(OperationKind::Unknown),
+  const bool HasUnseenCode = Has(OperationKind::Unknown) ||
+                             any_of(Graph.order(),
+                                    [&](NodeId Id) {
+                                      return Graph[Id].Op->has(
+                                                 OperationFlag::ReplaysGraph) &&
+                                             isOutOfOrder(Id);
+                                    }),
              CanJoin = Has(OperationKind::WaitEvent);
   for (const NodeId Id : Graph.order()) {
     if (!usesStream(Graph[Id]))
       continue;
-    if (Graph.has(Id, OperationFlag::Parallel) ||
+    if (Graph.has(Id, OperationFlag::Parallel) || isOutOfOrder(Id) ||
         (HasUnseenCode && mayBeCaptured(Id, CanJoin)))
       Unseen.Lasting.add(Effects[Id].Lasting);
     for (const Access &A : Effects[Id].Ordered)
@@ -57,8 +63,15 @@ bool SyncSemantics::mayBeCaptured(NodeId Work, bool CanJoin) const {
                  [&](const Place &P) { return Memory[P.Object].IsEscaped; }));
 }
 
+bool SyncSemantics::isOutOfOrder(NodeId Id) const {
+  const Node &N = Graph[Id];
+  return Effects.captures().defersWork(Id) ||
+         (N.Kind == OperationKind::Launch && N.Op->find(Role::Tested) &&
+          Memory.evaluate(Id, Role::Tested).asConstant() != 0);
+}
+
 bool SyncSemantics::isTrusted(NodeId Id) const {
-  return !Distrusted[Id] &&
+  return !Distrusted[Id] && !isOutOfOrder(Id) &&
          !Graph.has(Id, OperationFlag::Conditional | OperationFlag::Parallel);
 }
 
@@ -71,7 +84,7 @@ FailureAction SyncSemantics::trustedHandling(NodeId Id) const {
 
 bool SyncSemantics::startsUnseenWork(NodeId Id) const {
   return Graph[Id].Kind == OperationKind::Unknown ||
-         Graph[Id].Kind == OperationKind::Signal ||
+         Graph[Id].Kind == OperationKind::Signal || isOutOfOrder(Id) ||
          (isCudaCall(Graph[Id].Kind) && Graph.has(Id, OperationFlag::Parallel));
 }
 

@@ -87,6 +87,9 @@ private:
   Cause errorHazard(const OrderingState &O, NodeId At) const;
   Cause workHazard(WorkId Id, const OrderingState &O, NodeId At) const;
   Cause whyUnordered(WorkId Work, const OrderingState &O, NodeId At) const;
+  /// Whether the node's work may run at another time than its stream's order
+  /// says: in a graph, or by the attributes of a launch. It counts as unseen.
+  bool isOutOfOrder(NodeId Id) const;
   bool mayBeCaptured(NodeId Work, bool CanJoin) const;
 
   const Program &Linked;

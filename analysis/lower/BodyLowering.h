@@ -6,8 +6,8 @@
 /// is its address.
 ///
 /// The members are defined by subject: ControlFlow.cpp, Expressions.cpp,
-/// Objects.cpp, Calls.cpp, ApiCalls.cpp, LibraryState.cpp, Errno.cpp,
-/// OtherValues.cpp and OtherBuilds.cpp.
+/// Objects.cpp, Calls.cpp, ApiCalls.cpp, Handles.cpp, GivenStreams.cpp,
+/// LibraryState.cpp, Errno.cpp, OtherValues.cpp and OtherBuilds.cpp.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -205,6 +205,23 @@ private:
   void callBack(const CallSite &Call, const Argument &Called);
   void linkNodes(llvm::ArrayRef<Argument> Nodes);
   ValueId apiResult(const Api &Row, const CallSite &Call);
+
+  // Handles.cpp
+  void addContext(Operands &Used, const Argument &Passed);
+  void addNewContext(Operands &Used, const Argument &Passed);
+  /// Puts a context that has just been created on the default stream.
+  void bindNewContext(const Argument &Passed);
+  /// Refines what \p Used got from its type, if \p Passed is a descriptor.
+  void addDescribed(Operands &Used, const Argument &Passed);
+  void keep(ValueId Descriptor, llvm::ArrayRef<ValueId> Kept);
+  void addLaunchConfiguration(Operands &Used, const Argument &Passed);
+  void addKernelArgument(Operands &Used, const CallSite &Call,
+                         const Argument &Passed);
+
+  // GivenStreams.cpp
+  /// What the text of a call without a row says about streams.
+  OperationFlag streamFlagsOf(const CallSite &Call) const;
+  void markStreamsAtHand();
 
   // LibraryState.cpp
   /// Adds what a call touches besides what its arguments point to.

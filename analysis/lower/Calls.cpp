@@ -124,8 +124,8 @@ ValueId BodyLowering::callBody(const CallSite &Call) {
     Result = peek(Used.back().Value, Call.Result);
   }
 
-  const OperationId Id =
-      Out.emit(OperationKind::Call, std::move(Used), Call.Flags);
+  const OperationId Id = Out.emit(OperationKind::Call, std::move(Used),
+                                  Call.Flags | streamFlagsOf(Call));
   if (Call.Callee) {
     if (neverThrows(*Call.Callee))
       Out.Code.Operations[Id].Flags |= OperationFlag::NeverThrows;

@@ -386,6 +386,7 @@ Function BodyLowering::finish(OperationId Return) {
   if (Defined)
     addRegionSettings();
   if (IsOutlined) {
+    markStreamsAtHand();
     orderErrnoWriters();
     Detours Ways(Out, *Text,
                  Out.Code.Operations[BlockLabels[Graph->getExit().getBlockID()]]

@@ -2,8 +2,10 @@
 
 #include "analysis/fix/CommonCaller.h"
 #include "analysis/fix/Transfer.h"
+#include "analysis/flow/DefiniteAccesses.h"
 #include "checks/Planner.h"
-#include "llvm/ADT/MapVector.h"
+#include "checks/default-stream/LibraryHandles.h"
+#include "checks/default-stream/Neighbors.h"
 
 using namespace llvm;
 
@@ -58,70 +60,259 @@ static bool isOrderedTrifle(const RootAnalysis &Root, NodeId Id) {
          });
 }
 
-/// Reports work that omits its stream, among work that has one.
-static void planForgottenStreams(FixPlanner &Fixes, RootAnalysis &Root) {
-  // Each call without a stream, and work on one whose memory it goes on with.
-  MapVector<NodeId, NodeId> Forgetful;
-  for (const NodeId Id : Root.InFlight.work())
-    if (Root.Graph[Id].Op->has(OperationFlag::OmitsStream))
-      Forgetful[Id] = NoId;
+/// Whether the function that a node is written in has a stream to give it.
+static bool hasStream(RootAnalysis &Root, NodeId Id) {
+  return Root.Graph[Id].Op->has(OperationFlag::HasStreamAtHand) ||
+         isGivenStream({&Root, Root.Graph[Id].In});
+}
+
+/// Whether the program makes its own streams, and only blocking ones.
+static bool makesOnlyBlockingStreams(const Program &Linked) {
+  bool MakesAny = false;
+  for (const Definition &Def : Linked.definitions())
+    for (const Operation &Op : Def.Code.Operations) {
+      if (Op.Kind != OperationKind::CreateStream)
+        continue;
+      if (const Operand *Flags = Op.find(Role::Tested);
+          Flags && (Def.Code.Values[Flags->Value].Kind != ValueKind::Constant ||
+                    Def.Code.Values[Flags->Value].Immediate != 0))
+        return false;
+      MakesAny = true;
+    }
+  return MakesAny;
+}
+
+namespace {
+
+class StreamAuditor {
+public:
+  StreamAuditor(FixPlanner &Fixes, RootAnalysis &Root)
+      : Fixes(Fixes), Root(Root), Graph(Root.Graph),
+        Handles(Root.InFlight.handles()), Unbound(Fixes.program(), Root) {}
+
+  void run();
+
+private:
+  void findEarlierWork();
+  bool reportOmission(NodeId Id);
+  bool reportForgetfulCaller(NodeId Id);
+  void reportAmongStreams(NodeId Id);
+  bool isOnSharedDefault(NodeId Id) const;
+  bool mayBeNonBlocking(NodeId Work);
+  void warn(const CommonCaller &Here, NodeId Id, NodeId Neighbor);
+
+  FixPlanner &Fixes;
+  RootAnalysis &Root;
+  const InlinedCFG &Graph;
+  const LikelyHandles &Handles;
+  UnboundHandles Unbound;
+  /// Each call without a stream, and work on one whose memory it goes on with.
+  DenseMap<NodeId, NodeId> Forgetful;
   DenseSet<NodeId> BehindKernel;
+  std::optional<bool> AreAllBlocking;
+};
+
+} // namespace
+
+void StreamAuditor::findEarlierWork() {
   for (const NodeId Work : Root.InFlight.work()) {
-    if (Forgetful.empty() || Root.Handles.stream(Work).isDefault() ||
-        Root.Graph[Work].Op->blocks() ||
-        !Root.Graph[Work].Op->has(OperationFlag::Async))
+    if (Root.Handles.stream(Work).isDefault() ||
+        Handles.stream(Work).isDefault() ||
+        !(Graph[Work].Op->has(OperationFlag::Async) ||
+          (Handles.stream(Work).isChosen() && queuesWork(Root, Work))))
       continue;
     Root.InFlight.follow(Work, [&](NodeId Id, const InFlightState &) {
-      auto *It = Forgetful.find(Id);
+      const auto It = Forgetful.find(Id);
       if (It == Forgetful.end())
         return true;
-      if (runsDeviceCode(Root.Graph[Work]))
+      if (runsDeviceCode(Graph[Work]))
         BehindKernel.insert(Id);
       if (Root.Effects[Id].Ordered.conflictsWith(Root.Effects[Work].Ordered))
         It->second = Work;
       return true;
     });
   }
+}
 
+void StreamAuditor::warn(const CommonCaller &Here, NodeId Id, NodeId Neighbor) {
+  bool AreInScope = false;
+  const SmallSetVector<StringRef, 2> Candidates =
+      findCandidates(Here, Id, AreInScope);
+  const bool IsPlain = Candidates.size() == 1 && AreInScope;
+  const bool IsHere = Graph[Id].In == Here.Context.In;
+  const bool HasHandle = Graph[Id].Op->find(Role::Context);
+  Finding Planned{
+      Here.locate(Id),
+      ((HasHandle ? "this goes to the default stream, because its handle has "
+                    "been given no other,"
+                  : "this goes to the default stream,") +
+       Twine(" in code that works on ") +
+       (IsPlain ? "'" + Candidates.front().str() + "'" : "other streams") +
+       "; it serializes blocking streams, and races with non-blocking ones")
+          .str()};
+  if (const Location Inner = Fixes.locate(Root, Id); Inner != Planned.Where)
+    Planned.Notes.push_back({Inner, "the work is queued here"});
+  if (Neighbor != NoId)
+    Planned.Notes.push_back(Fixes.note(
+        Root, Neighbor, "this may use the same memory, on a stream"));
   // The includers of a header have planned their fixes without this one.
-  const bool AddsStreams =
-      Fixes.isOn("Fix") && Fixes.program().view() != View::Headers;
-  for (const auto &[Id, Earlier] : Forgetful) {
+  if (const ApiText *Text = IsHere ? Here.Context.textOf(Id) : nullptr;
+      Fixes.isOn("Fix") && Fixes.program().view() != View::Headers && IsPlain &&
+      Text && !Text->WithStream.empty() &&
+      all_of(Here.Body.Definitions, [&](const Definition *D) {
+        return D->Code.Streams == Here.Context.code().Streams;
+      }))
+    Planned.Edits.push_back(Here.Body.Source.replace(
+        Text->Slot, fillIn(Text->WithStream, Candidates.front())));
+  if (!Planned.Edits.empty() && !Here.Body.isFrozen())
+    Fixes.Restreamed.insert(&Here.Body);
+  Fixes.warn(Here.Body, std::move(Planned));
+}
+
+/// For a call that could name a stream, or whose handle could have one.
+bool StreamAuditor::reportOmission(NodeId Id) {
+  const auto It = Forgetful.find(Id);
+  if (It == Forgetful.end())
+    return false;
+  const NodeId Earlier = It->second;
+  const std::optional<CommonCaller> Here =
+      CommonCaller::of(Fixes, Root, Id, Id);
+  if (!Here || Here->Context.In != Graph[Id].In ||
+      (Earlier == NoId && !hasStream(Root, Id)))
+    return false;
+  if (!BehindKernel.contains(Id) && isOrderedTrifle(Root, Id))
+    return true;
+  // The legacy stream is the usual way to join a whole array of streams.
+  bool AreInScope = false;
+  findCandidates(*Here, Id, AreInScope);
+  if (AreInScope || Earlier == NoId || Handles.stream(Earlier).IsNonBlocking ||
+      Graph.weight(Earlier) <= Graph.weight(Id))
+    warn(*Here, Id, Earlier);
+  return true;
+}
+
+/// Whether the stream is the default one, or a static object that stands for
+/// it.
+bool StreamAuditor::isOnSharedDefault(NodeId Id) const {
+  const LikelyHandle &Stream = Handles.stream(Id);
+  if (Stream.From != LikelyHandle::Given || Stream.Term == NoId ||
+      Root.Values.shape(Stream.Term).Kind != ValueKind::Load)
+    return Stream.isDefault();
+  const Value &Holder =
+      Root.Values.shape(Root.Values.base(Root.Values.shape(Stream.Term).Left));
+  return Holder.Kind == ValueKind::Variable &&
+         Root.Memory[Holder.Immediate].In == NoId;
+}
+
+/// For a function that has a stream, and calls one that could have taken it.
+bool StreamAuditor::reportForgetfulCaller(NodeId Id) {
+  for (NodeId Up = Id; Up != NoId; Up = Graph.instanceOf(Up).Call) {
+    const Operation &Op = *Graph[Up].Op;
+    if (Op.Kind != OperationKind::Call || !Op.has(OperationFlag::OmitsStream) ||
+        !hasStream(Root, Up))
+      continue;
     const std::optional<CommonCaller> Here =
-        CommonCaller::of(Fixes, Root, Id, Id);
-    if (!Here || Here->Context.In != Root.Graph[Id].In ||
-        (Earlier == NoId && !isGivenStream(Here->Context)) ||
-        (!BehindKernel.contains(Id) && isOrderedTrifle(Root, Id)))
-      continue;
-    bool AreInScope = false;
-    const SmallSetVector<StringRef, 2> Candidates =
-        findCandidates(*Here, Id, AreInScope);
-    // The legacy stream is the usual way to join a whole array of streams.
-    if (!AreInScope && Earlier != NoId &&
-        !Root.Handles.stream(Earlier).IsNonBlocking &&
-        Root.Graph.weight(Earlier) > Root.Graph.weight(Id))
-      continue;
-    const bool IsPlain = Candidates.size() == 1 && AreInScope;
-    Finding Planned{
-        Here->locate(Id),
-        "this goes to the default stream, in code that works on " +
-            (IsPlain ? "'" + Candidates.front().str() + "'" : "other streams") +
-            "; it serializes blocking streams, and races with non-blocking "
-            "ones"};
-    if (Earlier != NoId)
-      Planned.Notes.push_back(Fixes.note(
-          Root, Earlier, "this may use the same memory, on a stream"));
-    if (const ApiText *Text = Here->Context.textOf(Id);
-        AddsStreams && IsPlain && Text && !Text->WithStream.empty() &&
-        all_of(Here->Body.Definitions, [&](const Definition *D) {
-          return D->Code.Streams == Here->Context.code().Streams;
-        }))
-      Planned.Edits.push_back(Here->Body.Source.replace(
-          Text->Slot, fillIn(Text->WithStream, Candidates.front())));
-    if (!Planned.Edits.empty() && !Here->Body.isFrozen())
-      Fixes.Restreamed.insert(&Here->Body);
-    Fixes.warn(Here->Body, std::move(Planned));
+        CommonCaller::of(Fixes, Root, Up, Up);
+    if (Here && !followsWait(Root, Up))
+      warn(*Here, Id, NoId);
+    return true;
   }
+  return false;
+}
+
+bool StreamAuditor::mayBeNonBlocking(NodeId Work) {
+  const LikelyHandle &Stream = Handles.stream(Work);
+  if (Stream.From != LikelyHandle::Given)
+    return Stream.IsNonBlocking;
+  if (!AreAllBlocking)
+    AreAllBlocking = makesOnlyBlockingStreams(Fixes.program());
+  return !*AreAllBlocking;
+}
+
+/// For other work on the default stream. That is often meant, so it takes work
+/// on the same buffer that it may race with.
+void StreamAuditor::reportAmongStreams(NodeId Id) {
+  const Operation &Op = *Graph[Id].Op;
+  if (Op.find(Role::Context) && !Forgetful.contains(Id))
+    return;
+  const bool IsForgotten = any_of(Graph.chainOf(Id), [](const Operation *Call) {
+    return Call->Kind == OperationKind::Call &&
+           Call->has(OperationFlag::OmitsStream);
+  });
+  NodeId Neighbor =
+      findNeighbor(Root, Id, &Node::Predecessors, [&](NodeId Work) {
+        return mayBeNonBlocking(Work) ||
+               (IsForgotten && Handles.stream(Work).isChosen());
+      });
+  // These are done when they return.
+  const bool IsOver =
+      Op.has(OperationFlag::MayBlock) ||
+      (Op.blocks() && (isTiny(Root, Id) ||
+                       kindOf(Root, Id, Role::Source) == MemoryKind::Pinned ||
+                       !any(kindOf(Root, Id, Role::Target), ~HostVisible)));
+  if (Neighbor == NoId && !IsOver)
+    Neighbor = findNeighbor(Root, Id, &Node::Successors, [&](NodeId Work) {
+      return mayBeNonBlocking(Work);
+    });
+  if (Neighbor == NoId)
+    return;
+
+  const std::optional<CommonCaller> Here =
+      CommonCaller::of(Fixes, Root, Id, hasStream(Root, Id) ? Id : Neighbor);
+  if (!Here)
+    return;
+  const NodeId Written = Graph.ancestorIn(Id, Here->Context.In);
+  const bool IsMeant = Written == Id
+                           ? Op.find(Role::Stream) && !Forgetful.contains(Id)
+                           : Graph[Written].Op->has(OperationFlag::NamesStream);
+  // Where the stream is made in plain sight, cuda-missing-sync shows the race.
+  const bool IsPlainRace =
+      Written == Id && !Forgetful.contains(Id) &&
+      any_of(Handles.stream(Neighbor).Objects, [&](ObjectId Stream) {
+        return Graph[Root.Memory[Stream].Creator].In == Graph[Id].In;
+      });
+  if (!IsMeant && !IsPlainRace)
+    warn(*Here, Id, Neighbor);
+}
+
+void StreamAuditor::run() {
+  SmallVector<NodeId> Calls;
+  bool HasStreams = false;
+  for (const NodeId Id : Graph.order()) {
+    const Node &N = Graph[Id];
+    if (!Root.InFlight.isLive(Id) || N.Op->has(OperationFlag::Inactive) ||
+        Root.InFlight.isRecorded(Id))
+      continue;
+    if (N.Kind == OperationKind::Unknown &&
+        N.Op->has(OperationFlag::OmitsStream))
+      reportForgetfulCaller(Id);
+    if (!queuesWork(Root, Id))
+      continue;
+    Calls.push_back(Id);
+    HasStreams |= Handles.stream(Id).isChosen();
+    if (N.Op->has(OperationFlag::OmitsStream) || Unbound.isUsedBy(Id))
+      Forgetful[Id] = NoId;
+  }
+  if (!Forgetful.empty())
+    findEarlierWork();
+  for (const NodeId Id : Calls) {
+    if (Graph[Id].Op->find(Role::Context))
+      reportStaleBinding(Fixes, Root, Id);
+    // cuda-illegal-capture has more to say about those in a capture.
+    if (reportOmission(Id) || Graph[Id].Kind == OperationKind::RecordEvent ||
+        Root.Effects.captures().isInside(Id))
+      continue;
+    if (Root.Effects[Id].IsWork && isOnSharedDefault(Id) &&
+        reportForgetfulCaller(Id))
+      continue;
+    if (HasStreams &&
+        (Handles.stream(Id).isDefault() || Forgetful.contains(Id)))
+      reportAmongStreams(Id);
+  }
+}
+
+static void planForgottenStreams(FixPlanner &Fixes, RootAnalysis &Root) {
+  StreamAuditor(Fixes, Root).run();
 }
 
 CheckPlan describeDefaultStream() {

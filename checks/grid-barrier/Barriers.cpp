@@ -17,6 +17,16 @@ static bool isCommon(const DeviceValue &Address) {
   return !any(Address.From, Origin::Thread | Origin::Block | Origin::Ticket);
 }
 
+/// Whether the blocks that meet at one address also meet at the other: all of
+/// them, or the group that picks the same element of both.
+static bool haveSameUsers(const DeviceValue &L, const DeviceValue &R) {
+  if (isCommon(L) && isCommon(R))
+    return true;
+  return L.Subscripts != 0 && L.Subscripts == R.Subscripts &&
+         !any(L.From | R.From,
+              Origin::Thread | Origin::Ticket | Origin::Counter);
+}
+
 static bool picksBlocks(const Region &Guard) {
   return any(Guard.Control, Origin::Block);
 }
@@ -106,7 +116,8 @@ std::optional<Barrier> Barriers::recognize(const Event &Poll,
   });
   if (!Arrival)
     return std::nullopt;
-  const bool IsCounter = isCommon(Arrival->Address) && isCommon(Poll.Address) &&
+  const bool IsCounter = (isCount(*Arrival) || isCommon(Arrival->Address)) &&
+                         haveSameUsers(Arrival->Address, Poll.Address) &&
                          !isLock(*Arrival, Poll);
   // A block that looks at its neighbours' slots alone is part of a chain.
   const bool HasSlots =
@@ -122,8 +133,6 @@ std::optional<Barrier> Barriers::recognize(const Event &Poll,
 /// The block that draws the last ticket sets what the others poll.
 std::optional<Barrier> Barriers::recognizeTicket(const Event &Poll,
                                                  Events Before) const {
-  if (!isCommon(Poll.Address))
-    return std::nullopt;
   for (const Event &Release :
        Events(Before.begin(), Events(Traced.Events).end())) {
     if (!Release.writes() || !Release.Address.isSameArray(Poll.Address))
@@ -142,7 +151,8 @@ std::optional<Barrier> Barriers::recognizeTicket(const Event &Poll,
       const Event *Arrival =
           lastOf({Before.begin(), std::min(Entry, &Poll)}, isCount);
       // With the first ticket, one block sets something up for the others.
-      if (FollowsArrival && Arrival && isCommon(Arrival->Address) &&
+      if (FollowsArrival && Arrival &&
+          haveSameUsers(Arrival->Address, Poll.Address) &&
           !(Arrival->Kind == Event::Add && testsForZero(*Guard, AST)) &&
           !hasOwnGuard(Poll, *Arrival, picksBlocks))
         return Barrier{Arrival, nullptr, &Release, &Poll};
@@ -246,9 +256,11 @@ bool Barriers::isReused(const Barrier &B) const {
 }
 
 static bool resets(const Event &E, const Barrier &B) {
+  const DeviceValue &Counter = B.Arrival->Address;
   return E.Kind == Event::Write && isCount(*B.Arrival) &&
-         E.Address.isSameArray(B.Arrival->Address) && !E.Address.IsIndexed &&
-         !B.Arrival->Address.IsIndexed;
+         E.Address.isSameArray(Counter) &&
+         ((!E.Address.IsIndexed && !Counter.IsIndexed) ||
+          (!isCommon(Counter) && haveSameUsers(E.Address, Counter)));
 }
 
 SmallVector<Gap> Barriers::gapsOf(const Barrier &B) const {

@@ -3,6 +3,7 @@
 #include "analysis/fix/BufferName.h"
 #include "analysis/fix/CommonCaller.h"
 #include "checks/Planner.h"
+#include "checks/missing-sync/EmptyWaits.h"
 #include "checks/missing-sync/Races.h"
 
 using namespace llvm;
@@ -117,7 +118,8 @@ static bool reportRace(FixPlanner &Fixes, RootAnalysis &Root, NodeId Work,
   if (Found.Avoided != NoId)
     Planned.Notes.push_back(Fixes.note(
         Root, Found.Avoided, "this may wait for it, but does not always run"));
-  if (Fixes.isOn("Fix"))
+  // A capture allows no wait.
+  if (Fixes.isOn("Fix") && !Root.Effects.captures().isInside(Found.At))
     Planned.Edits = insertWait(*Here, Work, Found.At);
   Fixes.warn(Here->Body, std::move(Planned));
   return true;
@@ -125,8 +127,7 @@ static bool reportRace(FixPlanner &Fixes, RootAnalysis &Root, NodeId Work,
 
 /// Reports the races that the waits for the earlier ones would leave.
 static void reportRaces(FixPlanner &Fixes, RootAnalysis &Root,
-                        ArrayRef<NodeId> Works) {
-  const Conditions Tests(Root);
+                        const Conditions &Tests, ArrayRef<NodeId> Works) {
   const RaceOptions Options{Fixes.program().options().ConcurrentManagedAccess,
                             Fixes.isOn("StrictMode")};
   std::vector<std::pair<NodeId, Race>> Races, Reported;
@@ -143,7 +144,7 @@ static void reportRaces(FixPlanner &Fixes, RootAnalysis &Root,
   for (const auto &[Work, Found] : Races) {
     SmallVector<NodeId> Mended;
     for (const auto &[Awaited, Earlier] : Reported)
-      if (Root.Handles.mayOrder(Work, Awaited))
+      if (Root.InFlight.handles().mayOrder(Work, Awaited))
         Mended.push_back(Earlier.At);
     const bool Remains =
         Mended.empty() ||
@@ -156,36 +157,27 @@ static void reportRaces(FixPlanner &Fixes, RootAnalysis &Root,
   }
 }
 
-/// Reports races with the device, and waits that break a stream capture.
-static void planMissingWaits(FixPlanner &Fixes, RootAnalysis &Root) {
-  // What a capture records does not run.
-  DenseSet<NodeId> Recorded;
-  for (const NodeId Begin : Root.Graph.order()) {
-    if (!Root.Graph[Begin].Op->has(OperationFlag::BeginsCapture) ||
-        !Root.InFlight.isLive(Begin) ||
-        !Root.Graph[Begin].Op->find(Role::Stream))
+/// The work of captures that spread over several streams.
+static SmallVector<NodeId> findForkedWork(const RootAnalysis &Root) {
+  SmallVector<NodeId> Recorded;
+  bool Forks = false;
+  for (const NodeId Id : Root.Graph.order()) {
+    if (!Root.Effects.captures().isInside(Id) || !Root.InFlight.isLive(Id))
       continue;
-    Root.InFlight.explore(Begin, &Node::Successors, [&](NodeId Id) {
-      Recorded.insert(Id);
-      return Root.Graph[Id].Kind != OperationKind::Unknown;
-    });
-    const NodeId Wait = findWaitInCapture(Root, Begin);
-    if (const std::optional<CommonCaller> Here =
-            Wait == NoId ? std::nullopt
-                         : CommonCaller::of(Fixes, Root, Begin, Wait);
-        Here && !(Here->isConditional(Wait, Here->First) &&
-                  Here->isConditional(Begin, Here->Second)))
-      Fixes.warn(Here->Body,
-                 {Here->locate(Wait),
-                  "this waits while a stream is being captured, which "
-                  "fails and invalidates the capture",
-                  {Fixes.note(Root, Begin, "the capture begins here")}});
+    Forks |= Root.Graph[Id].Kind == OperationKind::WaitEvent;
+    if (Root.InFlight.isRecorded(Id) &&
+        Root.Graph[Id].Kind != OperationKind::RecordEvent)
+      Recorded.push_back(Id);
   }
-  SmallVector<NodeId> Works;
-  for (const NodeId Work : Root.InFlight.work())
-    if (!Recorded.contains(Work))
-      Works.push_back(Work);
-  reportRaces(Fixes, Root, Works);
+  return Forks ? Recorded : SmallVector<NodeId>();
+}
+
+static void planMissingWaits(FixPlanner &Fixes, RootAnalysis &Root) {
+  const Conditions Tests(Root);
+  SmallVector<NodeId> Works = findForkedWork(Root);
+  append_range(Works, Root.InFlight.work());
+  reportRaces(Fixes, Root, Tests, Works);
+  reportEmptyWaits(Fixes, Root, Tests);
 }
 
 CheckPlan describeMissingSync() {

@@ -10,7 +10,7 @@
 #ifndef GSOHC_CHECKS_MISSING_SYNC_RACEWITNESS_H
 #define GSOHC_CHECKS_MISSING_SYNC_RACEWITNESS_H
 
-#include "checks/missing-sync/Conditions.h"
+#include "analysis/flow/Conditions.h"
 
 namespace gsohc {
 

@@ -1,7 +1,7 @@
 //===- Races.cpp - What cannot wait for a piece of work -------------------===//
 
 #include "checks/missing-sync/Races.h"
-#include "checks/missing-sync/DefiniteAccesses.h"
+#include "analysis/flow/DefiniteAccesses.h"
 #include "checks/missing-sync/Extents.h"
 #include "checks/missing-sync/RaceWitness.h"
 
@@ -84,14 +84,14 @@ RaceFinder::findConflict(NodeId At, const InFlightState &F,
   const Operation &Op = *Graph[At].Op;
   for (const DefiniteAccess &Queued : Accesses)
     for (const Operand &Used : Op.Operands) {
-      if (!accesses(Used.Use) || !(Queued.Writes || writes(Used)) ||
+      if (!accesses(Used) || !(Queued.Writes || writes(Used)) ||
           (Queued.IsAtomic && Used.InKernel == KernelUse::Atomic) ||
           any(kindOf(Root.Memory, Queued.Ranges), ~Among) ||
           !isSameMemory(Queued, At, Used, F))
         continue;
       if (!Queued.Named || Used.Use == Role::Released ||
-          !areApart(Root, Work, *Queued.Named, At, Used))
-        return {&Used, Queued.Named};
+          !areApart(Root, Queued.At, *Queued.Named, At, Used))
+        return {&Used, Queued.At == Work ? Queued.Named : nullptr};
     }
   return {};
 }
@@ -194,6 +194,13 @@ std::optional<RaceKind> RaceFinder::classify(NodeId At,
   if (Graph.has(At, OperationFlag::Parallel | OperationFlag::MovesOwnership) ||
       N.Op->Kind == OperationKind::Call || dependsOnPlacement(At))
     return std::nullopt;
+  // What a capture records can race only with the rest of its graph.
+  if (Root.InFlight.isRecorded(Work) != Root.InFlight.isRecorded(At))
+    return std::nullopt;
+  if (Root.InFlight.isRecorded(Work))
+    return !Root.InFlight.mayPrecede(F, At) && findConflict(At, F).first
+               ? std::optional(RaceKind::OtherStream)
+               : std::nullopt;
   if (Graph[Work].Kind == OperationKind::RecordEvent)
     return readsTimeOfWork(At, F) ? std::optional(RaceKind::ElapsedTime)
                                   : std::nullopt;
@@ -205,6 +212,15 @@ std::optional<RaceKind> RaceFinder::classify(NodeId At,
   const bool IsInOrder = usesStream(N) ? Root.InFlight.mayPrecede(F, At)
                                        : N.Kind == OperationKind::Free &&
                                              Root.InFlight.mayWait(F, At);
+  if (N.Op->has(OperationFlag::ReplaysGraph)) {
+    const Replay &Run = Root.Effects.captures().replay(At);
+    const bool Conflicts =
+        !IsInOrder && Run.End != NoId && any_of(Run.Work, [&](NodeId Recorded) {
+          return Root.InFlight.isLive(Recorded) &&
+                 findConflict(Recorded, F).first;
+        });
+    return Conflicts ? std::optional(RaceKind::OtherStream) : std::nullopt;
+  }
   const Operand *Used =
       !IsInOrder && Root.Effects[At].conflictsWith(Root.Effects[Work].Lasting)
           ? findConflict(At, F).first
@@ -229,7 +245,7 @@ std::optional<RaceKind> RaceFinder::classify(NodeId At,
 static bool runsOnHost(const RootAnalysis &Root, NodeId Work) {
   return Root.Graph[Work].Kind != OperationKind::Launch &&
          any_of(Root.Graph[Work].Op->Operands, [&](const Operand &O) {
-           return O.Use == Role::DeviceWrites &&
+           return O.Use == Role::DeviceWrites && accesses(O) && writes(O) &&
                   kindOf(Root.Memory, knownRanges(Root.Memory, Work, O)) ==
                       MemoryKind::Pageable;
          });
@@ -247,7 +263,9 @@ SmallVector<Race, 1> findRaces(const RootAnalysis &Root,
   Root.InFlight.follow(
       Work,
       [&](NodeId At, const InFlightState &F) {
-        if (is_contained(Mended, At))
+        if (is_contained(Mended, At) ||
+            (Root.Graph[At].Op->has(OperationFlag::EndsCapture) &&
+             Root.InFlight.isRecorded(Work)))
           return false;
         if (const std::optional<RaceKind> Kind = Finder.classify(At, F);
             Kind && Run.reaches(At, F.Avoided != NoId)) {
@@ -258,31 +276,10 @@ SmallVector<Race, 1> findRaces(const RootAnalysis &Root,
         // A new record takes the place of the old.
         return Root.Graph[At].Kind != OperationKind::RecordEvent ||
                Root.Graph[Work].Kind != OperationKind::RecordEvent ||
-               !Root.Handles.mayShare(Work, At, Role::Event);
+               !Root.InFlight.handles().mayShare(Work, At, Role::Event);
       },
       Options.IsStrict ? Credit::Promises : Credit::Libraries,
       [&](NodeId Wait) { return Options.IsStrict || Run.avoids(Wait); });
-  return Found;
-}
-
-NodeId findWaitInCapture(const RootAnalysis &Root, NodeId Begin) {
-  const TermId Stream =
-      Root.Values.of(Begin, Root.Graph[Begin].Op->find(Role::Stream)->Value);
-  NodeId Found = NoId;
-  Root.InFlight.explore(Begin, &Node::Successors, [&](NodeId Id) {
-    const Node &N = Root.Graph[Id];
-    const Operand *Awaited = N.Kind == OperationKind::StreamSync
-                                 ? N.Op->find(Role::Stream)
-                                 : nullptr;
-    if (Found == NoId && !Root.Graph.has(Id, OperationFlag::Conditional) &&
-        (N.Kind == OperationKind::DeviceSync ||
-         (Awaited && Stream != NoId &&
-          Root.Values.of(Id, Awaited->Value) == Stream)))
-      Found = Id;
-    // The end of the capture is among the calls that are unknown.
-    return Found == NoId && N.Kind != OperationKind::Unknown &&
-           (Stream == NoId || !Root.Values.isChangedBy(Stream, Id));
-  });
   return Found;
 }
 

@@ -10,7 +10,7 @@
 #ifndef GSOHC_CHECKS_MISSING_SYNC_RACES_H
 #define GSOHC_CHECKS_MISSING_SYNC_RACES_H
 
-#include "checks/missing-sync/Conditions.h"
+#include "analysis/flow/Conditions.h"
 
 namespace gsohc {
 
@@ -49,9 +49,6 @@ llvm::SmallVector<Race, 1> findRaces(const RootAnalysis &Root,
                                      const Conditions &Tests,
                                      const RaceOptions &Options, NodeId Work,
                                      llvm::ArrayRef<NodeId> Mended = {});
-
-/// A wait that is illegal in the capture that \p Begin starts, or NoId.
-NodeId findWaitInCapture(const RootAnalysis &Root, NodeId Begin);
 
 } // namespace gsohc
 

@@ -72,6 +72,35 @@ static bool isSafeToPin(RootAnalysis &Root, ObjectId Buffer) {
          });
 }
 
+/// A use of the buffer by the host that relies on the copy to block, and so
+/// would race with it once the buffer is pinned; else NoId.
+static NodeId findRelyingUse(RootAnalysis &Root, NodeId Copy,
+                             const Operand &End) {
+  Footprint InUse;
+  InUse.add(Root.Memory, Root.Memory.ranges(Copy, End),
+            End.Use == Role::Target);
+  const NodeId Found =
+      Root.Pending.findHazard(Copy, [&](NodeId At, const OrderingState &) {
+        return !usesStream(Root.Graph[At]) && !Root.Statuses.isHandler(At) &&
+               !Root.Graph[At].Op->has(OperationFlag::Inactive) &&
+               Root.Effects[At].Host.conflictsWith(InUse);
+      });
+  if (Found == NoId || Found == Copy)
+    return NoId;
+  // The proof may have failed only for want of knowing which stream is awaited.
+  bool IsUnawaited = false;
+  Root.InFlight.follow(
+      Copy,
+      [&](NodeId Id, const InFlightState &) {
+        IsUnawaited |= Id == Found ||
+                       Root.Graph[Id].Kind == OperationKind::Unknown ||
+                       Root.Graph[Id].Kind == OperationKind::Signal;
+        return !IsUnawaited;
+      },
+      Credit::Promises, [](NodeId) { return true; });
+  return IsUnawaited ? Found : NoId;
+}
+
 /// The variable that a statement stores the new buffer in, and does no more.
 static StringRef findPointer(const SourceFunction &Body, CallContext Context,
                              StatementId Id, ObjectId Buffer) {
@@ -116,7 +145,10 @@ static std::vector<Edit> pin(const SourceFunction &Body, CallContext Start,
           return any_of(Root.Memory.evaluate(At, Role::Released).Places,
                         [&](const Place &P) { return P.Object == Buffer; });
         }));
+    // A capture does not allow the added calls.
     if (Releases.size() != 1 || Root.Graph[Releases[0]].In != Context.In ||
+        Root.Effects.captures().isInside(Releases[0]) ||
+        Root.Effects.captures().isInside(Root.Memory[Buffer].Creator) ||
         !isSafeToPin(Root, Buffer))
       return {};
     Release = Context.statementOf(Releases[0]);
@@ -151,13 +183,19 @@ static void planPinning(FixPlanner &Fixes, RootAnalysis &Root) {
     if (!Here || isTiny(Root, Id) ||
         !losesOverlap(Root, Id, End->Use == Role::Source))
       continue;
-    Finding Planned{
-        Here->locate(Id),
-        End->Use == Role::Target
-            ? "this asynchronous copy blocks the host, because it goes to "
-              "pageable memory; pin that memory to overlap it"
-            : "this asynchronous copy is staged by the host, because it comes "
-              "from pageable memory; pin that memory to overlap it"};
+    const NodeId Use = findRelyingUse(Root, Id, *End);
+    Finding Planned{Here->locate(Id),
+                    End->Use == Role::Target
+                        ? "this asynchronous copy blocks the host, because it "
+                          "goes to pageable memory; "
+                        : "this asynchronous copy is staged by the host, "
+                          "because it comes from pageable memory; "};
+    Planned.Message += Use == NoId ? "pin that memory to overlap it"
+                                   : "pinning it is safe only if a wait comes "
+                                     "ahead of the host's next use";
+    if (Use != NoId)
+      Planned.Notes.push_back(
+          Fixes.note(Root, Use, "this would race with the copy"));
     const SmallVector<Range, 2> Ranges = Root.Memory.ranges(Id, *End);
     const ObjectId Buffer = Ranges.front().Start.Object;
     if (const NodeId Creator = Root.Memory[Buffer].Creator; Creator != NoId) {

@@ -10,11 +10,14 @@ using namespace llvm;
 
 namespace gsohc {
 
-/// A library's context is modeled as its stream, followed by its workspace.
-static constexpr int64_t WorkspaceOffset = PointerSize;
-
 static bool isString(QualType T) {
   return isRecordNamed(T.getNonReferenceType(), "basic_string");
+}
+
+/// Whether it is a handle or a descriptor, whose parts the program cannot see.
+static bool isOpaque(QualType T) {
+  return T->isPointerType() && T->getPointeeType()->isRecordType() &&
+         T->getPointeeType()->isIncompleteType();
 }
 
 void BodyLowering::forEachScalar(ValueId Address, QualType T,
@@ -72,10 +75,19 @@ static bool hasOwnAllocator(QualType T) {
 
 /// Whether the argument makes the call do more than its row can say.
 bool BodyLowering::exceeds(const Api &Row, const Argument &Passed) {
+  // The header converts and copies the arguments of a kernel.
+  if (const CXXRecordDecl *Record =
+          Passed.Type.getNonReferenceType()->getAsCXXRecordDecl();
+      Record && Row.Kind == OperationKind::Launch && !Row.Remaining.empty())
+    return !Record->hasDefinition() || !Record->isTriviallyCopyable() ||
+           !Record->getVisibleConversionFunctions().empty();
   if (Row.IsFromUser ||
       (Row.Kind != OperationKind::Library &&
        Row.Kind != OperationKind::Output && Row.Kind != OperationKind::Compute))
     return false;
+  // What the library has been lent may be device code.
+  if (Row.Kind == OperationKind::Library && isLentTo(Row.Borrows))
+    return true;
   const QualType T = Passed.Type.getNonReferenceType();
   if (T->isFunctionPointerType() || T->isFunctionType()) {
     const Decl *Named =
@@ -142,11 +154,20 @@ ValueId BodyLowering::storageOf(ValueId Object, QualType T) {
                      : Held;
 }
 
+static bool isDeclaredAsArray(const CallSite &Call, const Argument &Passed) {
+  const size_t Index = &Passed - Call.Arguments.data();
+  return Call.Callee->isExternC() && Index < Call.Callee->getNumParams() &&
+         Call.Callee->getParamDecl(Index)->getOriginalType()->isArrayType();
+}
+
 void BodyLowering::addByType(Operands &Used, const Api &Row,
                              const CallSite &Call, const Argument &Passed) {
   const QualType T = Passed.Type;
   if (Row.Kind != OperationKind::Compute && isStream(T))
     return Used.push_back({Role::Stream, Passed.Value});
+  // No call of the runtime's looks into a handle for the program's sake.
+  if (Row.Kind == OperationKind::Runtime && !Row.IsFromUser && isOpaque(T))
+    return;
   // Output keeps its order, so the state of a stream needs no operand.
   if (isFile(T) || Out.asConstant(Passed.Value) || T->isFunctionPointerType())
     return;
@@ -166,7 +187,8 @@ void BodyLowering::addByType(Operands &Used, const Api &Row,
     // In C++, any pointer may start a range.
     const bool IsSingle =
         !T->isPointerType() ||
-        (!Pointee->isAnyCharacterType() && Row.Kind != OperationKind::Output &&
+        (!Pointee->isAnyCharacterType() && !isDeclaredAsArray(Call, Passed) &&
+         Row.Kind != OperationKind::Output &&
          (Call.Callee->isExternC() || Row.Kind != OperationKind::Compute));
     Used.push_back(
         {HostUse, Passed.Value,
@@ -189,6 +211,10 @@ void BodyLowering::addByType(Operands &Used, const Api &Row,
   const size_t First = Used.size();
   if (T->isPointerType()) {
     addForDevice(Used, Passed.Value, T);
+    if (Pointee.isConstQualified() && Used.size() > First)
+      Used.back().InKernel = KernelUse::ReadOnly;
+    if (isOpaque(T) && Used.size() > First)
+      return addDescribed(Used, Passed);
   } else {
     forEachScalar(Passed.Value, Pointee, [&](ValueId V, QualType Scalar) {
       if (isStream(Scalar))
@@ -216,14 +242,18 @@ void BodyLowering::addUse(Operands &Used, const Api &Row,
     return callBack(Call, Passed);
   case ArgumentUse::Ignored:
   case ArgumentUse::Node:
+  case ArgumentUse::Descriptor:
+  case ArgumentUse::Kept:
     return;
   case ArgumentUse::Context:
-    Used.push_back({Role::Stream, Out.loadPointer(Passed.Value)});
-    return Used.push_back(
-        {Role::DeviceWrites,
-         Out.array(Out.offset(Passed.Value, WorkspaceOffset), PointerSize)});
+    return addContext(Used, Passed);
   case ArgumentUse::NewContext:
-    return Used.push_back({Role::Created, Passed.Value, Out.size(PointerSize)});
+  case ArgumentUse::NewDescriptor:
+    return addNewContext(Used, Passed);
+  case ArgumentUse::LaunchConfiguration:
+    return addLaunchConfiguration(Used, Passed);
+  case ArgumentUse::KernelArgument:
+    return addKernelArgument(Used, Call, Passed);
   case ArgumentUse::KernelArguments: {
     const ValueId Each =
         Out.loadPointer(Out.anywhere(Passed.Value, PointerSize));
@@ -239,8 +269,11 @@ void BodyLowering::addUse(Operands &Used, const Api &Row,
 
   if (Use.IsHeld)
     return Used.push_back(
-        {Use.Use, Out.value(ValueKind::LoadNumber, Out.anywhere(Passed.Value),
-                            NoId, PointerSize)});
+        {Use.Use,
+         Out.value(ValueKind::LoadNumber, Out.anywhere(Passed.Value), NoId,
+                   PointerSize),
+         NoId, /*IsDeep=*/false,
+         isOpaque(Passed.Type) ? KernelUse::Internal : KernelUse::Plain});
   // Some systems let the device read pageable memory.
   if (Use.Use == Role::Scalar && isLentTo("scalars"))
     Used.push_back({Role::DeviceReads, Passed.Value});
@@ -373,7 +406,9 @@ static OperationFlag flagsOf(const UnitLowering &Owner, const Api &Row,
 ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
   Operands Used;
   SmallVector<Argument> Nodes;
-  ValueId NewContext = NoId;
+  const Argument *NewContext = nullptr;
+  ValueId Descriptor = NoId;
+  SmallVector<ValueId> Kept;
   if (Row.HasUnknownStream)
     Used.push_back({Role::Stream, Out.number()});
   for (auto [Index, Passed] : enumerate(Call.Arguments)) {
@@ -391,10 +426,19 @@ ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
       if (Use.Shape == ArgumentUse::Node && isAddress(Passed.Type))
         Nodes.push_back(Passed);
       if (Use.Shape == ArgumentUse::NewContext)
-        NewContext = Passed.Value;
+        NewContext = &Passed;
+      if (Use.Shape == ArgumentUse::Descriptor)
+        Descriptor = Passed.Value;
+      if (Use.Shape == ArgumentUse::NewDescriptor)
+        Descriptor = Out.loadPointer(Passed.Value);
+      if (Use.Shape == ArgumentUse::Kept)
+        Kept.push_back(Passed.Value);
     }
   }
   addLibraryState(Used, Row, Call);
+  if (Row.OnlySizes)
+    for (Operand &O : Used)
+      O.InKernel = KernelUse::Internal;
 
   const bool TakesPolicy =
       Row.Kind == OperationKind::Library && Call.Written &&
@@ -438,8 +482,9 @@ ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
     Out.copy(Result, Old, 0);
   if (Row.Result.From == ApiResult::Filled)
     Out.emit(OperationKind::Compute, {{Role::Writes, Result}});
-  if (NewContext != NoId)
-    Out.store(Out.loadPointer(NewContext), PointerSize, Out.constant(0));
+  if (NewContext)
+    bindNewContext(*NewContext);
+  keep(Descriptor, Kept);
   if (isAggregate(Call.Result) &&
       (GivesAddress || Row.Kind == OperationKind::Library) &&
       holdsPointers(Call.Result))

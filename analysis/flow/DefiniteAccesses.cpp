@@ -1,6 +1,6 @@
 //===- DefiniteAccesses.cpp - The memory that queued work is seen to use --===//
 
-#include "checks/missing-sync/DefiniteAccesses.h"
+#include "analysis/flow/DefiniteAccesses.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 using namespace llvm;
@@ -18,6 +18,10 @@ bool accesses(Role Use) {
          is_contained({Role::Reads, Role::Source, Role::DeviceReads}, Use);
 }
 
+bool accesses(const Operand &O) {
+  return accesses(O.Use) && O.InKernel != KernelUse::Internal;
+}
+
 bool writes(const Operand &O) {
   const KernelUse Seen = O.InKernel;
   return writes(O.Use) && Seen != KernelUse::Table &&
@@ -31,7 +35,8 @@ DefiniteAccess DefiniteAccess::of(const RootAnalysis &Root, NodeId At,
           .Start = Root.Values.of(At, O.Value),
           .IsSized = O.Size != NoId,
           .IsAtomic = O.InKernel == KernelUse::Atomic,
-          .Named = &O};
+          .Named = &O,
+          .At = At};
 }
 
 /// How far an address lies from a function's last parameter, if it is that or a
@@ -95,13 +100,71 @@ findAccessesOfCallback(const RootAnalysis &Root, NodeId Work) {
   return Accesses;
 }
 
+bool queuesWork(const RootAnalysis &Root, NodeId Id) {
+  const Operation &Op = *Root.Graph[Id].Op;
+  if (Op.Kind != OperationKind::Library)
+    return usesStream(Root.Graph[Id]);
+  if (Op.has(OperationFlag::ReplaysGraph | OperationFlag::OmitsStream) ||
+      static_cast<MemoryKind>(Op.Immediate) == MemoryKind::Device)
+    return true;
+  return Op.find(Role::Stream) && any_of(Op.Operands, [&](const Operand &O) {
+           return accesses(O) &&
+                  (O.Use == Role::DeviceReads || O.Use == Role::DeviceWrites) &&
+                  any(kindOf(Root.Memory, knownRanges(Root.Memory, Id, O)),
+                      ~MemoryKind::Pageable);
+         });
+}
+
+bool shareBuffer(const RootAnalysis &Root, NodeId L, NodeId R) {
+  auto IsSame = [&](const Operand &First, const Operand &Second) {
+    const SmallVector<Range, 2> Left = knownRanges(Root.Memory, L, First),
+                                Right = knownRanges(Root.Memory, R, Second);
+    if (Left.empty() || Right.empty())
+      return false;
+    const TermId Base = Root.Values.base(Root.Values.of(L, First.Value));
+    if (Base != NoId &&
+        Base == Root.Values.base(Root.Values.of(R, Second.Value)))
+      return true;
+    // A descriptor stands for all that it keeps.
+    return (Left.size() == 1 || Right.size() == 1) &&
+           any_of(Left, [&](const Range &A) {
+             return A.Start.Object > PointsTo::DeviceGlobals &&
+                    any_of(Right, [&](const Range &B) {
+                      return A.Start.Object == B.Start.Object && A.overlaps(B);
+                    });
+           });
+  };
+  auto IsQueued = [](const Operand &O) {
+    return accesses(O) && O.Use != Role::Reads && O.Use != Role::Writes &&
+           O.Use != Role::Updates;
+  };
+  for (const Operand &First : Root.Graph[L].Op->Operands)
+    for (const Operand &Second : Root.Graph[R].Op->Operands)
+      if (IsQueued(First) && IsQueued(Second) &&
+          (writes(First) || writes(Second)) && IsSame(First, Second))
+        return true;
+  return false;
+}
+
 SmallVector<DefiniteAccess> findDefiniteAccesses(const RootAnalysis &Root,
                                                  NodeId Work) {
   const Operation &Op = *Root.Graph[Work].Op;
   if (Op.Kind == OperationKind::HostFunction)
     return findAccessesOfCallback(Root, Work);
   SmallVector<DefiniteAccess> Accesses;
+  if (Op.has(OperationFlag::ReplaysGraph)) {
+    const Replay &Run = Root.Effects.captures().replay(Work);
+    for (const NodeId Recorded : Run.Work)
+      if (Run.End != NoId && Root.InFlight.isLive(Recorded))
+        append_range(Accesses, findDefiniteAccesses(Root, Recorded));
+    // The names may have changed since.
+    for (DefiniteAccess &Replayed : Accesses)
+      Replayed.Start = NoId;
+    return Accesses;
+  }
   for (const Operand &O : Op.Operands) {
+    if (!accesses(O))
+      continue;
     if (Op.copies() ? O.Use != Role::Target && O.Use != Role::Source
                     : O.Use != Role::DeviceReads && O.Use != Role::DeviceWrites)
       continue;
@@ -110,6 +173,10 @@ SmallVector<DefiniteAccess> findDefiniteAccesses(const RootAnalysis &Root,
     if (Op.copies() && Op.blocks() &&
         any(kindOf(Root.Memory, Named.Ranges),
             MemoryKind::Pageable | MemoryKind::Pinned))
+      continue;
+    // So is a library with the settings that it is given there.
+    if (Op.Kind == OperationKind::Library && !Named.Writes &&
+        kindOf(Root.Memory, Named.Ranges) == MemoryKind::Pageable)
       continue;
     Accesses.push_back(Named);
     // A kernel may leave some of what a table points to alone, but hardly the

@@ -1,6 +1,6 @@
 //===- Conditions.cpp - What decides whether a node runs ------------------===//
 
-#include "checks/missing-sync/Conditions.h"
+#include "analysis/flow/Conditions.h"
 
 using namespace llvm;
 
@@ -130,6 +130,7 @@ Condition Conditions::describe(NodeId Arm) const {
   const gsohc::Function &Code = Root.Graph.instanceOf(Branch).code();
   const Statement *Loop = loopOf(Branch);
   Condition Found{.Arm = Arm,
+                  .Branch = Branch,
                   .Holds = Arm == N.Successors.front(),
                   .EntersLoop = Loop != nullptr};
   const Operand *Test = N.Op->find(Role::Tested);
@@ -142,6 +143,7 @@ Condition Conditions::describe(NodeId Arm) const {
   for (; !Loop && Code.Values[Tested].Kind == ValueKind::IsZero;
        Tested = Code.Values[Tested].Left)
     Found.Holds = !Found.Holds;
+  Found.Tested = Tested;
   // The cases of a switch may be all that there are.
   const bool IsSwitch =
       N.Op->Statement < Code.Statements.size() &&

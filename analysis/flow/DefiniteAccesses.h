@@ -6,8 +6,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef GSOHC_CHECKS_MISSING_SYNC_DEFINITEACCESSES_H
-#define GSOHC_CHECKS_MISSING_SYNC_DEFINITEACCESSES_H
+#ifndef GSOHC_ANALYSIS_FLOW_DEFINITEACCESSES_H
+#define GSOHC_ANALYSIS_FLOW_DEFINITEACCESSES_H
 
 #include "analysis/flow/RootAnalysis.h"
 
@@ -25,6 +25,8 @@ struct DefiniteAccess {
   bool IsAtomic = false;
   /// The operand that points to it, unless other pointers lie between.
   const Operand *Named = nullptr;
+  /// The node of that operand. For a graph's launch, it is the recorded one.
+  NodeId At = NoId;
 
   static DefiniteAccess of(const RootAnalysis &Root, NodeId At,
                            const Operand &O);
@@ -32,8 +34,17 @@ struct DefiniteAccess {
 
 bool writes(Role Use);
 bool accesses(Role Use);
-/// Whether the memory that \p O points to is seen to be written.
+/// Whether the memory that \p O points to is seen to be used, or to be written.
+bool accesses(const Operand &O);
 bool writes(const Operand &O);
+
+/// Whether the node is seen to give its stream work. A library may instead work
+/// on the host, or only change its own state.
+bool queuesWork(const RootAnalysis &Root, NodeId Id);
+
+/// Whether one of two nodes writes a buffer that the other uses, and the text
+/// shows that it is the same one.
+bool shareBuffer(const RootAnalysis &Root, NodeId L, NodeId R);
 
 /// What is in use from the call until the work is finished.
 llvm::SmallVector<DefiniteAccess> findDefiniteAccesses(const RootAnalysis &Root,

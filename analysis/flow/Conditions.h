@@ -6,8 +6,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef GSOHC_CHECKS_MISSING_SYNC_CONDITIONS_H
-#define GSOHC_CHECKS_MISSING_SYNC_CONDITIONS_H
+#ifndef GSOHC_ANALYSIS_FLOW_CONDITIONS_H
+#define GSOHC_ANALYSIS_FLOW_CONDITIONS_H
 
 #include "analysis/flow/RootAnalysis.h"
 #include "llvm/ADT/SetVector.h"
@@ -21,7 +21,10 @@ using Origins = llvm::SmallSetVector<ObjectId, 4>;
 struct Condition {
   /// The first node that runs because of it.
   NodeId Arm = NoId;
-  /// What is tested, if it is free; else NoId.
+  NodeId Branch = NoId;
+  /// What is tested, less its negations; NoId if nothing is.
+  ValueId Tested = NoId;
+  /// Its term, if it is free; else NoId.
   TermId Term = NoId;
   bool Holds = true;
   Origins From;

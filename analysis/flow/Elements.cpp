@@ -1,0 +1,104 @@
+//===- Elements.cpp - When two handles are stored apart -------------------===//
+
+#include "analysis/flow/Elements.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+namespace {
+
+/// Base, plus Offset bytes, plus Index times Stride.
+struct Address {
+  TermId Base = NoId;
+  uint64_t Offset = 0;
+  TermId Index = NoId;
+  int64_t Stride = 0;
+};
+
+} // namespace
+
+static std::optional<int64_t> constantOf(const ValueNumbering &Values,
+                                         TermId Term) {
+  const Value &V = Values.shape(Term);
+  return V.Kind == ValueKind::Constant ? std::optional(V.Immediate)
+                                       : std::nullopt;
+}
+
+static std::optional<Address> addressOf(const ValueNumbering &Values,
+                                        TermId Loaded) {
+  if (Loaded == NoId || Values.shape(Loaded).Kind != ValueKind::Load)
+    return std::nullopt;
+  Address Found{Values.shape(Loaded).Left};
+  for (;; Found.Base = Values.shape(Found.Base).Left) {
+    const Value &V = Values.shape(Found.Base);
+    if (V.Kind == ValueKind::Offset)
+      Found.Offset += V.Immediate;
+    else if (V.Kind != ValueKind::Index)
+      return Found;
+    else if (const std::optional<int64_t> Number = constantOf(Values, V.Right))
+      Found.Offset += uint64_t(*Number) * V.Immediate;
+    else if (Found.Index != NoId)
+      return Found;
+    else
+      std::tie(Found.Index, Found.Stride) = std::pair(V.Right, V.Immediate);
+  }
+}
+
+/// Whether \p Next is `I + 1`, `1 - I` or `(I + 1) % N`, for \p I or `I % N`.
+static bool isNeighbor(const ValueNumbering &Values, TermId I, TermId Next) {
+  const Value &V = Values.shape(Next), &Own = Values.shape(I);
+  if (V.Kind == ValueKind::Sum)
+    return (V.Left == I && constantOf(Values, V.Right).value_or(0) != 0) ||
+           (V.Right == I && constantOf(Values, V.Left).value_or(0) != 0);
+  if (V.Kind != ValueKind::Computed)
+    return false;
+  if (Operator(V.Immediate) == Operator::Subtract)
+    return V.Right == I && constantOf(Values, V.Left) == 1;
+  const bool WrapsAlike = Own.Kind == V.Kind && Own.Immediate == V.Immediate &&
+                          Own.Right == V.Right;
+  return V.Immediate >= to_underlying(Operator::Other) &&
+         Values.shape(V.Left).Kind == ValueKind::Sum &&
+         isNeighbor(Values, WrapsAlike ? Own.Left : I, V.Left);
+}
+
+bool areStoredApart(const PointsTo &Memory, const ValueNumbering &Values,
+                    TermId L, TermId R,
+                    function_ref<bool(TermId)> IsUnchanged) {
+  const std::optional<Address> Left = addressOf(Values, L),
+                               Right = addressOf(Values, R);
+  if (!Left || !Right)
+    return false;
+  if (Left->Base == Right->Base) {
+    if (Left->Index == Right->Index)
+      return Left->Stride == 0
+                 ? Left->Offset != Right->Offset
+                 : (Left->Offset - Right->Offset) % Left->Stride != 0;
+    return Left->Index != NoId && Right->Index != NoId && IsUnchanged &&
+           Left->Offset == Right->Offset &&
+           (isNeighbor(Values, Left->Index, Right->Index) ||
+            isNeighbor(Values, Right->Index, Left->Index)) &&
+           IsUnchanged(Left->Index);
+  }
+  auto VariableOf = [&](TermId Base) -> const Object * {
+    const Value &V = Values.shape(Base);
+    return V.Kind == ValueKind::Variable ? &Memory[V.Immediate] : nullptr;
+  };
+  const Object *First = VariableOf(Left->Base),
+               *Second = VariableOf(Right->Base);
+  if (!First || !Second)
+    return areStoredApart(Memory, Values, Left->Base, Right->Base, IsUnchanged);
+  auto IsGiven = [&](TermId Base) {
+    return VariableOf(Base)->In == 0 &&
+           !Values.writerOf(Values.shape(Base).Immediate);
+  };
+  return (First->In == NoId && Second->In == NoId) ||
+         (IsGiven(Left->Base) && IsGiven(Right->Base));
+}
+
+bool isIndexed(const ValueNumbering &Values, TermId Term) {
+  const std::optional<Address> Found = addressOf(Values, Term);
+  return Found && (Found->Index != NoId || isIndexed(Values, Found->Base));
+}
+
+} // namespace gsohc

@@ -1,0 +1,165 @@
+//===- LikelyHandles.cpp - Which stream a call is meant to name -----------===//
+
+#include "analysis/flow/LikelyHandles.h"
+#include "analysis/flow/Elements.h"
+#include "analysis/link/Traversal.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+/// How many variables a handle is followed through, and how far for each.
+static constexpr unsigned CopyLimit = 16, StepLimit = 20'000;
+
+NodeId LikelyHandles::latestStore(NodeId At, const Place &Cell) const {
+  Footprint Read;
+  Read.add(Memory, Range{Cell, PointerSize}, /*Writes=*/false);
+  NodeId Found = NoId;
+  unsigned Steps = 0;
+  const bool IsUnique = walkGraph(
+      Graph, Graph[At].Predecessors, &Node::Predecessors, [&](NodeId Id) {
+        NodeId Store = Id;
+        if (!Effects[Id].conflictsWith(Read)) {
+          const auto Known = LatestStores.find({Cell.Object, Cell.Offset, Id});
+          if (Known == LatestStores.end())
+            return Id == Graph.entry() || ++Steps > StepLimit
+                       ? WalkResult::Interrupt
+                       : WalkResult::Advance;
+          Store = Known->second;
+        }
+        if (Store == NoId || (Found != NoId && Found != Store))
+          return WalkResult::Interrupt;
+        Found = Store;
+        return WalkResult::Skip;
+      });
+  return LatestStores[{Cell.Object, Cell.Offset, At}] = IsUnique ? Found : NoId;
+}
+
+Contents LikelyHandles::resolve(NodeId &At, ValueId &Id) const {
+  for (unsigned Copies = 0;; ++Copies) {
+    Contents Named = Memory.evaluate(Graph[At].In, Id);
+    const Value &V = Graph.instanceOf(At).code().Values[Id];
+    if (Named.Places.size() + Named.Constant.has_value() < 2 ||
+        V.Kind != ValueKind::Load || Copies == CopyLimit)
+      return Named;
+    const Contents Address = Memory.evaluate(Graph[At].In, V.Left);
+    if (Address.Places.size() != 1 || !Address.Places[0].isExact() ||
+        Memory[Address.Places[0].Object].IsEscaped)
+      return Named;
+    const Place &Cell = Address.Places[0];
+    const NodeId Store = latestStore(At, Cell);
+    if (Store == NoId)
+      return Named;
+    if (Graph[Store].Op->find(Role::Created))
+      return Contents::addressOf(Memory.created(Store));
+    const Operand *Stored = Values.storedBy(Store, Cell.Object);
+    if (!Stored ||
+        (Graph[Store].Kind != OperationKind::Call &&
+         !is_contained(Memory.evaluate(Store, Role::Target).Places, Cell)))
+      return Named;
+    std::tie(At, Id) = std::pair(Store, Stored->Value);
+  }
+}
+
+LikelyHandle LikelyHandles::describe(NodeId At, ValueId Id,
+                                     const Contents &Named) const {
+  LikelyHandle Found{.Term = Values.of(At, Id)};
+  if (Named.Places.size() == 1 && Named.Places[0].Object == PointsTo::Unknown) {
+    Found.From = LikelyHandle::Given;
+    return Found;
+  }
+  Found.IsBlocking = Found.IsNonBlocking = !Named.Places.empty();
+  for (const Place &P : Named.Places) {
+    const NodeId Creator = Memory[P.Object].Creator;
+    if (Creator == NoId ||
+        (Graph[Creator].Kind != OperationKind::CreateStream &&
+         Graph[Creator].Kind != OperationKind::CreateEvent))
+      return {.Term = Found.Term};
+    Found.From = LikelyHandle::Created;
+    Found.Objects.push_back(P.Object);
+    const std::optional<bool> Blocks = Handles.isCreatedBlocking(Creator);
+    Found.IsBlocking &= Blocks == true;
+    Found.IsNonBlocking &= Blocks == false;
+  }
+  return Found;
+}
+
+LikelyHandle LikelyHandles::identify(NodeId Call, Role Use) const {
+  const Handle &Proved =
+      Use == Role::Stream ? Handles.stream(Call) : Handles.event(Call);
+  if (Proved.Key == Handle::Legacy)
+    return {.From = LikelyHandle::Legacy};
+  if (Proved.Key == Handle::PerThread)
+    return {.From = LikelyHandle::PerThread};
+  NodeId At = Call;
+  const Operand *Named = Graph[At].Op->find(Use);
+  if (Named && Graph[At].Op->find(Role::Context)) {
+    At = Handles.contexts().at(Call).only();
+    Named = At == NoId ? nullptr : Graph[At].Op->find(Role::Stored);
+  }
+  if (!Named || Proved.isDefault())
+    return {};
+  ValueId Id = Named->Value;
+  const Contents Held = resolve(At, Id);
+  if (Use == Role::Stream && Held.asConstant() == 0)
+    return {.From = Graph[Call].Op->has(OperationFlag::PerThread)
+                        ? LikelyHandle::PerThread
+                        : LikelyHandle::Legacy};
+  return describe(At, Id, Held);
+}
+
+const LikelyHandle &LikelyHandles::handle(NodeId At, Role Use) const {
+  auto [It, IsNew] = Identified.try_emplace({At, Use});
+  if (IsNew)
+    It->second = identify(At, Use);
+  return It->second;
+}
+
+bool LikelyHandles::mayShare(NodeId L, NodeId R, Role Use,
+                             bool IsLatest) const {
+  const LikelyHandle &Left = handle(L, Use), &Right = handle(R, Use);
+  if (Left.From == LikelyHandle::Unclear || Right.From == LikelyHandle::Unclear)
+    return Handles.mayShare(L, R, Use);
+  if (Left.From != Right.From) {
+    const LikelyHandle &Other = Left.From == LikelyHandle::Given ? Right : Left;
+    return (Left.From == LikelyHandle::Given ||
+            Right.From == LikelyHandle::Given) &&
+           (Other.isDefault() || any_of(Other.Objects, [&](ObjectId Id) {
+              return Memory[Id].IsEscaped;
+            }));
+  }
+  if (Left.From == LikelyHandle::Created) {
+    if (none_of(Left.Objects,
+                [&](ObjectId Id) { return is_contained(Right.Objects, Id); }))
+      return false;
+    if (Left.Objects.size() == 1 && Values.isSingle(Left.Objects[0]) &&
+        Left.Objects == Right.Objects)
+      return true;
+  }
+  return !areStoredApart(
+      Memory, Values, Left.Term, Right.Term, [&](TermId Index) {
+        return IsLatest && Values.isStableBetween(Index, L, R);
+      });
+}
+
+bool LikelyHandles::mayOrder(NodeId L, NodeId R, bool IsLatest) const {
+  const LikelyHandle &Left = stream(L), &Right = stream(R);
+  if (Left.From == LikelyHandle::Unclear || Right.From == LikelyHandle::Unclear)
+    return Handles.mayOrder(L, R);
+  return mayShare(L, R, Role::Stream, IsLatest) ||
+         (Left.From == LikelyHandle::Legacy && !Right.IsNonBlocking) ||
+         (Right.From == LikelyHandle::Legacy && !Left.IsNonBlocking);
+}
+
+bool LikelyHandles::areSame(NodeId L, NodeId R, Role Use) const {
+  const LikelyHandle &Left = handle(L, Use), &Right = handle(R, Use);
+  if (Left.From != Right.From || Left.From == LikelyHandle::Unclear ||
+      Left.Objects != Right.Objects)
+    return false;
+  return Left.isDefault() ||
+         (Left.Objects.size() == 1 && Values.isSingle(Left.Objects[0])) ||
+         (Left.Term != NoId && Left.Term == Right.Term &&
+          !isIndexed(Values, Left.Term));
+}
+
+} // namespace gsohc

@@ -1,0 +1,21 @@
+//===- Neighbors.h - The stream that work belongs on ------------*- C++ -*-===//
+
+#ifndef GSOHC_CHECKS_DEFAULT_STREAM_NEIGHBORS_H
+#define GSOHC_CHECKS_DEFAULT_STREAM_NEIGHBORS_H
+
+#include "analysis/flow/RootAnalysis.h"
+#include "analysis/link/Traversal.h"
+
+namespace gsohc {
+
+/// Work on the same buffer as \p Id, ahead of it or behind it, with nothing
+/// that may order the two in between; else NoId. Only work that \p Counts does.
+NodeId findNeighbor(const RootAnalysis &Root, NodeId Id, Direction Edges,
+                    llvm::function_ref<bool(NodeId)> Counts);
+
+/// Whether a wait is the last thing that the device was asked for.
+bool followsWait(const RootAnalysis &Root, NodeId Id);
+
+} // namespace gsohc
+
+#endif

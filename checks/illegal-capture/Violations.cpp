@@ -1,0 +1,315 @@
+//===- Violations.cpp - What a capture does not allow ---------------------===//
+
+#include "checks/illegal-capture/Violations.h"
+#include "analysis/flow/DefiniteAccesses.h"
+#include "checks/illegal-capture/CaptureRegion.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+/// The values of `cudaStreamCaptureModeGlobal` and `...ThreadLocal`.
+static constexpr int64_t GlobalMode = 0, ThreadLocalMode = 1;
+
+namespace {
+
+class CaptureScan {
+public:
+  CaptureScan(const Conditions &Tests, NodeId Begin)
+      : Root(Tests.Root), Graph(Root.Graph), Handles(Root.InFlight.handles()),
+        Region(Tests, Begin), Begin(Begin), Streams{Begin} {}
+
+  std::vector<Violation> run();
+
+private:
+  bool isCaptured(ArrayRef<NodeId> Namers, NodeId Id, Role Use) const;
+  bool mayBeCaptured(ArrayRef<NodeId> Namers, NodeId Id, Role Use) const;
+  bool isLegacy(NodeId Id) const {
+    return Handles.stream(Id).From == LikelyHandle::Legacy;
+  }
+  /// Whether the legacy stream would have to wait for the capture.
+  bool blocksLegacy() const {
+    return any_of(Streams,
+                  [&](NodeId Id) { return !Handles.stream(Id).IsNonBlocking; });
+  }
+
+  std::optional<Offense> judge(NodeId Id) const;
+  std::optional<Offense> judgeWait(NodeId Id) const;
+  std::optional<Offense> judgeEventWait(NodeId Id) const;
+  std::optional<Offense> judgeWork(NodeId Id) const;
+  bool waitsInLibrary(NodeId Id) const;
+  void step(NodeId Id);
+  bool isJoined(NodeId Work) const;
+  NodeId findEarlyRelease(NodeId Work) const;
+  bool isLaunchedAfter(NodeId Release, bool WasLaunched) const;
+
+  const RootAnalysis &Root;
+  const InlinedCFG &Graph;
+  const LikelyHandles &Handles;
+  const CaptureRegion Region;
+  const NodeId Begin;
+  /// The calls that have drawn a stream or an event into the capture.
+  SmallVector<NodeId> Streams, Events;
+  /// The work that goes into the graph, and the work that does not.
+  SmallVector<NodeId> Recorded, LeftOut;
+  bool IsStrict = false, IsExchanged = false, HasUnseenCode = false;
+};
+
+} // namespace
+
+bool CaptureScan::isCaptured(ArrayRef<NodeId> Namers, NodeId Id,
+                             Role Use) const {
+  auto TermOf = [&](NodeId At) {
+    return (Use == Role::Stream ? Handles.stream(At) : Handles.event(At)).Term;
+  };
+  return any_of(Namers, [&](NodeId Namer) {
+    return Handles.areSame(Namer, Id, Use) ||
+           (TermOf(Id) != NoId && TermOf(Id) == TermOf(Namer));
+  });
+}
+
+bool CaptureScan::mayBeCaptured(ArrayRef<NodeId> Namers, NodeId Id,
+                                Role Use) const {
+  return any_of(Namers,
+                [&](NodeId Namer) { return Handles.mayShare(Namer, Id, Use); });
+}
+
+std::optional<Offense> CaptureScan::judgeWait(NodeId Id) const {
+  if (Graph[Id].Op->find(Role::Event)) {
+    if (isCaptured(Events, Id, Role::Event))
+      return Offense::UsesCapturedEvent;
+  } else if (isCaptured(Streams, Id, Role::Stream)) {
+    return Offense::WaitsForCapture;
+  } else if (isLegacy(Id) && blocksLegacy()) {
+    return Offense::UsesLegacyStream;
+  }
+  return IsStrict ? std::optional(Offense::WaitsForOtherWork) : std::nullopt;
+}
+
+std::optional<Offense> CaptureScan::judgeEventWait(NodeId Id) const {
+  if (isLegacy(Id) && (blocksLegacy() || isCaptured(Events, Id, Role::Event)))
+    return Offense::UsesLegacyStream;
+  // A flag makes the event a part of the graph.
+  if (HasUnseenCode || !isCaptured(Streams, Id, Role::Stream) ||
+      Root.Memory.evaluate(Id, Role::Tested).asConstant() != 0 ||
+      mayBeCaptured(Events, Id, Role::Event))
+    return std::nullopt;
+  const bool WasRecorded =
+      any_of(Graph.order().take_front(Graph[Id].Rank), [&](NodeId Work) {
+        return Graph[Work].Kind == OperationKind::RecordEvent &&
+               Root.InFlight.isLive(Work) &&
+               Handles.areSame(Work, Id, Role::Event);
+      });
+  return WasRecorded ? std::optional(Offense::DependsOnOutside) : std::nullopt;
+}
+
+/// Thrust waits for its stream, and others do to bring a result to the host.
+bool CaptureScan::waitsInLibrary(NodeId Id) const {
+  const Operation &Op = *Graph[Id].Op;
+  if (Op.Kind != OperationKind::Library || !Op.has(OperationFlag::MayBlock))
+    return false;
+  return Op.has(OperationFlag::MayThrow) ||
+         (Op.find(Role::Context) && any_of(Op.Operands, [&](const Operand &O) {
+            return O.Use == Role::DeviceWrites && accesses(O) && writes(O) &&
+                   kindOf(Root.Memory, knownRanges(Root.Memory, Id, O)) ==
+                       MemoryKind::Pageable;
+          }));
+}
+
+std::optional<Offense> CaptureScan::judgeWork(NodeId Id) const {
+  const Operation &Op = *Graph[Id].Op;
+  if (isLegacy(Id) && blocksLegacy())
+    return Offense::UsesLegacyStream;
+  if (!isCaptured(Streams, Id, Role::Stream)) {
+    if (Op.Kind == OperationKind::Allocate && IsStrict && !HasUnseenCode &&
+        !mayBeCaptured(Streams, Id, Role::Stream))
+      return Offense::Allocates;
+    return waitsInLibrary(Id) && IsStrict
+               ? std::optional(Offense::WaitsInLibrary)
+               : std::nullopt;
+  }
+  if (Op.blocks())
+    return Offense::WaitsForCapture;
+  if (waitsInLibrary(Id))
+    return Offense::WaitsInLibrary;
+  if (Op.has(OperationFlag::BreaksCapture | OperationFlag::ReplaysGraph))
+    return Offense::CannotBeRecorded;
+  const Contents Freed = Root.Memory.evaluate(Id, Role::Released);
+  if (Op.Kind == OperationKind::Free && !Freed.Places.empty() &&
+      all_of(Freed.Places, [&](const Place &P) {
+        const NodeId Creator = Root.Memory[P.Object].Creator;
+        return Creator != NoId && !Root.Effects.captures().isInside(Creator);
+      }))
+    return Offense::FreesOutsideMemory;
+  return std::nullopt;
+}
+
+std::optional<Offense> CaptureScan::judge(NodeId Id) const {
+  const Operation &Op = *Graph[Id].Op;
+  if (Op.Kind == OperationKind::DeviceSync)
+    return Offense::WaitsForDevice;
+  if (isSync(Op.Kind) || Op.has(OperationFlag::Queries))
+    return judgeWait(Id);
+  if (Op.Kind == OperationKind::WaitEvent)
+    return judgeEventWait(Id);
+  if (Op.Kind == OperationKind::ElapsedTime &&
+      isCaptured(Events, Id, Role::Event))
+    return Offense::UsesCapturedEvent;
+  if (Op.has(OperationFlag::BeginsCapture) &&
+      Handles.areSame(Begin, Id, Role::Stream))
+    return Offense::BeginsTwice;
+  if (IsStrict &&
+      (Op.allocatesForDevice() || Op.Kind == OperationKind::Register ||
+       (Op.Kind == OperationKind::Runtime &&
+        Op.has(OperationFlag::BreaksCapture)) ||
+       (Op.Kind == OperationKind::Library &&
+        static_cast<MemoryKind>(Op.Immediate) == MemoryKind::Device)))
+    return Offense::Allocates;
+  if (IsStrict && Op.freesAndWaits())
+    return Offense::Frees;
+  return queuesWork(Root, Id) ? judgeWork(Id) : std::nullopt;
+}
+
+void CaptureScan::step(NodeId Id) {
+  const Node &N = Graph[Id];
+  HasUnseenCode |=
+      N.Kind == OperationKind::Unknown || N.Kind == OperationKind::Signal;
+  if (N.Kind == OperationKind::WaitEvent && !isLegacy(Id) &&
+      mayBeCaptured(Events, Id, Role::Event) &&
+      !isCaptured(Streams, Id, Role::Stream))
+    Streams.push_back(Id);
+  if (!queuesWork(Root, Id))
+    return;
+  const bool IsInGraph =
+      !isLegacy(Id) && mayBeCaptured(Streams, Id, Role::Stream);
+  if (N.Kind == OperationKind::RecordEvent) {
+    erase_if(Events, [&](NodeId Earlier) {
+      return Handles.areSame(Earlier, Id, Role::Event);
+    });
+    if (IsInGraph)
+      Events.push_back(Id);
+  } else if (IsInGraph) {
+    Recorded.push_back(Id);
+  } else if (!HasUnseenCode || isLegacy(Id)) {
+    LeftOut.push_back(Id);
+  }
+}
+
+bool CaptureScan::isJoined(NodeId Work) const {
+  SmallVector<NodeId> Behind{Work}, Marks;
+  for (const NodeId Id :
+       make_range(find(Region.nodes(), Work), Region.nodes().end())) {
+    const OperationKind Kind = Graph[Id].Kind;
+    if (Kind == OperationKind::Unknown || Kind == OperationKind::Signal)
+      return true;
+    if (Kind == OperationKind::RecordEvent &&
+        mayBeCaptured(Behind, Id, Role::Stream))
+      Marks.push_back(Id);
+    if (Kind == OperationKind::WaitEvent &&
+        mayBeCaptured(Marks, Id, Role::Event))
+      Behind.push_back(Id);
+  }
+  return mayBeCaptured(Behind, Begin, Role::Stream);
+}
+
+/// A graph that its function hands out without running it is run by others.
+bool CaptureScan::isLaunchedAfter(NodeId Release, bool WasLaunched) const {
+  bool Found = false;
+  Root.InFlight.explore(Release, &Node::Successors, [&](NodeId Id) {
+    const Node &N = Graph[Id];
+    if (N.Op->has(OperationFlag::ReplaysGraph)) {
+      const NodeId End = Root.Effects.captures().replay(Id).End;
+      Found |= End == NoId ? !WasLaunched : is_contained(Region.ends(), End);
+    }
+    Found |= Id == Graph.root().last() && Graph.isOpen() && !WasLaunched &&
+             any_of(Region.ends(), [&](NodeId End) {
+               return Root.Memory[Root.Memory.created(End)].IsEscaped;
+             });
+    // Unseen code may give the graph other buffers.
+    return !Found && Id != Begin &&
+           (N.Kind != OperationKind::Unknown || Region.contains(Id));
+  });
+  return Found;
+}
+
+NodeId CaptureScan::findEarlyRelease(NodeId Work) const {
+  SmallVector<ObjectId> Used;
+  for (const DefiniteAccess &Queued : findDefiniteAccesses(Root, Work))
+    if (Queued.Ranges.size() == 1 &&
+        Queued.Ranges[0].Start.Object > PointsTo::DeviceGlobals &&
+        !any(kindOf(Root.Memory, Queued.Ranges), MemoryKind::Pool))
+      Used.push_back(Queued.Ranges[0].Start.Object);
+  auto Releases = [&](NodeId Id, const Operand &O) {
+    if (O.Use != Role::Released)
+      return false;
+    const SmallVector<Range, 2> Ended = knownRanges(Root.Memory, Id, O);
+    return Ended.size() == 1 && is_contained(Used, Ended[0].Start.Object);
+  };
+  bool WasLaunched = false;
+  for (const NodeId Id : Used.empty()
+                             ? ArrayRef<NodeId>()
+                             : Graph.order().drop_front(Graph[Work].Rank)) {
+    if (!Root.InFlight.isLive(Id))
+      continue;
+    WasLaunched |= Graph[Id].Op->has(OperationFlag::ReplaysGraph);
+    if (!Graph.has(Id, OperationFlag::MovesOwnership) &&
+        any_of(Graph[Id].Op->Operands,
+               [&](const Operand &O) { return Releases(Id, O); }) &&
+        isLaunchedAfter(Id, WasLaunched))
+      return Id;
+  }
+  return NoId;
+}
+
+std::vector<Violation> CaptureScan::run() {
+  if (isLegacy(Begin))
+    return {{Offense::CapturesLegacyStream, Begin}};
+  const std::optional<int64_t> Mode =
+      Root.Memory.evaluate(Begin, Role::Tested).asConstant();
+  std::vector<Violation> Found;
+  for (const NodeId Id : Region.nodes()) {
+    // Programs relax their thread's mode, and then put the old one back.
+    IsExchanged ^= Graph[Id].Op->has(OperationFlag::KnowsCapture) &&
+                   !Graph[Id].Op->find(Role::Stream);
+    IsStrict = !IsExchanged && (Mode == GlobalMode || Mode == ThreadLocalMode);
+    if (const std::optional<Offense> Kind = judge(Id)) {
+      const bool IsOnDemand =
+          Kind == Offense::Allocates || Kind == Offense::Frees;
+      if (IsOnDemand ? !Region.mayAvoidAllocation(Id) : !Region.mayAvoid(Id))
+        Found.push_back({*Kind, Id});
+      continue;
+    }
+    step(Id);
+  }
+
+  // An upload may set up what the graph reads, once and for all.
+  for (const NodeId Id : LeftOut) {
+    const auto *Partner = find_if(Recorded, [&](NodeId Work) {
+      return (!Graph[Id].Op->copies() || Graph[Work].Rank < Graph[Id].Rank) &&
+             shareBuffer(Root, Work, Id);
+    });
+    if (Partner != Recorded.end() && !Region.mayAvoid(Id))
+      Found.push_back({Offense::IsLeftOut, Id, *Partner});
+  }
+  // The last work on a stream stands for the rest.
+  SmallVector<NodeId> Last;
+  for (const NodeId Work : reverse(Recorded)) {
+    if (isCaptured(Last, Work, Role::Stream))
+      continue;
+    Last.push_back(Work);
+    if (!Region.ends().empty() && isCaptured(Streams, Work, Role::Stream) &&
+        !isJoined(Work) && !Region.mayAvoid(Work))
+      Found.push_back({Offense::IsNotJoined, Region.ends().back(), Work});
+  }
+  for (const NodeId Work : Recorded)
+    if (const NodeId Release = findEarlyRelease(Work);
+        Release != NoId && !Region.mayAvoid(Work))
+      Found.push_back({Offense::FreesRecordedMemory, Release, Work});
+  return Found;
+}
+
+std::vector<Violation> findViolations(const Conditions &Tests, NodeId Begin) {
+  return CaptureScan(Tests, Begin).run();
+}
+
+} // namespace gsohc
