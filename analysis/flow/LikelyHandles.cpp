@@ -35,27 +35,41 @@ NodeId LikelyHandles::latestStore(NodeId At, const Place &Cell) const {
   return LatestStores[{Cell.Object, Cell.Offset, At}] = IsUnique ? Found : NoId;
 }
 
+static bool isGiven(const Contents &Named) {
+  return Named.Places.size() == 1 &&
+         Named.Places[0].Object == PointsTo::Unknown;
+}
+
+/// The one variable or member that a value is loaded from, if there is one.
+static std::optional<Place> cellOf(const PointsTo &Memory, InstanceId In,
+                                   const Value &V) {
+  if (V.Kind != ValueKind::Load)
+    return std::nullopt;
+  const Contents Address = Memory.evaluate(In, V.Left);
+  if (Address.Places.size() != 1 || !Address.Places[0].isExact() ||
+      Memory[Address.Places[0].Object].IsEscaped)
+    return std::nullopt;
+  return Address.Places[0];
+}
+
 Contents LikelyHandles::resolve(NodeId &At, ValueId &Id) const {
   for (unsigned Copies = 0;; ++Copies) {
     Contents Named = Memory.evaluate(Graph[At].In, Id);
-    const Value &V = Graph.instanceOf(At).code().Values[Id];
-    if (Named.Places.size() + Named.Constant.has_value() < 2 ||
-        V.Kind != ValueKind::Load || Copies == CopyLimit)
-      return Named;
-    const Contents Address = Memory.evaluate(Graph[At].In, V.Left);
-    if (Address.Places.size() != 1 || !Address.Places[0].isExact() ||
-        Memory[Address.Places[0].Object].IsEscaped)
-      return Named;
-    const Place &Cell = Address.Places[0];
-    const NodeId Store = latestStore(At, Cell);
+    const std::optional<Place> Cell =
+        cellOf(Memory, Graph[At].In, Graph.instanceOf(At).code().Values[Id]);
+    const bool IsPlain =
+        Named.Places.size() + Named.Constant.has_value() < 2 && !isGiven(Named);
+    const NodeId Store =
+        IsPlain || !Cell || Copies == CopyLimit ? NoId : latestStore(At, *Cell);
     if (Store == NoId)
       return Named;
     if (Graph[Store].Op->find(Role::Created))
       return Contents::addressOf(Memory.created(Store));
-    const Operand *Stored = Values.storedBy(Store, Cell.Object);
-    if (!Stored ||
+    const Operand *Stored = Values.storedBy(Store, Cell->Object);
+    // An index may have changed since the store.
+    if (!Stored || isIndexed(Values, Values.of(Store, Stored->Value)) ||
         (Graph[Store].Kind != OperationKind::Call &&
-         !is_contained(Memory.evaluate(Store, Role::Target).Places, Cell)))
+         !is_contained(Memory.evaluate(Store, Role::Target).Places, *Cell)))
       return Named;
     std::tie(At, Id) = std::pair(Store, Stored->Value);
   }
@@ -64,8 +78,16 @@ Contents LikelyHandles::resolve(NodeId &At, ValueId &Id) const {
 LikelyHandle LikelyHandles::describe(NodeId At, ValueId Id,
                                      const Contents &Named) const {
   LikelyHandle Found{.Term = Values.of(At, Id)};
-  if (Named.Places.size() == 1 && Named.Places[0].Object == PointsTo::Unknown) {
+  if (isGiven(Named)) {
     Found.From = LikelyHandle::Given;
+    // A parameter has one name, also where a lambda captures it by reference.
+    if (const std::optional<Place> Cell = cellOf(
+            Memory, Graph[At].In, Graph.instanceOf(At).code().Values[Id]);
+        Cell && Cell->Offset == 0 && !Values.writerOf(Cell->Object))
+      Found.Term = Values.intern(
+          {ValueKind::Load,
+           Values.intern({ValueKind::Variable, NoId, NoId, Cell->Object}), NoId,
+           PointerSize});
     return Found;
   }
   Found.IsBlocking = Found.IsNonBlocking = !Named.Places.empty();

@@ -62,7 +62,7 @@ private:
   const LikelyHandle &handle(NodeId At, Role Use) const;
   LikelyHandle identify(NodeId At, Role Use) const;
   LikelyHandle describe(NodeId At, ValueId Id, const Contents &Named) const;
-  /// Follows a value back through the variables that have several.
+  /// Follows a value back through the variables that it is copied to.
   Contents resolve(NodeId &At, ValueId &Id) const;
   NodeId latestStore(NodeId At, const Place &Cell) const;
 

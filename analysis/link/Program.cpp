@@ -108,7 +108,11 @@ void Program::findDeviceUsers() {
   df_iterator_default_set<Definition *> Visited;
   for (Definition &D : Definitions)
     if (any_of(D.Code.Operations, [&](const Operation &Op) {
-          return Op.blocks() ||
+          const bool ForgetsStream = Op.has(OperationFlag::OmitsStream) &&
+                                     (Op.has(OperationFlag::HasStreamAtHand) ||
+                                      !D.Code.Streams.empty());
+          return Op.blocks() || ForgetsStream ||
+                 Op.has(OperationFlag::BeginsCapture) ||
                  (isCudaCall(Op.Kind) && Op.Kind != OperationKind::Runtime &&
                   D.Code.isUserCode());
         }))

@@ -26,6 +26,7 @@ findCandidates(const CommonCaller &Here, NodeId Id, bool &AreInScope) {
   for (const NodeId Other : Root.InFlight.work())
     if (const ApiText *Text = Here.Context.textOf(Other);
         Text && !Root.Graph[Other].Op->has(OperationFlag::OmitsStream) &&
+        !Root.Graph[Other].Op->find(Role::Context) &&
         !Root.Handles.stream(Other).isDefault()) {
       Candidates.insert(Text->Stream);
       InScope.insert(spellHandle(Here.Body, Here.Context, Other, Role::Stream,
@@ -206,15 +207,26 @@ bool StreamAuditor::isOnSharedDefault(NodeId Id) const {
 
 /// For a function that has a stream, and calls one that could have taken it.
 bool StreamAuditor::reportForgetfulCaller(NodeId Id) {
+  auto Forgets = [&](NodeId Call) {
+    return Graph[Call].Op->Kind == OperationKind::Call &&
+           Graph[Call].Op->has(OperationFlag::OmitsStream) &&
+           Root.InFlight.isLive(Call) && hasStream(Root, Call);
+  };
+  // An earlier call may have made the object that holds the stream.
+  const bool IsHandedDown = Graph[Id].Op->find(Role::Stream) &&
+                            Handles.stream(Id).isDefault() &&
+                            !Forgetful.contains(Id);
   for (NodeId Up = Id; Up != NoId; Up = Graph.instanceOf(Up).Call) {
-    const Operation &Op = *Graph[Up].Op;
-    if (Op.Kind != OperationKind::Call || !Op.has(OperationFlag::OmitsStream) ||
-        !hasStream(Root, Up))
+    NodeId Call = Up;
+    while (IsHandedDown && Up != Id && !Forgets(Call) &&
+           Call > Graph.instanceOf(Up).First)
+      --Call;
+    if (!Forgets(Call))
       continue;
     const std::optional<CommonCaller> Here =
-        CommonCaller::of(Fixes, Root, Up, Up);
-    if (Here && !followsWait(Root, Up))
-      warn(*Here, Id, NoId);
+        CommonCaller::of(Fixes, Root, Call, Call);
+    if (Here && !followsWait(Root, Call))
+      warn(*Here, Call == Up ? Id : Call, NoId);
     return true;
   }
   return false;

@@ -21,24 +21,28 @@ struct Home {
 
 } // namespace
 
-/// The member of `this`, or the global, that an address is.
+/// Stands for the class of an object that is not `this`.
+static constexpr StringLiteral AnyClass = "?";
+
+/// The member or the global that an address is.
 static std::optional<Home> homeAt(const Program &Linked, const Definition &Def,
                                   ValueId Address) {
-  ArrayRef<Value> Values = Def.Code.Values;
+  const ArrayRef<Value> Values = Def.Code.Values;
   if (Values[Address].Kind == ValueKind::Global)
     return Home{"",
                 Linked.globalIndex(Def.UnitIndex, Values[Address].Immediate)};
+  if (Values[Address].Kind == ValueKind::Variable)
+    return std::nullopt;
   int64_t Offset = 0;
   for (; Values[Address].Kind == ValueKind::Offset;
        Address = Values[Address].Left)
     Offset += Values[Address].Immediate;
-  if (Values[Address].Kind != ValueKind::Load)
-    return std::nullopt;
-  const Value &Pointer = Values[Values[Address].Left];
-  if (Pointer.Kind != ValueKind::Variable ||
-      Def.Code.Variables[Pointer.Immediate] != "this")
-    return std::nullopt;
-  return Home{Def.Code.Scope, Offset};
+  const Value *Pointer = Values[Address].Kind == ValueKind::Load
+                             ? &Values[Values[Address].Left]
+                             : nullptr;
+  const bool IsOwn = Pointer && Pointer->Kind == ValueKind::Variable &&
+                     Def.Code.Variables[Pointer->Immediate] == "this";
+  return Home{IsOwn ? StringRef(Def.Code.Scope) : AnyClass, Offset};
 }
 
 static std::optional<Home> homeOf(const Program &Linked, const Definition &Def,
@@ -49,33 +53,33 @@ static std::optional<Home> homeOf(const Program &Linked, const Definition &Def,
              : std::nullopt;
 }
 
-/// Whether the program creates a handle there, and neither gives it a stream
-/// nor passes it on.
+/// Whether an operation gives the handle a stream, or lets other code do so.
+static bool mayBind(const Program &Linked, const Definition &Def,
+                    const Operation &Op, const Home &Sought) {
+  return any_of(Op.Operands, [&](const Operand &O) {
+    const std::optional<Home> Loaded = homeOf(Linked, Def, O.Value);
+    // Other classes may reach a member too, as a base or through an object.
+    if (O.Use == Role::Context && Op.bindsStream())
+      return Loaded && Loaded->Position == Sought.Position &&
+             Loaded->Class.empty() == Sought.Class.empty();
+    if (!is_contained({Role::Argument, Role::Stored, Role::Captured}, O.Use))
+      return false;
+    const bool IsThis = Def.Code.Values[O.Value].Kind == ValueKind::Load;
+    return Loaded == Sought ||
+           (!IsThis && homeAt(Linked, Def, O.Value) == Sought);
+  });
+}
+
+/// Whether the program creates a handle there, and leaves it at that.
 static bool isNeverBound(const Program &Linked, const Home &Sought) {
   bool IsCreated = false;
-  for (const Definition &Def : Linked.definitions()) {
-    if (!Def.Code.isUserCode())
-      continue;
+  for (const Definition &Def : Linked.definitions())
     for (const Operation &Op : Def.Code.Operations)
-      for (const Operand &O : Op.Operands) {
-        if (O.Use == Role::Context && Op.bindsStream()) {
-          const std::optional<Home> Bound = homeOf(Linked, Def, O.Value);
-          if (Op.Kind == OperationKind::Compute)
-            IsCreated |= Bound == Sought;
-          // Code outside the class may reach the member by another name.
-          else if (Bound ? Bound->Position == Sought.Position &&
-                               Bound->Class.empty() == Sought.Class.empty()
-                         : !Sought.Class.empty())
-            return false;
-        } else if (is_contained({Role::Argument, Role::Stored, Role::Captured},
-                                O.Use) &&
-                   (homeOf(Linked, Def, O.Value) == Sought ||
-                    (homeAt(Linked, Def, O.Value) == Sought &&
-                     Def.Code.Values[O.Value].Kind != ValueKind::Load))) {
-          return false;
-        }
-      }
-  }
+      if (Op.Kind == OperationKind::Compute && Op.bindsStream())
+        IsCreated |=
+            homeOf(Linked, Def, Op.find(Role::Context)->Value) == Sought;
+      else if (Def.Code.isUserCode() && mayBind(Linked, Def, Op, Sought))
+        return false;
   return IsCreated;
 }
 
@@ -92,7 +96,7 @@ bool UnboundHandles::isUsedBy(NodeId Call) {
     return !Latest.Binders.empty();
   const std::optional<Home> Kept =
       homeOf(Linked, *Root.Graph.instanceOf(Call).Def, Handle->Value);
-  if (!Kept)
+  if (!Kept || Kept->Class == AnyClass)
     return false;
   const auto [It, IsNew] =
       IsNeverBound.try_emplace({Kept->Class, Kept->Position});

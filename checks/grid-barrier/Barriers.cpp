@@ -106,6 +106,13 @@ bool Barriers::isLock(const Event &Update, const Event &Poll) const {
          });
 }
 
+/// The spin itself depends on the block if its address does.
+bool Barriers::isPolledByFew(const Event &Poll, const Event &Arrival) const {
+  return hasOwnGuard(Poll, Arrival, [&](const Region &Guard) {
+    return &Guard != Poll.Spin && picksBlocks(Guard);
+  });
+}
+
 std::optional<Barrier> Barriers::recognize(const Event &Poll,
                                            Events Before) const {
   if (const std::optional<Barrier> B = recognizeTicket(Poll, Before))
@@ -127,7 +134,7 @@ std::optional<Barrier> Barriers::recognize(const Event &Poll,
   if (!IsCounter && !HasSlots)
     return std::nullopt;
   const Barrier B{Arrival, &Poll, nullptr, &Poll};
-  return hasOwnGuard(Poll, *Arrival, picksBlocks) ? recognizeRelay(B) : B;
+  return isPolledByFew(Poll, *Arrival) ? recognizeRelay(B) : B;
 }
 
 /// The block that draws the last ticket sets what the others poll.
@@ -154,7 +161,7 @@ std::optional<Barrier> Barriers::recognizeTicket(const Event &Poll,
       if (FollowsArrival && Arrival &&
           haveSameUsers(Arrival->Address, Poll.Address) &&
           !(Arrival->Kind == Event::Add && testsForZero(*Guard, AST)) &&
-          !hasOwnGuard(Poll, *Arrival, picksBlocks))
+          !isPolledByFew(Poll, *Arrival))
         return Barrier{Arrival, nullptr, &Release, &Poll};
     }
   }

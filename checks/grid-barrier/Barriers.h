@@ -58,6 +58,8 @@ private:
                                          Events Before) const;
   std::optional<Barrier> recognizeRelay(Barrier Partial) const;
   bool isLock(const Event &Update, const Event &Poll) const;
+  /// Whether only some of the blocks that arrive go on to poll.
+  bool isPolledByFew(const Event &Poll, const Event &Arrival) const;
 
   size_t indexOf(const Event &E) const { return &E - Traced.Events.data(); }
 

@@ -7,7 +7,8 @@ using namespace llvm;
 namespace gsohc {
 
 CaptureRegion::CaptureRegion(const Conditions &Tests, NodeId Begin)
-    : Tests(Tests), Root(Tests.Root), Begin(Begin) {
+    : Tests(Tests), Root(Tests.Root), Begin(Begin),
+      AheadOfBegin(Root.Graph.reach(Begin, &Node::Predecessors)) {
   const InlinedCFG &Graph = Root.Graph;
   // Where paths meet, an end on one of them counts for all, since a conditional
   // end matches a conditional beginning.
@@ -59,14 +60,20 @@ CaptureRegion::ownConditions(NodeId Id, NodeId Other) const {
   return Own;
 }
 
+bool CaptureRegion::anyAhead(NodeId Id, function_ref<bool(NodeId)> Test) const {
+  return any_of(Root.Graph.order().take_front(Root.Graph[Id].Rank),
+                [&](NodeId Earlier) {
+                  return (AheadOfBegin[Earlier] || contains(Earlier)) &&
+                         Root.InFlight.isLive(Earlier) && Test(Earlier);
+                });
+}
+
 /// For a node that runs under a condition of its own.
 bool CaptureRegion::mayKnowOfCapture(NodeId Id) const {
-  const InlinedCFG &Graph = Root.Graph;
-  return !ownConditions(Begin, Id).empty() ||
-         any_of(Graph.order().take_front(Graph[Id].Rank), [&](NodeId Earlier) {
-           return Graph[Earlier].Op->has(OperationFlag::KnowsCapture) &&
-                  Graph[Earlier].Op->find(Role::Stream);
-         });
+  return !ownConditions(Begin, Id).empty() || anyAhead(Id, [&](NodeId Earlier) {
+    const Operation &Op = *Root.Graph[Earlier].Op;
+    return Op.has(OperationFlag::KnowsCapture) && Op.find(Role::Stream);
+  });
 }
 
 bool CaptureRegion::mayAvoid(NodeId Id) const {
@@ -90,15 +97,12 @@ bool CaptureRegion::testsRaisedFlag(const Condition &Test) const {
   const TermId Flag = V.Kind == ValueKind::LoadNumber && V.Immediate == 1
                           ? Root.Values.of(Test.Branch, V.Left)
                           : NoId;
-  return Flag != NoId &&
-         any_of(Graph.order().take_front(Graph[Test.Branch].Rank),
-                [&](NodeId Id) {
-                  const Operand *Target = Graph[Id].Op->find(Role::Target);
-                  return Target &&
-                         Root.Memory.evaluate(Id, Role::Stored).asConstant() ==
-                             1 &&
-                         Root.Values.of(Id, Target->Value) == Flag;
-                });
+  return Flag != NoId && anyAhead(Test.Branch, [&](NodeId Id) {
+           const Operand *Target = Graph[Id].Op->find(Role::Target);
+           return Target &&
+                  Root.Memory.evaluate(Id, Role::Stored).asConstant() == 1 &&
+                  Root.Values.of(Id, Target->Value) == Flag;
+         });
 }
 
 bool CaptureRegion::mayAvoidAllocation(NodeId Id) const {
@@ -108,14 +112,15 @@ bool CaptureRegion::mayAvoidAllocation(NodeId Id) const {
     return false;
   // A run ahead of the capture may have met the demand, and a function that can
   // also use a pool will do that.
-  auto Replaces = [&](NodeId Other) {
-    if (Graph[Other].Op == Graph[Id].Op)
-      return Graph[Other].Rank < Graph[Begin].Rank &&
-             Root.InFlight.isLive(Other);
-    return Graph[Other].In == Graph[Id].In &&
-           Graph[Other].Kind == Graph[Id].Kind && usesStream(Graph[Other]);
+  const Instance &Running = Graph.instanceOf(Id);
+  auto IsSameCall = [&](NodeId Other) {
+    return Graph[Other].Op == Graph[Id].Op;
   };
-  return mayKnowOfCapture(Id) || any_of(Graph.order(), Replaces) ||
+  auto UsesPool = [&](NodeId Other) {
+    return Graph[Other].Kind == Graph[Id].Kind && usesStream(Graph[Other]);
+  };
+  return mayKnowOfCapture(Id) || anyAhead(Begin, IsSameCall) ||
+         any_of(seq(Running.First, Running.last()), UsesPool) ||
          any_of(Own, [&](const Condition *Test) {
            return Test->Tested != NoId && testsRaisedFlag(*Test);
          });

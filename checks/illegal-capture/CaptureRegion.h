@@ -22,6 +22,8 @@ public:
   /// Empty if the capture ends out of sight.
   llvm::ArrayRef<NodeId> ends() const { return Ends; }
   bool contains(NodeId Id) const { return Members.contains(Id); }
+  /// Whether \p Test holds for a node that may run ahead of the member \p Id.
+  bool anyAhead(NodeId Id, llvm::function_ref<bool(NodeId)> Test) const;
   /// Whether a condition may be there to skip the node during a capture.
   bool mayAvoid(NodeId Id) const;
   /// The same for an allocation or a free, which is commonly made on demand.
@@ -37,6 +39,7 @@ private:
   const Conditions &Tests;
   const RootAnalysis &Root;
   const NodeId Begin;
+  const llvm::BitVector AheadOfBegin;
   std::vector<NodeId> Nodes;
   llvm::SmallVector<NodeId, 1> Ends;
   llvm::DenseSet<NodeId> Members;

@@ -40,7 +40,7 @@ private:
   bool waitsInLibrary(NodeId Id) const;
   void step(NodeId Id);
   bool isJoined(NodeId Work) const;
-  NodeId findEarlyRelease(NodeId Work) const;
+  void findEarlyReleases(std::vector<Violation> &Found) const;
   bool isLaunchedAfter(NodeId Release, bool WasLaunched) const;
 
   const RootAnalysis &Root;
@@ -94,12 +94,10 @@ std::optional<Offense> CaptureScan::judgeEventWait(NodeId Id) const {
       Root.Memory.evaluate(Id, Role::Tested).asConstant() != 0 ||
       mayBeCaptured(Events, Id, Role::Event))
     return std::nullopt;
-  const bool WasRecorded =
-      any_of(Graph.order().take_front(Graph[Id].Rank), [&](NodeId Work) {
-        return Graph[Work].Kind == OperationKind::RecordEvent &&
-               Root.InFlight.isLive(Work) &&
-               Handles.areSame(Work, Id, Role::Event);
-      });
+  const bool WasRecorded = Region.anyAhead(Id, [&](NodeId Work) {
+    return Graph[Work].Kind == OperationKind::RecordEvent &&
+           Handles.areSame(Work, Id, Role::Event);
+  });
   return WasRecorded ? std::optional(Offense::DependsOnOutside) : std::nullopt;
 }
 
@@ -209,7 +207,9 @@ bool CaptureScan::isJoined(NodeId Work) const {
         mayBeCaptured(Marks, Id, Role::Event))
       Behind.push_back(Id);
   }
-  return mayBeCaptured(Behind, Begin, Role::Stream);
+  // A stream that waits for the captured one is meant to be another.
+  return isCaptured(Begin, Work, Role::Stream) ||
+         mayBeCaptured(ArrayRef(Behind).drop_front(), Begin, Role::Stream);
 }
 
 /// A graph that its function hands out without running it is run by others.
@@ -232,33 +232,35 @@ bool CaptureScan::isLaunchedAfter(NodeId Release, bool WasLaunched) const {
   return Found;
 }
 
-NodeId CaptureScan::findEarlyRelease(NodeId Work) const {
-  SmallVector<ObjectId> Used;
-  for (const DefiniteAccess &Queued : findDefiniteAccesses(Root, Work))
-    if (Queued.Ranges.size() == 1 &&
-        Queued.Ranges[0].Start.Object > PointsTo::DeviceGlobals &&
-        !any(kindOf(Root.Memory, Queued.Ranges), MemoryKind::Pool))
-      Used.push_back(Queued.Ranges[0].Start.Object);
-  auto Releases = [&](NodeId Id, const Operand &O) {
-    if (O.Use != Role::Released)
-      return false;
-    const SmallVector<Range, 2> Ended = knownRanges(Root.Memory, Id, O);
-    return Ended.size() == 1 && is_contained(Used, Ended[0].Start.Object);
-  };
+void CaptureScan::findEarlyReleases(std::vector<Violation> &Found) const {
+  DenseMap<ObjectId, NodeId> Users;
+  for (const NodeId Work : Recorded)
+    for (const DefiniteAccess &Queued : findDefiniteAccesses(Root, Work))
+      if (Queued.Ranges.size() == 1 &&
+          Queued.Ranges[0].Start.Object > PointsTo::DeviceGlobals &&
+          !any(kindOf(Root.Memory, Queued.Ranges), MemoryKind::Pool) &&
+          !Region.mayAvoid(Work))
+        Users.try_emplace(Queued.Ranges[0].Start.Object, Work);
+  if (Users.empty())
+    return;
+  const BitVector Behind = Graph.reach(Begin, &Node::Successors);
   bool WasLaunched = false;
-  for (const NodeId Id : Used.empty()
-                             ? ArrayRef<NodeId>()
-                             : Graph.order().drop_front(Graph[Work].Rank)) {
-    if (!Root.InFlight.isLive(Id))
+  for (const NodeId Id : Graph.order().drop_front(Graph[Begin].Rank)) {
+    if (!Behind[Id] || !Root.InFlight.isLive(Id) ||
+        Graph.has(Id, OperationFlag::MovesOwnership))
       continue;
     WasLaunched |= Graph[Id].Op->has(OperationFlag::ReplaysGraph);
-    if (!Graph.has(Id, OperationFlag::MovesOwnership) &&
-        any_of(Graph[Id].Op->Operands,
-               [&](const Operand &O) { return Releases(Id, O); }) &&
-        isLaunchedAfter(Id, WasLaunched))
-      return Id;
+    for (const Operand &O : Graph[Id].Op->Operands) {
+      if (O.Use != Role::Released)
+        continue;
+      const SmallVector<Range, 2> Ended = knownRanges(Root.Memory, Id, O);
+      const NodeId User =
+          Ended.size() == 1 ? lookupId(Users, Ended[0].Start.Object) : NoId;
+      if (User != NoId && Graph[User].Rank < Graph[Id].Rank &&
+          isLaunchedAfter(Id, WasLaunched))
+        Found.push_back({Offense::FreesRecordedMemory, Id, User});
+    }
   }
-  return NoId;
 }
 
 std::vector<Violation> CaptureScan::run() {
@@ -301,10 +303,7 @@ std::vector<Violation> CaptureScan::run() {
         !isJoined(Work) && !Region.mayAvoid(Work))
       Found.push_back({Offense::IsNotJoined, Region.ends().back(), Work});
   }
-  for (const NodeId Work : Recorded)
-    if (const NodeId Release = findEarlyRelease(Work);
-        Release != NoId && !Region.mayAvoid(Work))
-      Found.push_back({Offense::FreesRecordedMemory, Release, Work});
+  findEarlyReleases(Found);
   return Found;
 }
 

@@ -90,7 +90,8 @@ static std::string nameOf(const CommonCaller &Here, NodeId Work,
     if (Named)
       if (std::string Name =
               nameBuffer(*Here.Context.Root, At, *Named, Here.Context.In);
-          !Name.empty())
+          // The compiler names the variables of a range-based loop.
+          !Name.empty() && !StringRef(Name).contains("'__"))
         return Name;
   return "a buffer";
 }

@@ -21,6 +21,9 @@ public:
   std::pair<const Operand *, const Operand *>
   findConflict(NodeId At, const InFlightState &F,
                MemoryKind Among = MemoryKind::Any) const;
+  /// An operand by which the host may use the very bytes of a buffer that the
+  /// work uses, or null.
+  const Operand *findLikelyUse(NodeId At) const;
 
 private:
   bool isSameMemory(const DefiniteAccess &Queued, NodeId At,
@@ -94,6 +97,26 @@ RaceFinder::findConflict(NodeId At, const InFlightState &F,
         return {&Used, Queued.At == Work ? Queued.Named : nullptr};
     }
   return {};
+}
+
+const Operand *RaceFinder::findLikelyUse(NodeId At) const {
+  if (!isKnownHostCode(Graph[At].Kind) ||
+      !Root.Effects[At].Host.conflictsWith(Root.Effects[Work].Lasting,
+                                           HostVisible))
+    return nullptr;
+  for (const Operand &Used : Graph[At].Op->Operands) {
+    if (!accesses(Used) || Used.Use == Role::Released)
+      continue;
+    const SmallVector<Range, 2> Touched = knownRanges(Root.Memory, At, Used);
+    for (const DefiniteAccess &Queued : Accesses)
+      if ((Queued.Writes || writes(Used)) && Queued.Named &&
+          Touched.size() == 1 && Queued.Ranges.size() == 1 &&
+          Touched[0].Start.Object == Queued.Ranges[0].Start.Object &&
+          Touched[0].overlaps(Queued.Ranges[0]) &&
+          !areApart(Root, Queued.At, *Queued.Named, At, Used))
+        return &Used;
+  }
+  return nullptr;
 }
 
 /// Whether the host uses a pointer that may lead to device memory, and a test
@@ -260,6 +283,8 @@ SmallVector<Race, 1> findRaces(const RootAnalysis &Root,
     return Found;
   const RaceFinder Finder(Tests, Options, Work);
   RaceWitness Run(Tests, Work);
+  // If the buffer dies unawaited, an earlier use of it was not safe either.
+  std::optional<Race> Suspect;
   Root.InFlight.follow(
       Work,
       [&](NodeId At, const InFlightState &F) {
@@ -271,8 +296,18 @@ SmallVector<Race, 1> findRaces(const RootAnalysis &Root,
             Kind && Run.reaches(At, F.Avoided != NoId)) {
           const auto [Used, Queued] = Finder.findConflict(At, F);
           Found.push_back({At, *Kind, F.LeansOn, F.Avoided, Used, Queued});
+          if (Kind == RaceKind::Release && Suspect &&
+              knownRanges(Root.Memory, At, *Used).front().Start.Object ==
+                  knownRanges(Root.Memory, Suspect->At, *Suspect->Used)
+                      .front()
+                      .Start.Object)
+            Found.back() = *Suspect;
           return Kind == RaceKind::Timer;
         }
+        if (const Operand *Used = Suspect ? nullptr : Finder.findLikelyUse(At);
+            Used && Run.reaches(At, F.Avoided != NoId))
+          Suspect = {At, writes(*Used) ? RaceKind::Write : RaceKind::Read,
+                     F.LeansOn, F.Avoided, Used};
         // A new record takes the place of the old.
         return Root.Graph[At].Kind != OperationKind::RecordEvent ||
                Root.Graph[Work].Kind != OperationKind::RecordEvent ||

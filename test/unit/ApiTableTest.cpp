@@ -32,6 +32,25 @@ TEST(ApiTable, KeepsItsPatternsFromTheUsersFunctions) {
   EXPECT_EQ(Table.find("cublasSgemmWrapper", /*IsLibrary=*/false), nullptr);
 }
 
+TEST(ApiTable, SortsTheCallsOfALibrary) {
+  const ApiTable Table = cantFail(ApiTable::create());
+  auto KindOf = [&](StringRef Name) { return Table.find(Name, true)->Kind; };
+  for (const StringRef Name :
+       {"cusparseSpMV", "cusolverDnDgesvd", "cudnnConvolutionForward",
+        "cudnnSetTensor", "cufftExecZ2D", "nppiCopy_8u_C1R_Ctx"})
+    EXPECT_EQ(KindOf(Name), OperationKind::Library) << Name.str();
+  for (const StringRef Name :
+       {"cusparseCreateCsr", "cusolverDnSetStream",
+        "cudnnSetTensor4dDescriptor", "cudnnGetConvolutionForwardWorkspaceSize",
+        "nppiMorphGetBufferSize_8u_C1R"})
+    EXPECT_EQ(KindOf(Name), OperationKind::Runtime) << Name.str();
+  // These hand out, or keep, pointers in ways that no row describes.
+  for (const StringRef Name : {"cusparseCsrGet", "cusparseSpMMOp",
+                               "cudnnBackendExecute", "cufftXtSetCallback"})
+    EXPECT_EQ(KindOf(Name), OperationKind::Unknown) << Name.str();
+  EXPECT_EQ(Table.find("cudaGraphAddKernelNode", true), nullptr);
+}
+
 TEST(ApiTable, LetsUsersOverrideRows) {
   const ApiTable Table = cantFail(ApiTable::create(
       "put* = clock; fill = compute write(1)+capture - -> into(0)"));

@@ -168,19 +168,6 @@ static int warmUpBeforeTimer(int n) {
   return clock() - start + n;
 }
 
-static int capture(int n) {
-  int *p = pinnedInts();
-  cudaStream_t stream = newStream();
-  cudaGraph_t graph;
-  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
-  fill<<<1, N, 0, stream>>>(p);
-  p[0] = 1;
-  cudaStreamSynchronize(stream);
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this waits while a stream is being captured, which fails and invalidates the capture [cuda-missing-sync]
-  cudaStreamEndCapture(stream, &graph);
-  return cudaStreamSynchronize(stream);
-}
-
 int throughParameters(int *host, const int *device, cudaStream_t stream) {
   cudaMemcpyAsync(host, device, BYTES, DOWN, stream);
   return host[1];
@@ -471,7 +458,7 @@ static int vectorIsReturned(int n) {
 static int returnedVectorIsRead(int n) {
   const std::vector<int> h = startDownload(n);
   return h[0];
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: 'h' is freed, or goes out of scope, here while the device may still be using it [cuda-missing-sync]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'h' here, which the device may still be writing [cuda-missing-sync]
 }
 
 static int returnedVectorIsKept(int n) {
@@ -658,50 +645,49 @@ int main(int, char **argv) {
   case 14: return elapsedTime(n);
   case 15: return timer(n);
   case 16: return warmUpBeforeTimer(n);
-  case 17: return capture(n);
-  case 18: return hiddenByFree(n);
-  case 19: return pinnedMemoryFreed(n);
-  case 20: return waitsInAnotherBuild(n);
-  case 21: return launchLatency(n);
-  case 22: return hiddenByUpload(n);
-  case 23: return waitsOnOnePath(n);
-  case 24: return otherManagedMemory(n);
-  case 25: return pageableRoundTrip(n);
-  case 26: return timesOneOfTwoStreams(n);
-  case 27: return generatorOnTheHost(n);
-  case 28: return waitsIfFlagged(n);
-  case 29: return waitsOnEitherPath(n);
-  case 30: return readsOnlyAfterTheWait(n);
-  case 31: return waitsUnlessEmpty(n);
-  case 32: return independentConditions(n, atoi(argv[1]));
-  case 33: return waitsInALoopThatMayNotRun(n, atoi(argv[1]));
-  case 34: return waitsWhereTheDeviceNeedsIt(n);
-  case 35: return uploadsWhatIsBeingDownloaded(n);
-  case 36: return pinnedRelay(n);
-  case 37: return waitsForAnotherDevice(n);
-  case 38: return waitsForItsOwnDevice(n);
-  case 39: return hostFunction(n);
-  case 40: return throughATable(n);
-  case 41: return throughAnExportedPointer(n);
-  case 42: return throughAFunctionPointer(n);
-  case 43: return timerAndThenARace(n);
-  case 44: return vectorIsReturned(n);
-  case 45: return returnedVectorIsRead(n);
-  case 46: return buffersChangeOwners(n);
-  case 47: return returnedVectorIsKept(n);
-  case 48: return temporaryIsUploaded(n);
-  case 49: return sharedInputInAStruct(n);
-  case 50: return sharedOutputInAStruct(n);
-  case 51: return sharedTable(n);
-  case 52: return sharedCounter(n);
-  case 53: return counterIsOverwritten(n);
-  case 54: return fillsThePartAhead(n);
-  case 55: return fillsTheOtherHalf(n);
-  case 56: return halvesOverlap(n);
-  case 57: return placedOnTheHost(n);
-  case 58: return placedByTheInput(n);
-  case 59: return fieldAllowsTheLaunch(n);
-  case 60: return oneWaitIsMissing(n);
-  case 61: return twoWaitsAreMissing(n);
+  case 17: return hiddenByFree(n);
+  case 18: return pinnedMemoryFreed(n);
+  case 19: return waitsInAnotherBuild(n);
+  case 20: return launchLatency(n);
+  case 21: return hiddenByUpload(n);
+  case 22: return waitsOnOnePath(n);
+  case 23: return otherManagedMemory(n);
+  case 24: return pageableRoundTrip(n);
+  case 25: return timesOneOfTwoStreams(n);
+  case 26: return generatorOnTheHost(n);
+  case 27: return waitsIfFlagged(n);
+  case 28: return waitsOnEitherPath(n);
+  case 29: return readsOnlyAfterTheWait(n);
+  case 30: return waitsUnlessEmpty(n);
+  case 31: return independentConditions(n, atoi(argv[1]));
+  case 32: return waitsInALoopThatMayNotRun(n, atoi(argv[1]));
+  case 33: return waitsWhereTheDeviceNeedsIt(n);
+  case 34: return uploadsWhatIsBeingDownloaded(n);
+  case 35: return pinnedRelay(n);
+  case 36: return waitsForAnotherDevice(n);
+  case 37: return waitsForItsOwnDevice(n);
+  case 38: return hostFunction(n);
+  case 39: return throughATable(n);
+  case 40: return throughAnExportedPointer(n);
+  case 41: return throughAFunctionPointer(n);
+  case 42: return timerAndThenARace(n);
+  case 43: return vectorIsReturned(n);
+  case 44: return returnedVectorIsRead(n);
+  case 45: return buffersChangeOwners(n);
+  case 46: return returnedVectorIsKept(n);
+  case 47: return temporaryIsUploaded(n);
+  case 48: return sharedInputInAStruct(n);
+  case 49: return sharedOutputInAStruct(n);
+  case 50: return sharedTable(n);
+  case 51: return sharedCounter(n);
+  case 52: return counterIsOverwritten(n);
+  case 53: return fillsThePartAhead(n);
+  case 54: return fillsTheOtherHalf(n);
+  case 55: return halvesOverlap(n);
+  case 56: return placedOnTheHost(n);
+  case 57: return placedByTheInput(n);
+  case 58: return fieldAllowsTheLaunch(n);
+  case 59: return oneWaitIsMissing(n);
+  case 60: return twoWaitsAreMissing(n);
   }
 }

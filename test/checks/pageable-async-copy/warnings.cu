@@ -15,6 +15,16 @@ void onCallersStream(int *device, int *unknown, cudaStream_t stream) {
   cudaStreamSynchronize(stream);
 }
 
+void refill(int *batch);
+
+void refilledOutOfSight(int *device, cudaStream_t stream) {
+  std::vector<int> host(N);
+  cudaMemcpyAsync(device, host.data(), BYTES, UP, stream);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this asynchronous copy is staged by the host, because it comes from pageable memory; pinning it is safe only if a wait comes ahead of the host's next use [cuda-pageable-async-copy]
+  refill(host.data());
+  cudaStreamSynchronize(stream);
+}
+
 static int aheadOfHostWork(int n) {
   int *d = deviceInts(), h[N], other[N];
   cudaMemcpyAsync(h, d, BYTES, DOWN);

@@ -1,0 +1,54 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-grid-barrier
+
+struct Group {
+  unsigned arrived, round;
+  int total;
+};
+
+__global__ void counterLacksFences(Group *groups, int *out, unsigned size) {
+  Group &own = groups[blockIdx.x / size];
+  out[blockIdx.x] = own.total;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    atomicAdd(&own.arrived, 1);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this grid barrier lacks a fence before the arrival and a fence after the spin, so a block can pass it and see stale data [cuda-grid-barrier]
+    while (*(volatile unsigned *)&own.arrived < size) {}
+  }
+  __syncthreads();
+  own.total = out[blockIdx.x ^ 1];
+}
+
+__global__ void rowIsSound(unsigned *arrived, int *out) {
+  out[blockIdx.x] = 1;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    __threadfence();
+    atomicAdd(&arrived[blockIdx.y], 1);
+    while (atomicAdd(&arrived[blockIdx.y], 0) < gridDim.x) {}
+    __threadfence();
+  }
+  __syncthreads();
+  out[blockIdx.x] += out[0];
+}
+
+__global__ void generationLacksFence(Group *groups, int *out) {
+  volatile unsigned *round = &groups[blockIdx.y].round;
+  out[blockIdx.x] = 1;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    __threadfence();
+    if (atomicAdd(&groups[blockIdx.y].arrived, 1) == gridDim.x - 1)
+    // CHECK-MESSAGES: :[[@LINE-1]]:9: warning: this grid barrier lacks a fence after the spin, so a block can pass it and see stale data [cuda-grid-barrier]
+      *round = 1;
+    while (*round == 0) {}
+  }
+  __syncthreads();
+  out[blockIdx.x] += out[0];
+}
+
+__global__ void chainIsNoBarrier(unsigned *done, int *out) {
+  out[blockIdx.x] = 1;
+  atomicAdd(&done[blockIdx.x + 1], 1);
+  while (*(volatile unsigned *)&done[blockIdx.x] == 0) {}
+  out[blockIdx.x] += out[0];
+}
