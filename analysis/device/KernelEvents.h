@@ -45,8 +45,9 @@ struct DeviceValue {
   /// Whether it has a subscript that is not constant.
   bool IsIndexed = false;
   bool IsGlobal = false;
-  /// Equal for addresses whose subscripts are written alike.
-  size_t Subscripts = 0;
+  /// A hash of the text that gave an index its value, or of all the subscripts
+  /// of an address; zero if there is none.
+  size_t Spelling = 0;
 
   void dependOn(const DeviceValue &Other);
   bool isSameArray(const DeviceValue &Other) const {

@@ -94,6 +94,9 @@ private:
 
   Event &emit(Event::Form Kind, clang::SourceLocation Where,
               const DeviceValue &Address = {});
+  size_t spellingOf(const clang::Expr &Index) const;
+  /// The value that a variable or a parameter starts with.
+  DeviceValue evaluateInitial(const clang::Expr *E);
   DeviceValue offset(DeviceValue Base, const clang::Expr &Index);
   DeviceValue load(const DeviceValue &Address, const clang::Expr &E,
                    bool IsStrong = false);

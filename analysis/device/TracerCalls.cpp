@@ -20,7 +20,7 @@ DeviceValue Tracer::call(const Expr &E) {
     Operands.insert(Operands.begin(), Object);
   SmallVector<DeviceValue> Values;
   for (const Expr *Operand : Operands)
-    Values.push_back(evaluate(Operand));
+    Values.push_back(evaluateInitial(Operand));
 
   if (Callee && Callee->isTrivial()) {
     if (Arguments.empty())

@@ -60,7 +60,7 @@ DeviceValue Tracer::VisitCompoundStmt(const CompoundStmt *S) {
 DeviceValue Tracer::VisitDeclStmt(const DeclStmt *S) {
   for (const Decl *D : S->decls())
     if (const auto *Variable = dyn_cast<VarDecl>(D)) {
-      DeviceValue Initial = evaluate(Variable->getInit());
+      DeviceValue Initial = evaluateInitial(Variable->getInit());
       Variables[Variable] = std::move(Initial);
     }
   return {};

@@ -63,13 +63,29 @@ DeviceValue Tracer::VisitMemberExpr(const MemberExpr *E) {
   return Address;
 }
 
+size_t Tracer::spellingOf(const Expr &Index) const {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(bare(&Index)))
+    if (const auto It = Variables.find(dyn_cast<VarDecl>(Name->getDecl()));
+        It != Variables.end() && It->second.Spelling != 0)
+      return It->second.Spelling;
+  FoldingSetNodeID Text;
+  bare(&Index)->Profile(Text, Code.AST, /*Canonical=*/true);
+  return Text.ComputeHash();
+}
+
+DeviceValue Tracer::evaluateInitial(const Expr *E) {
+  DeviceValue Value = evaluate(E);
+  if (E && E->isPRValue() && E->getType()->isIntegerType() &&
+      any(Value.From, Origin::Block))
+    Value.Spelling = spellingOf(*E);
+  return Value;
+}
+
 DeviceValue Tracer::offset(DeviceValue Base, const Expr &Index) {
   Base.dependOn(evaluate(&Index));
   const std::optional<int64_t> Fixed = constantOf(&Index, Code.AST);
   if (!Fixed) {
-    FoldingSetNodeID Text;
-    Index.Profile(Text, Code.AST, /*Canonical=*/true);
-    Base.Subscripts = hash_combine(Base.Subscripts, Text.ComputeHash());
+    Base.Spelling = hash_combine(Base.Spelling, spellingOf(Index));
     Base.IsIndexed = true;
   } else if (*Fixed != 0) {
     Base.Path += "[" + std::to_string(*Fixed) + "]";

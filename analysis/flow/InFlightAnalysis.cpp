@@ -187,12 +187,21 @@ bool InFlightAnalysis::mayAwaitEvent(const InFlightState &F, NodeId At) const {
   });
 }
 
+/// A query that stands alone only prods the driver.
+static bool isAnswerUsed(const InlinedCFG &Graph, NodeId Query) {
+  const Operation &Next = *Graph[Query + 1].Op;
+  return Next.Kind != OperationKind::Compute || !Next.Operands.empty() ||
+         Next.Statement != Graph[Query].Op->Statement;
+}
+
 bool InFlightAnalysis::mayWait(const InFlightState &F, NodeId At) const {
   const Node &N = Graph[At];
   switch (N.Kind) {
   case OperationKind::Signal:
     if (N.Op->has(OperationFlag::Queries))
-      return N.Op->find(Role::Event) ? mayAwaitEvent(F, At) : mayPrecede(F, At);
+      return isAnswerUsed(Graph, At) &&
+             (N.Op->find(Role::Event) ? mayAwaitEvent(F, At)
+                                      : mayPrecede(F, At));
     [[fallthrough]];
   case OperationKind::Unknown:
   case OperationKind::ResetDevice:

@@ -99,7 +99,8 @@ private:
   bool reportForgetfulCaller(NodeId Id);
   void reportAmongStreams(NodeId Id);
   bool isOnSharedDefault(NodeId Id) const;
-  bool mayBeNonBlocking(NodeId Work);
+  bool mayGetNonBlocking();
+  NodeId findRival(NodeId Id);
   void warn(const CommonCaller &Here, NodeId Id, NodeId Neighbor);
 
   FixPlanner &Fixes;
@@ -232,29 +233,40 @@ bool StreamAuditor::reportForgetfulCaller(NodeId Id) {
   return false;
 }
 
-bool StreamAuditor::mayBeNonBlocking(NodeId Work) {
-  const LikelyHandle &Stream = Handles.stream(Work);
-  if (Stream.From != LikelyHandle::Given)
-    return Stream.IsNonBlocking;
+/// Whether a stream from callers or unseen code may be a non-blocking one.
+bool StreamAuditor::mayGetNonBlocking() {
   if (!AreAllBlocking)
     AreAllBlocking = makesOnlyBlockingStreams(Fixes.program());
   return !*AreAllBlocking;
 }
 
-/// For other work on the default stream. That is often meant, so it takes work
-/// on the same buffer that it may race with.
-void StreamAuditor::reportAmongStreams(NodeId Id) {
+/// Work on a stream that the call may race with, or NoId.
+NodeId StreamAuditor::findRival(NodeId Id) {
   const Operation &Op = *Graph[Id].Op;
-  if (Op.find(Role::Context) && !Forgetful.contains(Id))
-    return;
+  // Getters hide which buffer is meant.
+  const bool IsOperator = Op.has(OperationFlag::HasStreamAtHand);
+  auto IsOnBuffer = [&](NodeId Work) {
+    return shareBuffer(Root, Id, Work) ||
+           (IsOperator &&
+            Root.Effects[Id].Ordered.conflictsWith(Root.Effects[Work].Ordered));
+  };
+  auto MayRace = [&](NodeId Work) {
+    if (!usesStream(Graph[Work]))
+      return false;
+    const LikelyHandle &Stream = Handles.stream(Work);
+    return (Stream.IsNonBlocking ||
+            (Stream.From == LikelyHandle::Given && mayGetNonBlocking())) &&
+           IsOnBuffer(Work);
+  };
   const bool IsForgotten = any_of(Graph.chainOf(Id), [](const Operation *Call) {
     return Call->Kind == OperationKind::Call &&
            Call->has(OperationFlag::OmitsStream);
   });
-  NodeId Neighbor =
+  const NodeId Ahead =
       findNeighbor(Root, Id, &Node::Predecessors, [&](NodeId Work) {
-        return mayBeNonBlocking(Work) ||
-               (IsForgotten && Handles.stream(Work).isChosen());
+        return MayRace(Work) ||
+               (IsForgotten && usesStream(Graph[Work]) &&
+                Handles.stream(Work).isChosen() && IsOnBuffer(Work));
       });
   // These are done when they return.
   const bool IsOver =
@@ -262,10 +274,23 @@ void StreamAuditor::reportAmongStreams(NodeId Id) {
       (Op.blocks() && (isTiny(Root, Id) ||
                        kindOf(Root, Id, Role::Source) == MemoryKind::Pinned ||
                        !any(kindOf(Root, Id, Role::Target), ~HostVisible)));
-  if (Neighbor == NoId && !IsOver)
-    Neighbor = findNeighbor(Root, Id, &Node::Successors, [&](NodeId Work) {
-      return mayBeNonBlocking(Work);
-    });
+  if (Ahead != NoId || IsOver)
+    return Ahead;
+  return findNeighbor(Root, Id, &Node::Successors, [&](NodeId Work) {
+    return MayRace(Work) || (Op.Kind == OperationKind::Fill &&
+                             Graph[Work].Kind == OperationKind::Unknown &&
+                             Graph[Work].Op->has(OperationFlag::NamesStream) &&
+                             hasStream(Root, Id) && mayGetNonBlocking());
+  });
+}
+
+/// For other work on the default stream. That is often meant, so it takes work
+/// that it may race with.
+void StreamAuditor::reportAmongStreams(NodeId Id) {
+  const Operation &Op = *Graph[Id].Op;
+  if (Op.find(Role::Context) && !Forgetful.contains(Id))
+    return;
+  const NodeId Neighbor = findRival(Id);
   if (Neighbor == NoId)
     return;
 
@@ -279,7 +304,7 @@ void StreamAuditor::reportAmongStreams(NodeId Id) {
                            : Graph[Written].Op->has(OperationFlag::NamesStream);
   // Where the stream is made in plain sight, cuda-missing-sync shows the race.
   const bool IsPlainRace =
-      Written == Id && !Forgetful.contains(Id) &&
+      Written == Id && !Forgetful.contains(Id) && usesStream(Graph[Neighbor]) &&
       any_of(Handles.stream(Neighbor).Objects, [&](ObjectId Stream) {
         return Graph[Root.Memory[Stream].Creator].In == Graph[Id].In;
       });
@@ -298,6 +323,7 @@ void StreamAuditor::run() {
     if (N.Kind == OperationKind::Unknown &&
         N.Op->has(OperationFlag::OmitsStream))
       reportForgetfulCaller(Id);
+    HasStreams |= N.Op->has(OperationFlag::NamesStream);
     if (!queuesWork(Root, Id))
       continue;
     Calls.push_back(Id);

@@ -22,7 +22,7 @@ struct Home {
 } // namespace
 
 /// Stands for the class of an object that is not `this`.
-static constexpr StringLiteral AnyClass = "?";
+static constexpr StringRef AnyClass = "?";
 
 /// The member or the global that an address is.
 static std::optional<Home> homeAt(const Program &Linked, const Definition &Def,

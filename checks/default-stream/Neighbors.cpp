@@ -1,7 +1,6 @@
 //===- Neighbors.cpp - The stream that work belongs on --------------------===//
 
 #include "checks/default-stream/Neighbors.h"
-#include "analysis/flow/DefiniteAccesses.h"
 
 using namespace llvm;
 
@@ -40,18 +39,17 @@ NodeId findNeighbor(const RootAnalysis &Root, NodeId Start, Direction Edges,
     if (++Steps > SearchLimit ||
         (Graph[Id].Rank > Graph[Start].Rank) != Forward || Id == Start)
       return false;
-    if (mayOrderStreams(Root, Id) ||
-        Graph[Id].Op->has(OperationFlag::MayBlock) ||
-        (Forward && Root.Effects[Id].IsDownload)) {
-      Barrier = std::min(Barrier.value_or(NoId), DistanceTo(Id));
-      if (!Forward || !usesStream(Graph[Id]))
-        return false;
+    // What blocks has finished its work by the time that it returns.
+    const bool Blocks = Graph[Id].Op->has(OperationFlag::MayBlock);
+    if ((Forward || !Blocks) && !Root.InFlight.isRecorded(Id) && Counts(Id)) {
+      if (Found == NoId || DistanceTo(Id) < DistanceTo(Found))
+        Found = Id;
+      return false;
     }
-    if (!usesStream(Graph[Id]) || Root.InFlight.isRecorded(Id) || !Counts(Id) ||
-        !shareBuffer(Root, Start, Id))
+    if (!Blocks && !mayOrderStreams(Root, Id) &&
+        !(Forward && Root.Effects[Id].IsDownload))
       return true;
-    if (Found == NoId || DistanceTo(Id) < DistanceTo(Found))
-      Found = Id;
+    Barrier = std::min(Barrier.value_or(NoId), DistanceTo(Id));
     return false;
   });
   return Found != NoId && DistanceTo(Found) <= Barrier.value_or(NoId) ? Found

@@ -8,8 +8,8 @@
 
 namespace gsohc {
 
-/// Work on the same buffer as \p Id, ahead of it or behind it, with nothing
-/// that may order the two in between; else NoId. Only work that \p Counts does.
+/// The nearest node ahead of \p Id, or behind it, that \p Counts, if nothing in
+/// between may order the two; else NoId.
 NodeId findNeighbor(const RootAnalysis &Root, NodeId Id, Direction Edges,
                     llvm::function_ref<bool(NodeId)> Counts);
 

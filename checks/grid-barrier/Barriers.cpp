@@ -22,7 +22,7 @@ static bool isCommon(const DeviceValue &Address) {
 static bool haveSameUsers(const DeviceValue &L, const DeviceValue &R) {
   if (isCommon(L) && isCommon(R))
     return true;
-  return L.Subscripts != 0 && L.Subscripts == R.Subscripts &&
+  return L.Spelling != 0 && L.Spelling == R.Spelling &&
          !any(L.From | R.From,
               Origin::Thread | Origin::Ticket | Origin::Counter);
 }
@@ -109,7 +109,8 @@ bool Barriers::isLock(const Event &Update, const Event &Poll) const {
 /// The spin itself depends on the block if its address does.
 bool Barriers::isPolledByFew(const Event &Poll, const Event &Arrival) const {
   return hasOwnGuard(Poll, Arrival, [&](const Region &Guard) {
-    return &Guard != Poll.Spin && picksBlocks(Guard);
+    return picksBlocks(Guard) &&
+           (&Guard != Poll.Spin || isCommon(Poll.Address));
   });
 }
 

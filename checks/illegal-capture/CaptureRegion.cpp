@@ -113,13 +113,16 @@ bool CaptureRegion::mayAvoidAllocation(NodeId Id) const {
   // A run ahead of the capture may have met the demand, and a function that can
   // also use a pool will do that.
   const Instance &Running = Graph.instanceOf(Id);
-  auto IsSameCall = [&](NodeId Other) {
-    return Graph[Other].Op == Graph[Id].Op;
+  auto IsSameDemand = [&](NodeId Other) {
+    return Own.empty() ? Graph[Other].Op == Graph[Id].Op
+                       : any_of(Own, [&](const Condition *Test) {
+                           return Graph[Other].Op == Graph[Test->Branch].Op;
+                         });
   };
   auto UsesPool = [&](NodeId Other) {
     return Graph[Other].Kind == Graph[Id].Kind && usesStream(Graph[Other]);
   };
-  return mayKnowOfCapture(Id) || anyAhead(Begin, IsSameCall) ||
+  return mayKnowOfCapture(Id) || anyAhead(Begin, IsSameDemand) ||
          any_of(seq(Running.First, Running.last()), UsesPool) ||
          any_of(Own, [&](const Condition *Test) {
            return Test->Tested != NoId && testsRaisedFlag(*Test);

@@ -2,6 +2,7 @@
 
 #include "checks/missing-sync/EmptyWaits.h"
 #include "analysis/fix/CommonCaller.h"
+#include "checks/missing-sync/Turns.h"
 
 using namespace llvm;
 
@@ -55,48 +56,6 @@ static void reportUnrecorded(FixPlanner &Fixes, RootAnalysis &Root,
                : Fixes.note(Root, Creator, "the event is created here")}});
 }
 
-/// Whether a loop comes back to the record with another stream, and with
-/// nothing having used the event or ordered the streams.
-static bool takesTurns(const RootAnalysis &Root, const Conditions &Tests,
-                       NodeId Record) {
-  const LikelyHandles &Handles = Root.InFlight.handles();
-  const LikelyHandle &Stream = Handles.stream(Record);
-  if (!Stream.isChosen() || Stream.Term == NoId ||
-      Root.Graph.weight(Record) <= 1 ||
-      !Handles.areSame(Record, Record, Role::Event) ||
-      (Stream.Objects.size() == 1 && Root.Values.isSingle(Stream.Objects[0])))
-    return false;
-  const SmallVector<const Condition *> Guards = Tests.of(Record);
-  if (!Guards.empty() && !Guards.front()->EntersLoop)
-    return false;
-  auto PrivateInputs = [&](TermId Term) {
-    Footprint Read;
-    if (Term != NoId)
-      for (const Access &A : Root.Values.inputs(Term))
-        if (!A.IsEscaped)
-          Read.add(A);
-    return Read;
-  };
-  const Footprint PicksStream = PrivateInputs(Stream.Term),
-                  PicksEvent = PrivateInputs(Handles.event(Record).Term);
-  const BitVector Ahead =
-      Root.Graph.reach(Root.Graph[Record].Predecessors, &Node::Predecessors);
-  bool Varies = false, IsUsed = false;
-  Root.InFlight.explore(Record, &Node::Successors, [&](NodeId Id) {
-    if (!Ahead[Id] || Id == Record)
-      return false;
-    const Node &N = Root.Graph[Id];
-    IsUsed |= N.Kind == OperationKind::Unknown ||
-              N.Kind == OperationKind::Signal || N.Op->blocks() ||
-              N.Kind == OperationKind::WaitEvent ||
-              N.Kind == OperationKind::ElapsedTime ||
-              Root.Effects[Id].Host.conflictsWith(PicksEvent);
-    Varies |= Root.Effects[Id].Host.conflictsWith(PicksStream);
-    return !IsUsed;
-  });
-  return Varies && !IsUsed;
-}
-
 static void reportReplaced(FixPlanner &Fixes, RootAnalysis &Root,
                            NodeId Record) {
   NodeId Wait = NoId;
@@ -121,15 +80,25 @@ static void reportReplaced(FixPlanner &Fixes, RootAnalysis &Root,
 }
 
 void reportEmptyWaits(FixPlanner &Fixes, RootAnalysis &Root,
-                      const Conditions &Tests) {
-  for (const NodeId Id : Root.Graph.order()) {
-    if (!Root.InFlight.isLive(Id) ||
-        Root.Graph.has(Id, OperationFlag::Parallel))
+                      const Conditions &Tests,
+                      ArrayRef<std::pair<NodeId, Race>> Races) {
+  const InlinedCFG &Graph = Root.Graph;
+  // The host may wait just in case, so it takes a race to show a mistake there.
+  auto IsAmidRace = [&](NodeId Wait) {
+    return any_of(Races, [&](const std::pair<NodeId, Race> &Found) {
+      return Graph[Found.first].Rank < Graph[Wait].Rank &&
+             Graph[Wait].Rank < Graph[Found.second.At].Rank;
+    });
+  };
+  for (const NodeId Id : Graph.order()) {
+    if (!Root.InFlight.isLive(Id) || Graph.has(Id, OperationFlag::Parallel))
       continue;
-    if (awaitsEvent(Root.Graph[Id]))
+    const OperationKind Kind = Graph[Id].Kind;
+    if (Kind == OperationKind::WaitEvent ||
+        (Kind == OperationKind::EventSync && IsAmidRace(Id)))
       reportUnrecorded(Fixes, Root, Id);
-    else if (Root.Graph[Id].Kind == OperationKind::RecordEvent &&
-             takesTurns(Root, Tests, Id))
+    if (Kind == OperationKind::RecordEvent &&
+        !findTurns(Tests, Id, Root.InFlight.handles().event(Id).Term).empty())
       reportReplaced(Fixes, Root, Id);
   }
 }

@@ -10,12 +10,14 @@
 #define GSOHC_CHECKS_MISSING_SYNC_EMPTYWAITS_H
 
 #include "analysis/fix/FixPlanner.h"
-#include "analysis/flow/Conditions.h"
+#include "checks/missing-sync/Races.h"
 
 namespace gsohc {
 
+/// \p Races are those that have been reported, each with its work.
 void reportEmptyWaits(FixPlanner &Fixes, RootAnalysis &Root,
-                      const Conditions &Tests);
+                      const Conditions &Tests,
+                      llvm::ArrayRef<std::pair<NodeId, Race>> Races);
 
 } // namespace gsohc
 

@@ -5,6 +5,7 @@
 #include "checks/Planner.h"
 #include "checks/missing-sync/EmptyWaits.h"
 #include "checks/missing-sync/Races.h"
+#include "checks/missing-sync/Turns.h"
 
 using namespace llvm;
 
@@ -127,8 +128,9 @@ static bool reportRace(FixPlanner &Fixes, RootAnalysis &Root, NodeId Work,
 }
 
 /// Reports the races that the waits for the earlier ones would leave.
-static void reportRaces(FixPlanner &Fixes, RootAnalysis &Root,
-                        const Conditions &Tests, ArrayRef<NodeId> Works) {
+static std::vector<std::pair<NodeId, Race>>
+reportRaces(FixPlanner &Fixes, RootAnalysis &Root, const Conditions &Tests,
+            ArrayRef<NodeId> Works) {
   const RaceOptions Options{Fixes.program().options().ConcurrentManagedAccess,
                             Fixes.isOn("StrictMode")};
   std::vector<std::pair<NodeId, Race>> Races, Reported;
@@ -156,6 +158,19 @@ static void reportRaces(FixPlanner &Fixes, RootAnalysis &Root,
         Found.Kind != RaceKind::Timer && Found.Kind != RaceKind::ElapsedTime)
       Reported.emplace_back(Work, Found);
   }
+  return Reported;
+}
+
+static void reportSharedBuffer(FixPlanner &Fixes, RootAnalysis &Root,
+                               NodeId Call, const Operand &Shared) {
+  if (const std::optional<CommonCaller> Here =
+          CommonCaller::of(Fixes, Root, Call, Call))
+    Fixes.warn(Here->Body,
+               {Here->locate(Call),
+                "each iteration uses " +
+                    nameOf(*Here, Call, {.At = Call, .Used = &Shared}) +
+                    " here on another stream, while earlier ones may still be "
+                    "using it; give each stream its own"});
 }
 
 /// The work of captures that spread over several streams.
@@ -177,8 +192,10 @@ static void planMissingWaits(FixPlanner &Fixes, RootAnalysis &Root) {
   const Conditions Tests(Root);
   SmallVector<NodeId> Works = findForkedWork(Root);
   append_range(Works, Root.InFlight.work());
-  reportRaces(Fixes, Root, Tests, Works);
-  reportEmptyWaits(Fixes, Root, Tests);
+  reportEmptyWaits(Fixes, Root, Tests, reportRaces(Fixes, Root, Tests, Works));
+  for (const NodeId Work : Works)
+    if (const Operand *Shared = findSharedBuffer(Tests, Work))
+      reportSharedBuffer(Fixes, Root, Work, *Shared);
 }
 
 CheckPlan describeMissingSync() {

@@ -2,6 +2,7 @@
 
 #include "analysis/fix/CommonCaller.h"
 #include "analysis/fix/Transfer.h"
+#include "analysis/flow/Conditions.h"
 #include "checks/Planner.h"
 
 using namespace llvm;
@@ -74,8 +75,8 @@ static bool isSafeToPin(RootAnalysis &Root, ObjectId Buffer) {
 
 /// A use of the buffer by the host that relies on the copy to block, and so
 /// would race with it once the buffer is pinned; else NoId.
-static NodeId findRelyingUse(RootAnalysis &Root, NodeId Copy,
-                             const Operand &End) {
+static NodeId findRelyingUse(RootAnalysis &Root, const Conditions &Tests,
+                             NodeId Copy, const Operand &End) {
   Footprint InUse;
   InUse.add(Root.Memory, Root.Memory.ranges(Copy, End),
             End.Use == Role::Target);
@@ -88,16 +89,18 @@ static NodeId findRelyingUse(RootAnalysis &Root, NodeId Copy,
   if (Found == NoId || Found == Copy)
     return NoId;
   // The proof may have failed only for want of knowing which stream is awaited.
+  const SmallVector<const Condition *> Given = Tests.of(Copy);
+  auto IsOptional = [&](NodeId Wait) {
+    return any_of(Tests.of(Wait), [&](const Condition *Test) {
+      return !Test->EntersLoop && !is_contained(Given, Test);
+    });
+  };
   bool IsUnawaited = false;
-  Root.InFlight.follow(
-      Copy,
-      [&](NodeId Id, const InFlightState &) {
-        IsUnawaited |= Id == Found ||
-                       Root.Graph[Id].Kind == OperationKind::Unknown ||
-                       Root.Graph[Id].Kind == OperationKind::Signal;
-        return !IsUnawaited;
-      },
-      Credit::Promises, [](NodeId) { return true; });
+  auto Visit = [&](NodeId Id, const InFlightState &) {
+    IsUnawaited |= Id == Found || Root.Graph[Id].Kind == OperationKind::Unknown;
+    return !IsUnawaited;
+  };
+  Root.InFlight.follow(Copy, Visit, Credit::Promises, IsOptional);
   return IsUnawaited ? Found : NoId;
 }
 
@@ -176,6 +179,7 @@ static std::vector<Edit> pin(const SourceFunction &Body, CallContext Start,
 
 /// Reports the asynchronous copies that block on pageable memory.
 static void planPinning(FixPlanner &Fixes, RootAnalysis &Root) {
+  std::optional<Conditions> Tests;
   for (const NodeId Id : Root.InFlight.work()) {
     const Operand *End = findPageableEnd(Root, Id);
     const std::optional<CommonCaller> Here =
@@ -183,7 +187,9 @@ static void planPinning(FixPlanner &Fixes, RootAnalysis &Root) {
     if (!Here || isTiny(Root, Id) ||
         !losesOverlap(Root, Id, End->Use == Role::Source))
       continue;
-    const NodeId Use = findRelyingUse(Root, Id, *End);
+    if (!Tests)
+      Tests.emplace(Root);
+    const NodeId Use = findRelyingUse(Root, *Tests, Id, *End);
     Finding Planned{Here->locate(Id),
                     End->Use == Role::Target
                         ? "this asynchronous copy blocks the host, because it "

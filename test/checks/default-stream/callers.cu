@@ -29,6 +29,7 @@ void blur(int *image, Queue &queue);
 void picksOverload(int *a, Queue &queue) {
   blur(a, queue);
   blur(a);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, in code that works on other streams; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
 }
 
 void waitsAheadOfOverload(int *a, Queue &queue) {
@@ -67,6 +68,23 @@ int waitsAheadOfDownload(int *a, Queue &queue, bool waits) {
   if (waits)
     cudaStreamSynchronize(queue.raw());
   return download(a);
+}
+
+struct Context {
+  cudaStream_t stream() const;
+  int *output() const;
+};
+
+void getsBufferTwice(Context &context) {
+  cudaMemset(context.output(), 0, BYTES);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, in code that works on other streams; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
+  fill<<<1, N, 0, context.stream()>>>(context.output());
+}
+
+void fillsAheadOfUnseenWork(int *a, cudaStream_t stream) {
+  cudaMemset(a, 0, BYTES);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, in code that works on 'stream'; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
+  scale(a, stream);
 }
 
 struct Launch {

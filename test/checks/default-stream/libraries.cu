@@ -19,7 +19,7 @@ void neverBound(float *x, cudaStream_t stream) {
   cublasHandle_t handle;
   cublasCreate(&handle);
   cublasSscal(handle, N, &Two, x, 1);
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, because its handle has been given no other, in code that works on other streams; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, because its handle has been given no other, in code that works on 'stream'; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
   cublasSetStream(handle, stream);
   cublasSscal(handle, N, &Two, x, 1);
 }
@@ -48,7 +48,7 @@ void oneOfTwoPlans(cufftComplex *x, cudaStream_t stream) {
   cufftSetStream(forward, stream);
   cufftExecC2C(forward, x, x, CUFFT_FORWARD);
   cufftExecC2C(inverse, x, x, CUFFT_INVERSE);
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, because its handle has been given no other, in code that works on other streams; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, because its handle has been given no other, in code that works on 'stream'; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
 }
 
 void boundOnFirstUse(float *x, cudaStream_t stream) {
@@ -88,6 +88,7 @@ Model::Model(cudaStream_t given) : stream(given) {
 
 void Model::step(float *x) {
   curandGenerateUniform(noise, x, N);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, because its handle has been given no other, in code that works on 'stream'; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
   cublasSscal(dense, N, &Two, x, 1);
 }
 

@@ -34,7 +34,7 @@ int pins(const int *device, int count, cudaStream_t stream) {
 void keepPageableThatMayHideARace(int *device, const int *state, cudaStream_t stream) {
   int *host = (int *)malloc(BYTES);
   cudaMemcpyAsync(device, host, BYTES, cudaMemcpyHostToDevice, stream);
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this asynchronous copy is staged by the host, because it comes from pageable memory; pin that memory to overlap it [cuda-pageable-async-copy]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this asynchronous copy is staged by the host, because it comes from pageable memory; pinning it is safe only if a wait comes ahead of the host's next use [cuda-pageable-async-copy]
   if (*state % 3 == 1)
     cudaStreamSynchronize(stream);
     // CHECK-REFUSED: :[[@LINE-1]]:5: [memory-in-use]

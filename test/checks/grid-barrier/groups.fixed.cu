@@ -47,6 +47,28 @@ __global__ void generationLacksFence(Group *groups, int *out) {
   out[blockIdx.x] += out[0];
 }
 
+static __device__ void arrive(unsigned *counters, unsigned team) {
+  __threadfence();
+  atomicAdd(counters + team, 1);
+}
+
+static __device__ void await(int goal, unsigned which, volatile unsigned *all) {
+  while (all[which] < goal) {}
+  __threadfence();
+}
+
+__global__ void helpersNameOneCounter(unsigned *counters, int *out) {
+  const unsigned group = blockIdx.x / 4;
+  out[threadIdx.x] = 1;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    arrive(counters, group);
+    await(4, group, counters);
+  }
+  __syncthreads();
+  out[blockIdx.x] += out[0];
+}
+
 __global__ void chainIsNoBarrier(unsigned *done, int *out) {
   out[blockIdx.x] = 1;
   atomicAdd(&done[blockIdx.x + 1], 1);

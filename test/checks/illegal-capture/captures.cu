@@ -219,6 +219,7 @@ static void growsOnDemand(int n) {
   int *buffer = nullptr;
   s.begin();
   grow(buffer);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this allocates during a capture that is not relaxed, which fails and invalidates the capture; allocate ahead of it, or use 'cudaMallocAsync' on the captured stream [cuda-illegal-capture]
   s.end();
 }
 
@@ -256,6 +257,7 @@ void asksFirst(cudaStream_t stream, cudaGraph_t *graph) {
 
 void capturesLegacyStream(cudaGraph_t *graph) {
   cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the legacy default stream cannot be captured; create a stream for the capture [cuda-illegal-capture]
   cudaStreamEndCapture(0, graph);
 }
 

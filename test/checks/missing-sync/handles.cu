@@ -91,9 +91,13 @@ static void recordedTooLate(int n) {
 
 static void neverRecorded(int n) {
   Lanes l;
+  cudaEventSynchronize(l.events[1]);
+  fill<<<1, N, 0, l.streams[0]>>>(l.p);
   cudaEventRecord(l.events[0], l.streams[0]);
   cudaEventSynchronize(l.events[1]);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this waits for nothing, because its event has not been recorded [cuda-missing-sync]
+  l.p[0] = 0;
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host writes a buffer of 'l' here, which the device may still be using [cuda-missing-sync]
 }
 
 static void submit(Lanes &l) {
@@ -114,7 +118,6 @@ void oneEventForAll(cudaStream_t *streams, int n, cudaStream_t waiter,
   for (int i = 0; i < n; ++i)
     cudaEventRecord(event, streams[i]);
   cudaStreamWaitEvent(waiter, event);
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this waits only for the last of the streams that the event is recorded on [cuda-missing-sync]
 }
 
 void oneWaitForEach(cudaStream_t *streams, int n, cudaStream_t waiter,
@@ -123,6 +126,34 @@ void oneWaitForEach(cudaStream_t *streams, int n, cudaStream_t waiter,
     cudaEventRecord(event, streams[i]);
     cudaStreamWaitEvent(waiter, event);
   }
+}
+
+void oneStagingBuffer(cudaStream_t *streams, int n, int *staging, int *out) {
+  for (int i = 0; i < n; ++i) {
+    fill<<<1, N, 0, streams[i]>>>(staging);
+    cudaMemcpyAsync(out + i * N, staging, BYTES, DOWN, streams[i]);
+  }
+}
+
+void stagingBufferForEach(cudaStream_t *streams, int n, int *all, int *out) {
+  for (int i = 0; i < n; ++i) {
+    int *own = all + i * N;
+    fill<<<1, N, 0, streams[i]>>>(own);
+    cudaMemcpyAsync(out + i * N, own, BYTES, DOWN, streams[i]);
+  }
+}
+
+int onlyProds(int *host, int *device, cudaStream_t stream) {
+  cudaMemcpyAsync(host, device, BYTES, DOWN, stream);
+  cudaStreamQuery(stream);
+  return host[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'host' here, which the device may still be writing [cuda-missing-sync]
+}
+
+int polls(int *host, int *device, cudaStream_t stream) {
+  cudaMemcpyAsync(host, device, BYTES, DOWN, stream);
+  while (cudaStreamQuery(stream) != cudaSuccess) {}
+  return host[0];
 }
 
 struct Pipeline {

@@ -1,0 +1,28 @@
+//===- Turns.h - Loops that go through several streams ----------*- C++ -*-===//
+///
+/// \file
+/// The iterations of such a loop run side by side, so a call can be at odds
+/// with its own next run.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GSOHC_CHECKS_MISSING_SYNC_TURNS_H
+#define GSOHC_CHECKS_MISSING_SYNC_TURNS_H
+
+#include "analysis/flow/Conditions.h"
+
+namespace gsohc {
+
+/// If the loop around \p Call gives it another stream each time, with the same
+/// \p Shared and with nothing that orders the iterations: the loop's nodes.
+/// Otherwise there are none.
+llvm::SmallVector<NodeId, 0> findTurns(const Conditions &Tests, NodeId Call,
+                                       TermId Shared);
+
+/// The operand by which a copy or a fill uses one buffer from several streams,
+/// while it is written; else null. A kernel may be told which part to use.
+const Operand *findSharedBuffer(const Conditions &Tests, NodeId Call);
+
+} // namespace gsohc
+
+#endif
