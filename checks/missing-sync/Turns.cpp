@@ -15,8 +15,13 @@ struct Loop {
 
   bool contains(const InlinedCFG &Graph, NodeId Id) const {
     const NodeId Here = Graph.ancestorIn(Id, In);
-    return Here != NoId && Graph[Here].Op->Statement >= First &&
-           Graph[Here].Op->Statement < End;
+    if (Here == NoId)
+      return false;
+    // The jump back to its head belongs to no statement.
+    const Operation &Op = *Graph[Here].Op;
+    return Op.Statement == NoId
+               ? Op.Kind == OperationKind::Branch && Op.Operands.empty()
+               : Op.Statement >= First && Op.Statement < End;
   }
 };
 

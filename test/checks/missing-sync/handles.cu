@@ -118,6 +118,7 @@ void oneEventForAll(cudaStream_t *streams, int n, cudaStream_t waiter,
   for (int i = 0; i < n; ++i)
     cudaEventRecord(event, streams[i]);
   cudaStreamWaitEvent(waiter, event);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this waits only for the last of the streams that the event is recorded on [cuda-missing-sync]
 }
 
 void oneWaitForEach(cudaStream_t *streams, int n, cudaStream_t waiter,
@@ -132,6 +133,7 @@ void oneStagingBuffer(cudaStream_t *streams, int n, int *staging, int *out) {
   for (int i = 0; i < n; ++i) {
     fill<<<1, N, 0, streams[i]>>>(staging);
     cudaMemcpyAsync(out + i * N, staging, BYTES, DOWN, streams[i]);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: each iteration uses 'staging' here on another stream, while earlier ones may still be using it; give each stream its own [cuda-missing-sync]
   }
 }
 
