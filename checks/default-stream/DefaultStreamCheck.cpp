@@ -152,6 +152,10 @@ void StreamAuditor::warn(const CommonCaller &Here, NodeId Id, NodeId Neighbor) {
        (IsPlain ? "'" + Candidates.front().str() + "'" : "other streams") +
        "; it serializes blocking streams, and races with non-blocking ones")
           .str()};
+  // A destructor runs where its block ends.
+  if (const Statement &S = Here.Body[Here.First];
+      S.Kind == StatementKind::Block)
+    Planned.Where = Here.Body.Source.at(S.End - 1);
   if (const Location Inner = Fixes.locate(Root, Id); Inner != Planned.Where)
     Planned.Notes.push_back({Inner, "the work is queued here"});
   if (Neighbor != NoId)
@@ -243,11 +247,12 @@ bool StreamAuditor::mayGetNonBlocking() {
 /// Work on a stream that the call may race with, or NoId.
 NodeId StreamAuditor::findRival(NodeId Id) {
   const Operation &Op = *Graph[Id].Op;
-  // Getters hide which buffer is meant.
-  const bool IsOperator = Op.has(OperationFlag::HasStreamAtHand);
+  // Getters hide which buffer is meant, and a free is seldom near its uses.
+  const bool IsVague =
+      Op.has(OperationFlag::HasStreamAtHand) || Op.Kind == OperationKind::Free;
   auto IsOnBuffer = [&](NodeId Work) {
     return shareBuffer(Root, Id, Work) ||
-           (IsOperator &&
+           (IsVague &&
             Root.Effects[Id].Ordered.conflictsWith(Root.Effects[Work].Ordered));
   };
   auto MayRace = [&](NodeId Work) {
@@ -314,7 +319,7 @@ void StreamAuditor::reportAmongStreams(NodeId Id) {
 
 void StreamAuditor::run() {
   SmallVector<NodeId> Calls;
-  bool HasStreams = false;
+  bool HasStreams = false, HasForgetfulCalls = false;
   for (const NodeId Id : Graph.order()) {
     const Node &N = Graph[Id];
     if (!Root.InFlight.isLive(Id) || N.Op->has(OperationFlag::Inactive) ||
@@ -324,6 +329,8 @@ void StreamAuditor::run() {
         N.Op->has(OperationFlag::OmitsStream))
       reportForgetfulCaller(Id);
     HasStreams |= N.Op->has(OperationFlag::NamesStream);
+    HasForgetfulCalls |=
+        N.Kind == OperationKind::Call && N.Op->has(OperationFlag::OmitsStream);
     if (!queuesWork(Root, Id))
       continue;
     Calls.push_back(Id);
@@ -340,7 +347,7 @@ void StreamAuditor::run() {
     if (reportOmission(Id) || Graph[Id].Kind == OperationKind::RecordEvent ||
         Root.Effects.captures().isInside(Id))
       continue;
-    if (Root.Effects[Id].IsWork && isOnSharedDefault(Id) &&
+    if (HasForgetfulCalls && Root.Effects[Id].IsWork && isOnSharedDefault(Id) &&
         reportForgetfulCaller(Id))
       continue;
     if (HasStreams &&

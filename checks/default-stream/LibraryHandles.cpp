@@ -83,6 +83,14 @@ static bool isNeverBound(const Program &Linked, const Home &Sought) {
   return IsCreated;
 }
 
+static bool setsAnyStream(const Program &Linked) {
+  return any_of(Linked.definitions(), [](const Definition &Def) {
+    return any_of(Def.Code.Operations, [](const Operation &Op) {
+      return Op.Kind != OperationKind::Compute && Op.bindsStream();
+    });
+  });
+}
+
 bool UnboundHandles::isUsedBy(NodeId Call) {
   const Operand *Handle = Root.Graph[Call].Op->find(Role::Context);
   if (!Handle)
@@ -96,8 +104,11 @@ bool UnboundHandles::isUsedBy(NodeId Call) {
     return !Latest.Binders.empty();
   const std::optional<Home> Kept =
       homeOf(Linked, *Root.Graph.instanceOf(Call).Def, Handle->Value);
-  if (!Kept || Kept->Class == AnyClass)
-    return false;
+  if (!Kept || Kept->Class == AnyClass) {
+    if (!SetsAnyStream)
+      SetsAnyStream = setsAnyStream(Linked);
+    return !Latest.Binders.empty() && !*SetsAnyStream;
+  }
   const auto [It, IsNew] =
       IsNeverBound.try_emplace({Kept->Class, Kept->Position});
   if (IsNew)

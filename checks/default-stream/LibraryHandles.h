@@ -20,6 +20,7 @@ private:
   const RootAnalysis &Root;
   /// By the class and the offset of a member, or by the index of a global.
   std::map<std::pair<llvm::StringRef, int64_t>, bool> IsNeverBound;
+  std::optional<bool> SetsAnyStream;
 };
 
 /// Reports a handle that is made on first use, and gets only that use's stream.

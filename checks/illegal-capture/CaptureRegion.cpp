@@ -76,12 +76,33 @@ bool CaptureRegion::mayKnowOfCapture(NodeId Id) const {
   });
 }
 
+/// Whether a condition asks a library's container, as the test of a cache does.
+static bool asksLibrary(const InlinedCFG &Graph, NodeId Branch) {
+  for (NodeId Id = Branch;
+       Id > Graph.instanceOf(Branch).First &&
+       Graph[Id].Op->Statement == Graph[Branch].Op->Statement;
+       --Id)
+    if (Graph[Id].Op->Kind == OperationKind::Call)
+      return Graph[Id].Callees.size() == 1 &&
+             !Graph.instance(Graph[Id].Callees[0]).code().isUserCode();
+  return false;
+}
+
+/// A run ahead of the capture may have met the demand.
+bool CaptureRegion::isWarmedUp(NodeId Id) const {
+  return anyAhead(Begin, [&](NodeId Other) {
+    return Root.Graph[Other].Op == Root.Graph[Id].Op;
+  });
+}
+
 bool CaptureRegion::mayAvoid(NodeId Id) const {
   const SmallVector<const Condition *> Own = ownConditions(Id, Begin);
   // A flag may mean anything, but an amount is not about the capture.
   auto IsUnrelated = [&](const Condition *Test) {
     if (Test->IsFree || Test->Tested == NoId)
       return Test->IsFree;
+    if (asksLibrary(Root.Graph, Test->Branch))
+      return !isWarmedUp(Test->Branch);
     const Value &V =
         Root.Graph.instanceOf(Test->Branch).code().Values[Test->Tested];
     return V.Kind == ValueKind::Computed &&
@@ -110,22 +131,16 @@ bool CaptureRegion::mayAvoidAllocation(NodeId Id) const {
   const SmallVector<const Condition *> Own = ownConditions(Id, Begin);
   if (Own.empty() && !Graph.has(Id, OperationFlag::Conditional))
     return false;
-  // A run ahead of the capture may have met the demand, and a function that can
-  // also use a pool will do that.
+  // A function that can also use a pool will do that.
   const Instance &Running = Graph.instanceOf(Id);
-  auto IsSameDemand = [&](NodeId Other) {
-    return Own.empty() ? Graph[Other].Op == Graph[Id].Op
-                       : any_of(Own, [&](const Condition *Test) {
-                           return Graph[Other].Op == Graph[Test->Branch].Op;
-                         });
-  };
   auto UsesPool = [&](NodeId Other) {
     return Graph[Other].Kind == Graph[Id].Kind && usesStream(Graph[Other]);
   };
-  return mayKnowOfCapture(Id) || anyAhead(Begin, IsSameDemand) ||
+  return mayKnowOfCapture(Id) || (Own.empty() && isWarmedUp(Id)) ||
          any_of(seq(Running.First, Running.last()), UsesPool) ||
          any_of(Own, [&](const Condition *Test) {
-           return Test->Tested != NoId && testsRaisedFlag(*Test);
+           return isWarmedUp(Test->Branch) ||
+                  (Test->Tested != NoId && testsRaisedFlag(*Test));
          });
 }
 

@@ -34,6 +34,7 @@ private:
   llvm::SmallVector<const Condition *> ownConditions(NodeId Id,
                                                      NodeId Other) const;
   bool mayKnowOfCapture(NodeId Id) const;
+  bool isWarmedUp(NodeId Id) const;
   bool testsRaisedFlag(const Condition &Test) const;
 
   const Conditions &Tests;

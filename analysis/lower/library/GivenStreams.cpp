@@ -82,15 +82,20 @@ static bool fetchesStream(const VarDecl &Local) {
 }
 
 void BodyLowering::markStreamsAtHand() {
-  // Function::Streams has the parameters that are plain streams.
+  // Function::Streams has the parameters and members that are plain streams.
+  auto IsWrapper = [](const ValueDecl *Declared) {
+    const QualType T = Declared->getType();
+    return !isStream(T.getNonReferenceType()) && standsForStream(T);
+  };
+  const bool UsesMember =
+      !isa<CXXConstructorDecl, CXXDestructorDecl>(Defined) &&
+      contains<MemberExpr>(Defined->getBody(), [&](const MemberExpr &Member) {
+        return Member.isImplicitAccess() &&
+               isa<FieldDecl>(Member.getMemberDecl()) &&
+               IsWrapper(Member.getMemberDecl());
+      });
   uint32_t From =
-      any_of(Defined->parameters(),
-             [](const ParmVarDecl *Parameter) {
-               const QualType T = Parameter->getType();
-               return !isStream(T.getNonReferenceType()) && standsForStream(T);
-             })
-          ? 0
-          : NoId;
+      UsesMember || any_of(Defined->parameters(), IsWrapper) ? 0 : NoId;
   if (const auto *Body = dyn_cast<CompoundStmt>(Defined->getBody()))
     for (const Stmt *S : Body->body())
       if (const auto *Declaration = dyn_cast<DeclStmt>(S);

@@ -87,6 +87,27 @@ void fillsAheadOfUnseenWork(int *a, cudaStream_t stream) {
   scale(a, stream);
 }
 
+struct Stage {
+  void run(int *a);
+  Queue queue;
+};
+
+void Stage::run(int *a) {
+  scale(a);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, in code that works on other streams; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
+  fill<<<1, N, 0, queue.raw()>>>(a);
+}
+
+static void release(int *a) { cudaFreeAsync(a, nullptr); }
+
+void freesBehindStream(int **all, int n, cudaStream_t stream) {
+  for (int i = 0; i < n; ++i)
+    fill<<<1, N, 0, stream>>>(all[i]);
+  for (int i = 0; i < n; ++i)
+    release(all[i]);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this goes to the default stream, in code that works on 'stream'; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
+}
+
 struct Launch {
   int blocks;
   cudaStream_t stream;

@@ -1,5 +1,6 @@
 // RUN: %check_cuda_tidy %s --checks=cuda-illegal-capture,cuda-missing-sync,cuda-default-stream
 #include "common.h"
+#include <vector>
 
 constexpr auto UP = cudaMemcpyHostToDevice, DOWN = cudaMemcpyDeviceToHost;
 
@@ -244,6 +245,15 @@ static void capturesOnRequest(int n) {
       s.end();
     cudaStreamSynchronize(s.main);
   }
+}
+
+void tunesOnFirstUse(std::vector<int> &best, cudaStream_t stream,
+                     cudaGraph_t *graph) {
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  if (best.empty())
+    cudaDeviceSynchronize();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this waits for the device during a capture, which fails and invalidates the capture [cuda-illegal-capture]
+  cudaStreamEndCapture(stream, graph);
 }
 
 void asksFirst(cudaStream_t stream, cudaGraph_t *graph) {
