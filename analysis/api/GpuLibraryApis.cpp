@@ -56,7 +56,8 @@ cublasLtMatmul = library,prebuilt,clears-error - read+device-write(held) scalar
 cublas{Set,Get,Xt,Lt,Log,Shutdown}* cublas*{rot,Rot}{g,mg}*
   = unknown capture...;
 cublas*{dot,nrm2,asum,rotm,Dot,Nrm2,Asum,Rotm,Grouped}* cublasI*am{ax,in}*
-  = library,prebuilt,on-host,clears-error,may-block context+device-write(held);
+  = library,prebuilt,on-host,clears-error,may-block,breaks-capture
+    context+device-write(held);
 cublas{S,D,C,Z,H,TS}* cublas{Gemm,Axpy,Rot}*Ex
   = library,prebuilt,clears-error context+device-write(held) alpha:scalar
     beta:scalar c:scalar s:scalar info:update+device-write;

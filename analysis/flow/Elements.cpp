@@ -32,16 +32,14 @@ static std::optional<Address> addressOf(const ValueNumbering &Values,
   Address Found{Values.shape(Loaded).Left};
   for (;; Found.Base = Values.shape(Found.Base).Left) {
     const Value &V = Values.shape(Found.Base);
-    if (V.Kind == ValueKind::Offset)
-      Found.Offset += V.Immediate;
-    else if (V.Kind != ValueKind::Index)
-      return Found;
-    else if (const std::optional<int64_t> Number = constantOf(Values, V.Right))
-      Found.Offset += uint64_t(*Number) * V.Immediate;
-    else if (Found.Index != NoId)
-      return Found;
-    else
+    const std::optional<int64_t> Number =
+        V.Kind == ValueKind::Index ? constantOf(Values, V.Right) : std::nullopt;
+    if (V.Kind == ValueKind::Offset || Number)
+      Found.Offset += uint64_t(Number.value_or(1)) * V.Immediate;
+    else if (V.Kind == ValueKind::Index && Found.Index == NoId)
       std::tie(Found.Index, Found.Stride) = std::pair(V.Right, V.Immediate);
+    else
+      return Found;
   }
 }
 

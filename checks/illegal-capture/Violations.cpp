@@ -101,13 +101,14 @@ std::optional<Offense> CaptureScan::judgeEventWait(NodeId Id) const {
   return WasRecorded ? std::optional(Offense::DependsOnOutside) : std::nullopt;
 }
 
-/// Thrust waits for its stream, and others do to bring a result to the host.
+/// Thrust waits for its stream, and cuBLAS does to bring a result to the host.
 bool CaptureScan::waitsInLibrary(NodeId Id) const {
   const Operation &Op = *Graph[Id].Op;
   if (Op.Kind != OperationKind::Library || !Op.has(OperationFlag::MayBlock))
     return false;
   return Op.has(OperationFlag::MayThrow) ||
-         (Op.find(Role::Context) && any_of(Op.Operands, [&](const Operand &O) {
+         (Op.has(OperationFlag::BreaksCapture) &&
+          any_of(Op.Operands, [&](const Operand &O) {
             return O.Use == Role::DeviceWrites && accesses(O) && writes(O) &&
                    kindOf(Root.Memory, knownRanges(Root.Memory, Id, O)) ==
                        MemoryKind::Pageable;
@@ -130,7 +131,9 @@ std::optional<Offense> CaptureScan::judgeWork(NodeId Id) const {
     return Offense::WaitsForCapture;
   if (waitsInLibrary(Id))
     return Offense::WaitsInLibrary;
-  if (Op.has(OperationFlag::BreaksCapture | OperationFlag::ReplaysGraph))
+  if (Op.has(OperationFlag::ReplaysGraph) ||
+      (Op.Kind == OperationKind::HostFunction &&
+       Op.has(OperationFlag::BreaksCapture)))
     return Offense::CannotBeRecorded;
   const Contents Freed = Root.Memory.evaluate(Id, Role::Released);
   if (Op.Kind == OperationKind::Free && !Freed.Places.empty() &&

@@ -129,6 +129,17 @@ void throughDescriptors(cusparseSpMatDescr_t matrix, cudaStream_t first,
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this uses 'y', which work on another stream may still be using [cuda-missing-sync]
 }
 
+void sparseResultIsRecorded(cusparseHandle_t handle, cusparseSpVecDescr_t x,
+                            cusparseDnVecDescr_t y, cudaStream_t stream,
+                            cudaGraph_t *graph) {
+  static float product;
+  cusparseSetStream(handle, stream);
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  cusparseSpVV(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, x, y, &product,
+               CUDA_R_32F, nullptr);
+  cudaStreamEndCapture(stream, graph);
+}
+
 void resultDuringCapture(cublasHandle_t handle, float *x, cudaStream_t stream,
                          cudaGraph_t *graph) {
   float norm;
