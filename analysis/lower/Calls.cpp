@@ -133,7 +133,7 @@ ValueId BodyLowering::callBody(const CallSite &Call) {
   }
 
   const OperationId Id =
-      Out.emit(OperationKind::Call, std::move(Used), Call.Flags,
+      Out.emit(OperationKind::Call, std::move(Used), Call.Flags | streamFlagsOf(Call),
                Call.IsVirtual ? Owner.symbol(*Call.Callee) + 1 : 0);
   if (Call.Callee) {
     if (neverThrows(*Call.Callee))

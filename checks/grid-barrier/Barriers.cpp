@@ -17,6 +17,16 @@ static bool isCommon(const DeviceValue &Address) {
   return !any(Address.From, Origin::Thread | Origin::Block | Origin::Ticket);
 }
 
+/// Whether the blocks that meet at one address also meet at the other: all of
+/// them, or the group that picks the same element of both.
+static bool haveSameUsers(const DeviceValue &L, const DeviceValue &R) {
+  if (isCommon(L) && isCommon(R))
+    return true;
+  return L.Spelling != 0 && L.Spelling == R.Spelling &&
+         !any(L.From | R.From,
+              Origin::Thread | Origin::Ticket | Origin::Counter);
+}
+
 static bool picksBlocks(const Region &Guard) {
   return any(Guard.Control, Origin::Block);
 }
@@ -96,6 +106,14 @@ bool Barriers::isLock(const Event &Update, const Event &Poll) const {
          });
 }
 
+/// The spin itself depends on the block if its address does.
+bool Barriers::isPolledByFew(const Event &Poll, const Event &Arrival) const {
+  return hasOwnGuard(Poll, Arrival, [&](const Region &Guard) {
+    return picksBlocks(Guard) &&
+           (&Guard != Poll.Spin || isCommon(Poll.Address));
+  });
+}
+
 std::optional<Barrier> Barriers::recognize(const Event &Poll,
                                            Events Before) const {
   if (const std::optional<Barrier> B = recognizeTicket(Poll, Before))
@@ -106,7 +124,8 @@ std::optional<Barrier> Barriers::recognize(const Event &Poll,
   });
   if (!Arrival)
     return std::nullopt;
-  const bool IsCounter = isCommon(Arrival->Address) && isCommon(Poll.Address) &&
+  const bool IsCounter = (isCount(*Arrival) || isCommon(Arrival->Address)) &&
+                         haveSameUsers(Arrival->Address, Poll.Address) &&
                          !isLock(*Arrival, Poll);
   // A block that looks at its neighbours' slots alone is part of a chain.
   const bool HasSlots =
@@ -116,14 +135,12 @@ std::optional<Barrier> Barriers::recognize(const Event &Poll,
   if (!IsCounter && !HasSlots)
     return std::nullopt;
   const Barrier B{Arrival, &Poll, nullptr, &Poll};
-  return hasOwnGuard(Poll, *Arrival, picksBlocks) ? recognizeRelay(B) : B;
+  return isPolledByFew(Poll, *Arrival) ? recognizeRelay(B) : B;
 }
 
 /// The block that draws the last ticket sets what the others poll.
 std::optional<Barrier> Barriers::recognizeTicket(const Event &Poll,
                                                  Events Before) const {
-  if (!isCommon(Poll.Address))
-    return std::nullopt;
   for (const Event &Release :
        Events(Before.begin(), Events(Traced.Events).end())) {
     if (!Release.writes() || !Release.Address.isSameArray(Poll.Address))
@@ -142,9 +159,10 @@ std::optional<Barrier> Barriers::recognizeTicket(const Event &Poll,
       const Event *Arrival =
           lastOf({Before.begin(), std::min(Entry, &Poll)}, isCount);
       // With the first ticket, one block sets something up for the others.
-      if (FollowsArrival && Arrival && isCommon(Arrival->Address) &&
+      if (FollowsArrival && Arrival &&
+          haveSameUsers(Arrival->Address, Poll.Address) &&
           !(Arrival->Kind == Event::Add && testsForZero(*Guard, AST)) &&
-          !hasOwnGuard(Poll, *Arrival, picksBlocks))
+          !isPolledByFew(Poll, *Arrival))
         return Barrier{Arrival, nullptr, &Release, &Poll};
     }
   }
@@ -246,9 +264,11 @@ bool Barriers::isReused(const Barrier &B) const {
 }
 
 static bool resets(const Event &E, const Barrier &B) {
+  const DeviceValue &Counter = B.Arrival->Address;
   return E.Kind == Event::Write && isCount(*B.Arrival) &&
-         E.Address.isSameArray(B.Arrival->Address) && !E.Address.IsIndexed &&
-         !B.Arrival->Address.IsIndexed;
+         E.Address.isSameArray(Counter) &&
+         ((!E.Address.IsIndexed && !Counter.IsIndexed) ||
+          (!isCommon(Counter) && haveSameUsers(E.Address, Counter)));
 }
 
 SmallVector<Gap> Barriers::gapsOf(const Barrier &B) const {
