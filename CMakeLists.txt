@@ -12,8 +12,11 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 set(GSOHC_LLVM_VERSION 22 CACHE STRING "Major version of LLVM to build for")
+set(GSOHC_MANUAL_URL "" CACHE STRING "Where docs/ is published, for links in SARIF")
 option(GSOHC_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GSOHC_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
+option(GSOHC_FIND_SYSTEM_HEADERS
+  "Search /usr/include too, for a Clang with a sysroot of its own" OFF)
 include(CMakeDependentOption)
 cmake_dependent_option(GSOHC_OPTIMIZE "Optimise, and leave out assertions" ON
   "NOT GSOHC_BUILD_TESTS" OFF)
@@ -42,6 +45,10 @@ add_subdirectory(analysis)
 # The layers of the analysis see only each other. The rest sees the whole tree.
 include_directories(${PROJECT_SOURCE_DIR})
 add_subdirectory(checks)
+if(GSOHC_FIND_SYSTEM_HEADERS)
+  set_property(SOURCE checks/Module.cpp DIRECTORY checks APPEND PROPERTY
+    COMPILE_DEFINITIONS GSOHC_MULTIARCH="${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
+endif()
 add_subdirectory(tools)
 
 include(cmake/GSOHCAddCheck.cmake)

@@ -4,12 +4,12 @@
 import argparse
 import json
 import os
+import resource
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from scaling import print_row
@@ -20,13 +20,19 @@ COLUMNS = ["File", "Parse (s)", "Hook (s)", "Ratio", "`git commit` (s)",
            "Ratio"]
 
 
+def processor_time() -> float:
+    """Unlike the clock, it does not count other work on the machine."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def run(root: Path, *command: str | Path, status: int = 0) -> float:
-    """Returns the seconds that the command took."""
-    start = time.monotonic()
+    """Returns the processor seconds that the command took."""
+    start = processor_time()
     result = subprocess.run(command, cwd=root, capture_output=True, text=True)
     if result.returncode != status:
         sys.exit(f"{command} failed:\n{result.stdout}{result.stderr}")
-    return time.monotonic() - start
+    return processor_time() - start
 
 
 def prepare(root: Path) -> None:
@@ -69,11 +75,14 @@ def measure(root: Path, title: str, status: int,
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build-release"),
-                        help="gsohc's build directory (default: build)")
+                        help="gsohc's build directory "
+                        "(default: build-release)")
     parser.add_argument("--clang-tidy", default="clang-tidy-22",
                         help="the clang-tidy that gsohc was built for")
     parser.add_argument("--rounds", type=int, default=15,
                         help="runs behind each median (default: 15)")
+    parser.add_argument("--thrust", action="store_true",
+                        help="also measure a file that is slow to parse")
     options = parser.parse_args()
     gsohc = options.build.resolve() / "bin/gsohc"
     if not gsohc.exists():
@@ -90,10 +99,11 @@ def main() -> None:
         measure(root, "With findings", 1, options)
         run(root, gsohc, "check", "--fix", status=1)
         measure(root, "Clean", 0, options)
-        source = root / FILE
-        source.write_text("#include <thrust/device_vector.h>\n"
-                          + source.read_text())
-        measure(root, "Clean, including Thrust", 0, options)
+        if options.thrust:
+            source = root / FILE
+            source.write_text("#include <thrust/device_vector.h>\n"
+                              + source.read_text())
+            measure(root, "Clean, including Thrust", 0, options)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 //===- Module.cpp - The clang-tidy module ---------------------------------===//
 
+#include "analysis/index/Spelling.h"
 #include "checks/SessionCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang/Basic/Version.h"
@@ -11,6 +12,31 @@ using namespace llvm;
 namespace gsohc {
 namespace {
 
+using NamedFactory = std::pair<StringRef, CheckFactory *>;
+
+std::vector<NamedFactory> listChecks() {
+  return {
+#define CHECK(Id, Name, Input, Subject) {"cuda-" Name, Input##_FACTORY(Id)},
+#define FACTS_FACTORY(Id) PlannedCheckFactory
+#define AST_FACTORY(Id) Id##Factory
+#include "checks/Checks.def"
+  };
+}
+
+std::shared_ptr<Session> startSession(tidy::ClangTidyContext *Context) {
+  auto Shared = std::make_shared<Session>(*Context);
+  Vocabulary Known;
+  tidy::ClangTidyOptions::OptionMap Stored;
+  for (const auto &[Name, Create] : listChecks()) {
+    Known.Checks.push_back(Name.str());
+    Create(Name, Context, Shared)->storeOptions(Stored);
+  }
+  for (const auto &[Name, Setting] : Stored)
+    Known.Options[Name.str()] = Setting.Value;
+  Shared->verifySpelling(std::move(Known));
+  return Shared;
+}
+
 class Module : public tidy::ClangTidyModule {
 public:
   void addCheckFactories(tidy::ClangTidyCheckFactories &Factories) override {
@@ -21,14 +47,12 @@ public:
           Check, [=](StringRef Name, tidy::ClangTidyContext *Context) {
             std::shared_ptr<Session> Shared = Current->lock();
             if (!Shared)
-              *Current = Shared = std::make_shared<Session>(*Context);
+              *Current = Shared = startSession(Context);
             return Create(Name, Context, std::move(Shared));
           });
     };
-#define CHECK(Id, Name, Input, Subject) Add("cuda-" Name, Input##_FACTORY(Id));
-#define FACTS_FACTORY(Id) PlannedCheckFactory
-#define AST_FACTORY(Id) Id##Factory
-#include "checks/Checks.def"
+    for (const auto &[Name, Create] : listChecks())
+      Add(Name, Create);
     Add("gsohc-index", IndexFactory);
   }
 
@@ -41,6 +65,13 @@ public:
         "--start-no-unused-arguments",    "--cuda-host-only",
         "-Wno-unknown-cuda-version",      "-idirafter" + Toolkit,
         "-idirafter" + Toolkit + "/cccl", "--end-no-unused-arguments"};
+#ifdef GSOHC_MULTIARCH
+    // conda's Clang has its own C library, and would miss the user's others.
+    Options.ExtraArgs->insert(Options.ExtraArgs->end() - 1,
+                              {"-idirafter/usr/local/include",
+                               "-idirafter/usr/include/" GSOHC_MULTIARCH,
+                               "-idirafter/usr/include"});
+#endif
     return Options;
   }
 };

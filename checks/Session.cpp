@@ -3,21 +3,18 @@
 #include "checks/Session.h"
 #include "analysis/facts/ThisBuild.h"
 #include "analysis/index/Index.h"
+#include "analysis/index/Spelling.h"
 #include "analysis/lower/Lowering.h"
 #include "analysis/preprocessor/Respelling.h"
 #include "checks/ErrorFilter.h"
 #include "checks/Planning.h"
+#include "checks/SessionOptions.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace gsohc {
-
-static constexpr StringRef SharedOptions[] = {
-    "AssumeNoOtherBuilds", "KeepCheckedSyncs", "ConcurrentManagedAccess",
-    "ExtraApis",           "IndexDirectory",   "IndexStamp",
-    "IndexFingerprint"};
 
 tidy::ClangTidyCheck::OptionsView Session::optionsOf(StringRef Check) const {
   return {Check, Context.getOptions().CheckOptions, &Context};
@@ -34,14 +31,6 @@ Session::Session(tidy::ClangTidyContext &Context)
     if (const auto [Check, Name] = StringRef(Switch).split('.');
         optionsOf(Check).get(Name, false))
       Chosen.Switches.push_back(Switch);
-  // These belong to no check, so --verify-config does not know them.
-  for (StringRef Name : Context.getOptions().CheckOptions.keys())
-    if (Name.consume_front("gsohc.") && !is_contained(SharedOptions, Name)) {
-      Context.configurationDiag("unknown option 'gsohc.%0'",
-                                DiagnosticIDs::Error)
-          << Name;
-      return;
-    }
   if (Error Failure = ApiTable::create(ExtraApis).moveInto(Apis))
     Context.configurationDiag("invalid option 'gsohc.ExtraApis': %0",
                               DiagnosticIDs::Error)
@@ -49,6 +38,27 @@ Session::Session(tidy::ClangTidyContext &Context)
 }
 
 Session::~Session() = default;
+
+static Error findMistake(const Vocabulary &Known,
+                         const tidy::ClangTidyOptions &Given) {
+  for (const auto &List : {Given.Checks, Given.WarningsAsErrors})
+    if (Error Failure = Known.verifyGlobs(List.value_or("")))
+      return Failure;
+  for (const auto &[Name, Setting] : Given.CheckOptions)
+    if (Error Failure = Known.verifyOption(Name, Setting.Value))
+      return Failure;
+  return Error::success();
+}
+
+void Session::verifySpelling(Vocabulary Known) {
+  for (const auto &[Name, Default] : SessionOptions)
+    Known.Options[Name.str()] = Default;
+  if (Error Failure = findMistake(Known, Context.getOptions())) {
+    Context.configurationDiag("%0", DiagnosticIDs::Error)
+        << toString(std::move(Failure));
+    Apis.reset();
+  }
+}
 
 void Session::storeOptions(tidy::ClangTidyOptions::OptionMap &Stored) const {
   Options.store(Stored, "KeepCheckedSyncs", Chosen.KeepCheckedSyncs);

@@ -20,12 +20,16 @@ namespace gsohc {
 
 class ErrorFilter;
 class Respelling;
+struct Vocabulary;
 
 class Session {
 public:
   explicit Session(clang::tidy::ClangTidyContext &Context);
   ~Session();
 
+  /// A mistake stops the analysis, since what was meant may be more careful
+  /// than the default. \p Known has the checks and their options.
+  void verifySpelling(Vocabulary Known);
   void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Stored) const;
   void observe(clang::Preprocessor &PP);
   /// Must precede the matchers of the checks.

@@ -2,6 +2,7 @@
 # tree, since gsohc finds its parts from its own path.
 
 install(TARGETS gsohc EXPORT GSOHCTidyTargets DESTINATION bin)
+install(TARGETS gsohc-run DESTINATION bin)
 install(TARGETS GSOHCTidy DESTINATION lib)
 set_property(TARGET gsohc PROPERTY INSTALL_RPATH ${LLVM_LIBRARY_DIRS})
 if(TARGET GSOHCProfiler)

@@ -10,8 +10,10 @@
 #define GSOHC_ANALYSIS_INDEX_ATOMICFILE_H
 
 #include "llvm/Support/Error.h"
+#include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace gsohc {
 
@@ -37,6 +39,13 @@ private:
   std::string Path;
   int FD;
 };
+
+/// The staged files that lie beside \p Targets, which are absolute.
+std::vector<std::string> findStaged(const std::set<std::string> &Targets);
+
+/// Removes a file or a directory that a killed process has left. A living one
+/// holds an exclusive flock on it.
+void removeIfUnlocked(const std::string &Path);
 
 /// Replaces a file atomically, and creates its directory if need be.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);

@@ -21,8 +21,9 @@ static std::optional<Store> findStore(StringRef MainFile,
        {realPath(Query.BuildDirectory), MainFile.str()})
     for (StringRef Directory = Start; !Directory.empty();
          Directory = sys::path::parent_path(Directory))
-      if (Store Candidate(Directory); Candidate.hasLink())
-        return Candidate;
+      for (const std::string &Root : {indexRootFor(Directory), Directory.str()})
+        if (Store Candidate(Root); Candidate.hasLink())
+          return Candidate;
   return std::nullopt;
 }
 

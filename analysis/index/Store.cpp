@@ -69,6 +69,25 @@ static Expected<T> readRecord(StringRef Path, Expected<T> (*Parse)(StringRef)) {
   return Parsed;
 }
 
+/// Another user's run may have left parts that this one cannot replace.
+static bool canHoldIndex(StringRef Root) {
+  const std::string Directory = Store(Root).directory();
+  if (!sys::fs::exists(Directory))
+    return sys::fs::can_write(Root);
+  return all_of(ArrayRef<StringRef>{".", "lock", "reports", "units"},
+                [&](StringRef Name) {
+                  const std::string Part = absolutePath(Name, Directory);
+                  return sys::fs::can_write(Part) || !sys::fs::exists(Part);
+                });
+}
+
+std::string indexRootFor(StringRef Directory) {
+  SmallString<128> Cache;
+  if (canHoldIndex(Directory) || !sys::path::cache_directory(Cache))
+    return Directory.str();
+  return absolutePath("gsohc/" + digest(realPath(Directory)), Cache);
+}
+
 Store::Store(StringRef Root) : Root(realPath(Root)) {}
 
 std::string Store::directory() const { return absolutePath(".gsohc", Root); }

@@ -30,6 +30,9 @@ struct Link {
 /// Reads the payload of a link's record, and leaves its paths as they are.
 llvm::Expected<Link> parseLink(llvm::StringRef Text);
 
+/// \p Directory, or if that is read-only, its place in the user's cache.
+std::string indexRootFor(llvm::StringRef Directory);
+
 class Store {
 public:
   /// The index is `.gsohc` in \p Root.
@@ -55,6 +58,7 @@ public:
   llvm::Error writeReport(llvm::StringRef Stamp, llvm::StringRef Fingerprint,
                           Report Conclusions) const;
 
+  std::string linkPath() const;
   bool hasLink() const;
   llvm::Expected<Link> readLink() const;
   /// Publishes the reports that were written under the link's stamp.
@@ -67,7 +71,6 @@ private:
   std::string unitPath(llvm::StringRef Key) const;
   std::string reportPath(llvm::StringRef Stamp,
                          llvm::StringRef Fingerprint) const;
-  std::string linkPath() const;
   std::string localPath(llvm::StringRef Portable) const;
   std::string serializePortably(Unit Facts) const;
 

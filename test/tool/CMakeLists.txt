@@ -6,14 +6,19 @@ add_executable(GSOHCToolTests
   FolderChecksTest.cpp
   NvccTranslatorTest.cpp
   RewriteTest.cpp
+  SelectionTest.cpp
   ShellPrefixTest.cpp
   ToolkitTest.cpp
+  TrialTest.cpp
 )
 target_link_libraries(GSOHCToolTests PRIVATE GSOHCTool GTest::gtest_main)
+target_precompile_headers(GSOHCToolTests PRIVATE <gtest/gtest.h>
+  <clang/Tooling/Core/Diagnostic.h> <llvm/Support/FileSystem.h>)
 add_test(NAME tool-units COMMAND GSOHCToolTests)
 
-set(suites changes commands databases dialect dump example exclusions failures
-  files formats guides hooks index ranking stream_mode)
+set(suites baseline changes commands databases dialect dump example exclusions
+  failures files folders formats guides hooks index ranking settings setup
+  stream_mode try)
 if(GSOHC_INSTALL)
   list(APPEND suites install)
 endif()

@@ -4,7 +4,6 @@
 #include "gtest/gtest.h"
 
 using namespace llvm;
-using namespace clang::tooling;
 
 namespace gsohc {
 namespace {
@@ -13,9 +12,11 @@ namespace {
 std::string diff(StringRef Text,
                  ArrayRef<std::pair<StringRef, StringRef>> Edits,
                  StringRef Name = "f") {
-  Replacements All;
+  std::vector<Edit> All;
   for (const auto &[Old, New] : Edits)
-    cantFail(All.add(Replacement(Name, Text.find(Old), Old.size(), New)));
+    All.push_back({{Name.str(), static_cast<uint32_t>(Text.find(Old))},
+                   static_cast<uint32_t>(Old.size()),
+                   New.str()});
   std::string Patch;
   raw_string_ostream Out(Patch);
   printDiff(Name, Text, All, Out);

@@ -40,6 +40,16 @@ int main() {
 }
 """
 PROGRAM = LAUNCHER + CALLER
+# The wait is in the header, and the copy that makes it needless is not.
+WAITER = """\
+#include <tiny_cuda.h>
+static __global__ void fill(int *Data) { *Data = 1; }
+static void launch(int *Data) {
+  fill<<<1, 1>>>(Data);
+  cudaDeviceSynchronize();
+}
+"""
+COPIER = CALLER.replace(SYNC, "").replace("<tiny_cuda.h>", '"{}"')
 
 
 def fixed(text: str) -> str:

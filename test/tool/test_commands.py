@@ -27,16 +27,6 @@ class CommandsTest(ProjectTest):
         self.assertEqual(self.read("src/main.cu"), fixed(CALLER))
         self.assertEqual(self.check(0).stdout, "")
 
-    def test_function_past_a_limit_is_named_and_is_no_finding(self):
-        launches = "  step<<<1, 1>>>();\n" * 16000
-        self.write("src/main.cu", CALLER.replace(
-            "void launch(int *Data);", "static __global__ void step() {}",
-        ).replace("  launch(Data);\n", launches))
-        result = self.check(0)
-        self.assertEqual(result.stdout, "")
-        self.assertRegex(result.stderr,
-                         r"warning: .*main.cu:3:\d+: 'main' is too large")
-
     def test_diff_is_a_patch_for_git(self):
         patch = self.check(1, "--diff").stdout
         self.assertEqual(self.read("src/main.cu"), CALLER)

@@ -1,18 +1,8 @@
 """Files that .clang-tidy excludes are not edited, by any route."""
 
-from project import (CALLER, CLANG_TIDY, LLVM_TOOLS, MODULE, PROGRAM,
+from project import (CLANG_TIDY, COPIER, LLVM_TOOLS, MODULE, PROGRAM, WAITER,
                      ProjectTest, fixed)
 
-# The wait is in the header, and the copy that makes it needless is not.
-WAITER = """\
-#include <tiny_cuda.h>
-static __global__ void fill(int *Data) { *Data = 1; }
-static void launch(int *Data) {
-  fill<<<1, 1>>>(Data);
-  cudaDeviceSynchronize();
-}
-"""
-COPIER = fixed(CALLER).replace("#include <tiny_cuda.h>", '#include "{}"')
 EVERYTHING = "HeaderFilterRegex: .*\n"
 
 

@@ -1,9 +1,11 @@
 """Trouble is named, ends in status 2, and loses nothing."""
 
+import os
 import resource
+import shutil
 
-from project import (CALLER, CLANG_TIDY, LAUNCHER, PROGRAM, ProjectTest,
-                     caller, fixed)
+from project import (CALLER, CLANG_TIDY, GSOHC, LAUNCHER, MODULE, PROGRAM,
+                     ProjectTest, caller, fixed)
 
 
 class FailuresTest(ProjectTest):
@@ -38,7 +40,7 @@ class FailuresTest(ProjectTest):
         self.assert_refuses("--shard takes I/N", "--shard=0/2")
         self.assert_refuses("--shard takes I/N", "--shard=3/2")
         self.assert_refuses("exclude each other", "--diff")
-        self.assert_refuses("enables no check", "--checks=-*,cuda-typo")
+        self.assert_refuses("enables no check", "--checks=-*")
         self.assert_refuses("Unknown command line argument", "--typo")
         self.assertIn("FILE:LINE", self.gsohc(2, "explain", "a.cu").stderr)
 
@@ -52,16 +54,6 @@ class FailuresTest(ProjectTest):
         self.write(".clang-tidy", "CheckOptions: [\n")
         self.assert_refuses("a .clang-tidy is malformed")
         self.assertEqual(self.check(2).stderr.count(".clang-tidy:"), 1)
-
-    def test_invalid_option(self):
-        for name in ("KeepCheckedSyncs", "ExtraApis"):
-            self.write(".clang-tidy", f"CheckOptions: {{gsohc.{name}: Sure}}")
-            self.assert_refuses("in a .clang-tidy: invalid")
-
-    def test_misspelt_option(self):
-        self.write(".clang-tidy", "CheckOptions: {gsohc.ExtraApi: ''}")
-        self.assertEqual(self.check(2).stderr, "gsohc: error: in a "
-                         ".clang-tidy: unknown option 'gsohc.ExtraApi'\n")
 
     def test_input_that_is_saved_during_the_run(self):
         self.write("build/flags.rsp", "-DA")
@@ -87,6 +79,51 @@ class FailuresTest(ProjectTest):
     def test_read_only_file(self):
         (self.root / "src/other.cu").chmod(0o444)
         self.assert_refuses("other.cu' is read-only")
+
+    def test_read_only_build_folder(self):
+        # Root would write all the same.
+        user = ["setpriv", "--bounding-set=-dac_override"] * (os.getuid() == 0)
+        cache = self.root / "cache"
+
+        def run(status, *command):
+            return self.execute(
+                status, *user, *command,
+                env={**os.environ, "XDG_CACHE_HOME": str(cache)})
+
+        for is_indexed in (False, True):
+            if is_indexed:
+                self.index()
+                self.write("src/launch.cu", LAUNCHER + "// Edited.\n")
+            self.execute(0, "chmod", "-R", "a-w", "build")
+            before = self.snapshot("build")
+            self.assertIn("2 findings", run(1, GSOHC, "check").stderr)
+            run(0, GSOHC, "explain", "src/main.cu:8")
+            run(0, GSOHC, "dump", "src/main.cu")
+            run(0, GSOHC, "compdb")
+            self.assertRegex(run(0, GSOHC, "index").stderr,
+                             "is read-only.*\n.* 3 up to date")
+            index, = cache.glob("gsohc/*/.gsohc")
+            self.assertIn("[cuda-redundant-sync]", run(
+                0, CLANG_TIDY, "-load", MODULE, "-checks=-*,cuda-*", "-p",
+                index, "src/main.cu").stdout)
+            self.assertEqual(self.snapshot("build"), before)
+            shutil.rmtree(cache)
+            cache.mkdir(0o555)
+            self.assertIn("is not kept", run(1, GSOHC, "check").stderr)
+            self.execute(0, "chmod", "-R", "u+w", "build", cache)
+
+    def test_files_that_a_kill_has_left(self):
+        self.index()
+        left = [self.write(f"{name}.tmp-0123456789ab", "") for name in (
+            "src/main.cu", "build/.gsohc/link", "build/.gsohc/units/0")]
+        own = [self.write(name, "") for name in (
+            "src/main.cu.tmp-mine", "src/notes.tmp-0123456789ab")]
+        mark = self.write("src/main.cu.gsohc-fixing", "")
+        self.assertIn("stopped half-way", self.index())
+        self.assertTrue(left[0].exists())
+        mark.unlink()
+        self.index()
+        self.assertEqual([path for path in left + own if path.exists()], own)
 
     def test_no_room_for_a_fixed_file(self):
         limit = 1 << 20

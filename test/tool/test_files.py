@@ -46,11 +46,16 @@ class FilesTest(ProjectTest):
     def test_percent_signs_in_a_path(self):
         self.root = self.root / "topic%2Fone"
         self.assert_fixes("100%.cu", PROGRAM.encode(), fixed(PROGRAM).encode())
+        for option in ("export-fixes", "time-trace", "write-baseline"):
+            self.check(0, f"--{option}={option}%s%0")
+            self.assertTrue((self.root / f"{option}%s%0").exists())
+        self.assertIn("'%s%n%0' does not", self.check(2, "%s%n%0").stderr)
 
     def test_percent_sign_in_the_temporary_directory(self):
         self.project({"main.cu": PROGRAM, "tmp%2F/kept": ""})
-        self.gsohc(0, "compdb",
+        self.check(1, "--fix",
                    env={**os.environ, "TMPDIR": str(self.root / "tmp%2F")})
+        self.assertEqual(self.read("main.cu"), fixed(PROGRAM))
         self.assertEqual(os.listdir(self.root / "tmp%2F"), ["kept"])
 
     def test_link_to_a_file_stays_a_link(self):

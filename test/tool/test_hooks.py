@@ -6,7 +6,7 @@ import re
 import shutil
 
 from project import (CALLER, CLANG_TIDY, GSOHC, LAUNCHER, PROGRAM, REPOSITORY,
-                     ProjectTest, fixed)
+                     SYNC, ProjectTest, fixed)
 
 HEADER = PROGRAM.replace("void launch", "static void launch").replace(
     "int main", "static int run")
@@ -58,11 +58,12 @@ class HooksTest(ProjectTest):
         self.project({"main.cu": PROGRAM})
         self.shell(0, "pre-commit", "uninstall")
         page = (REPOSITORY / "docs/pre-commit.md").read_text()
-        # The first block builds gsohc.
-        _, setup = re.findall(r"```sh\n(.*?)```", page, re.S)
+        setup, = re.findall(r"```sh\n(.*?)```", page, re.S)
         self.environment["clone"] = str(self.hooks)
         self.shell(0, "sh", "-ec", setup)
-        self.assertIn("[cuda-redundant-sync]", self.commit(1))
+        self.commit(0)
+        self.write("main.cu", PROGRAM.replace(SYNC, SYNC + SYNC))
+        self.assertIn("1 finding, 1 in the baseline", self.commit(1))
 
     def test_check_stops_a_commit_until_the_finding_is_gone(self):
         self.project({"my main.cu": CALLER, "launch.cu": LAUNCHER})

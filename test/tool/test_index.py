@@ -212,5 +212,8 @@ class IndexTest(ProjectTest):
                          "TMPDIR": str(self.top)})
                 for name, text in FILES.items():
                     self.assertEqual(self.read(name), text)
-                self.assertNotIn("warning", self.check(1, "--fix").stderr)
+                self.assertTrue(list(self.top.glob("gsohc-*")))
+                self.assertNotIn("warning", self.check(1, "--fix", env={
+                    **os.environ, "TMPDIR": str(self.top)}).stderr)
+                self.assertEqual(list(self.top.glob("gsohc-*")), [])
                 self.assertEqual(self.read("main.cu"), fixed(CALLER))

@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -12,7 +13,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from project import BUILD, GSOHC, NVCC, ProjectTest
+from project import BUILD, GSOHC, NVCC, REPOSITORY, ProjectTest
 
 FAKE = BUILD / "test/tool/fake"
 SOURCE = Path(__file__).with_name("profiled.cu")
@@ -76,6 +77,20 @@ class ProfileTest(ProjectTest):
                          cost["blocked_ns"]),
                         (calls, busy, copied, blocks * cost["time_ns"]),
                         comment)
+
+    def test_gsohc_run_records_with_only_the_profiler_beside_it(self):
+        runner = shutil.copy(BUILD / "bin/gsohc-run", self.root)
+        shutil.copy(BUILD / "lib/libGSOHCProfiler.so", self.root)
+        self.execute(0, runner, "profile", "--", "app", "calls", env=self.env)
+        self.assertEqual(self.cost("busy wait")["busy_calls"], 5)
+
+    def test_commands_of_the_manual(self):
+        self.write("jacobi", "#!/bin/sh\nexec app calls\n").chmod(0o755)
+        page = (REPOSITORY / "docs/profile.md").read_text()
+        for line in set(re.findall(r"\$ (gsohc\S* profile .*)", page)):
+            program, *arguments = line.split()
+            self.assertIn("wrote 'gsohc-profile.json'", self.execute(
+                0, BUILD / "bin" / program, *arguments, env=self.env).stderr)
 
     def test_stacks_skip_stubs_and_the_toolkit(self):
         for program in ("app", "unoptimized"):

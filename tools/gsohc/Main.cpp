@@ -1,17 +1,14 @@
 //===- Main.cpp - The command line of gsohc -------------------------------===//
 
-#include "analysis/index/Paths.h"
-#include "tools/gsohc/commands/Commands.h"
+#include "analysis/index/Spelling.h"
+#include "tools/gsohc/commands/CommandLine.h"
 #include "tools/gsohc/support/Console.h"
 #include "tools/gsohc/support/OutputFile.h"
+#include "tools/gsohc/trial/Candidates.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/TimeProfiler.h"
-#include <csignal>
 
 using namespace llvm;
 using namespace gsohc;
@@ -24,16 +21,19 @@ static cl::SubCommand Dump("dump", "Print what the analysis sees of FILE");
 static cl::SubCommand Explain("explain",
                               "Say why the calls at FILE[:LINE] stay");
 static cl::SubCommand Index("index", "Analyse across files, for the module");
-static cl::SubCommand Profile("profile",
-                              "Measure a program's CUDA calls by source line");
-static cl::SubCommandGroup OnSources = {&Check, &Compdb, &Dump, &Explain,
-                                        &Index};
-static cl::SubCommandGroup Analysing = {&Check, &Explain, &Index};
 static cl::OptionCategory Category("gsohc options");
+static ProfileOptions Profile(Category);
+static TryOptions Try(Category);
+static cl::SubCommandGroup OnSources = {&Check,   &Compdb, &Dump,
+                                        &Explain, &Index,  &Try.Command};
+static cl::SubCommandGroup Analysing = {&Check, &Explain, &Index, &Try.Command};
+static cl::SubCommandGroup Selecting = {&Check, &Try.Command};
 
-static cl::list<std::string>
-    Files(cl::Positional, cl::desc("[FILE...] [-- FLAGS]"), cl::sub(Check),
-          cl::sub(Compdb), cl::sub(Dump), cl::sub(Index), cl::cat(Category));
+static cl::list<std::string> Files(cl::Positional,
+                                   cl::desc("[FILE or FOLDER...] [-- FLAGS]"),
+                                   cl::sub(Selecting), cl::sub(Compdb),
+                                   cl::sub(Dump), cl::sub(Index),
+                                   cl::cat(Category));
 static cl::list<std::string>
     Places(cl::Positional, cl::desc("FILE[:LINE] [FILE...] [-- FLAGS]"),
            cl::sub(Explain), cl::cat(Category));
@@ -73,7 +73,17 @@ static cl::opt<std::string> ShardText("shard",
                                       cl::cat(Category));
 static cl::opt<std::string>
     Checks("checks", cl::desc("Globs that follow those of .clang-tidy"),
-           cl::value_desc("globs"), cl::sub(Check), cl::cat(Category));
+           cl::value_desc("globs"), cl::sub(Selecting), cl::cat(Category));
+static cl::list<std::string>
+    Exclusions("exclude", cl::desc("Neither report on nor edit these paths"),
+               cl::value_desc("glob"), cl::sub(Selecting), cl::cat(Category));
+static cl::opt<std::string>
+    BaselineFile("baseline", cl::desc("Pass over the findings in this file"),
+                 cl::value_desc("file"), cl::sub(Check), cl::cat(Category));
+static cl::opt<std::string>
+    NewBaselineFile("write-baseline",
+                    cl::desc("Accept the findings, in a file for --baseline"),
+                    cl::value_desc("file"), cl::sub(Check), cl::cat(Category));
 static cl::opt<bool> Fix("fix", cl::desc("Apply the fixes"), cl::sub(Check),
                          cl::cat(Category));
 static cl::opt<bool> Diff("diff", cl::desc("Print the fixes as a patch"),
@@ -82,26 +92,23 @@ static cl::opt<std::string> ExportFixes("export-fixes",
                                         cl::desc("Write the findings as YAML"),
                                         cl::value_desc("file"), cl::sub(Check),
                                         cl::cat(Category));
-static cl::opt<OutputFormat> Format(
-    "format", cl::desc("How to print the findings"),
-    cl::values(clEnumValN(OutputFormat::Text, "text",
-                          "As clang-tidy does (default)"),
-               clEnumValN(OutputFormat::Json, "json", "JSON, for scripts"),
-               clEnumValN(OutputFormat::Sarif, "sarif", "SARIF 2.1.0")),
-    cl::sub(Check), cl::cat(Category));
+static cl::opt<std::string>
+    Format("format", cl::desc("text (the default), json, sarif or html"),
+           cl::value_desc("format"), cl::init("text"), cl::sub(Check),
+           cl::cat(Category));
 static cl::opt<std::string> ChangedSince(
     "changed-since",
     cl::desc(
         "Report only on lines changed since the branch left this revision"),
-    cl::value_desc("rev"), cl::sub(Check), cl::cat(Category));
+    cl::value_desc("rev"), cl::sub(Selecting), cl::cat(Category));
 static cl::opt<std::string>
     ProfileFile("profile",
                 cl::desc("Rank the findings by a file of 'gsohc profile'"),
-                cl::value_desc("file"), cl::sub(Check), cl::cat(Category));
+                cl::value_desc("file"), cl::sub(Selecting), cl::cat(Category));
 static cl::opt<std::string>
     MinCost("min-cost",
             cl::desc("Hide findings that cost less, as in 2ms or 1%"),
-            cl::value_desc("time"), cl::sub(Check), cl::cat(Category));
+            cl::value_desc("time"), cl::sub(Selecting), cl::cat(Category));
 
 static cl::opt<bool>
     Summary("summary", cl::desc("Count the refusals of all files by code"),
@@ -112,29 +119,10 @@ static cl::opt<std::string> GraphRoot(
     cl::desc("Print this function's control flow, with its callees inlined"),
     cl::value_desc("function"), cl::sub(Dump), cl::cat(Category));
 
-static cl::list<std::string> Command(cl::Positional,
-                                     cl::desc("-- PROGRAM [ARGUMENT...]"),
-                                     cl::sub(Profile), cl::cat(Category));
-static cl::opt<std::string> OutputFile(
-    "o", cl::desc("Where to write the profile (default: gsohc-profile.json)"),
-    cl::value_desc("file"), cl::init("gsohc-profile.json"), cl::sub(Profile),
-    cl::cat(Category));
-static cl::opt<bool>
-    Transfers("transfers",
-              cl::desc("Find copies of what the destination holds (slow)"),
-              cl::sub(Profile), cl::cat(Category));
 static cl::opt<std::string>
-    TimelineFile("timeline",
-                 cl::desc("Also write calls and kernels as a Chrome trace"),
-                 cl::value_desc("file"), cl::sub(Profile), cl::cat(Category));
-static cl::opt<unsigned> Top("top",
-                             cl::desc("Lines in each table (default: 10)"),
-                             cl::value_desc("n"), cl::init(10),
-                             cl::sub(Profile), cl::cat(Category));
-static cl::opt<std::string>
-    ShownFile("show",
-              cl::desc("Print the tables of a profile, and run nothing"),
-              cl::value_desc("file"), cl::sub(Profile), cl::cat(Category));
+    FixesFile("export",
+              cl::desc("Run nothing, and write the fixes for 'gsohc-run try'"),
+              cl::value_desc("file"), cl::sub(Try.Command), cl::cat(Category));
 
 static const cl::extrahelp MoreHelp(R"(
 EXAMPLES:
@@ -143,9 +131,11 @@ EXAMPLES:
   gsohc check -p build --fix               Edit its files
   gsohc check a.cu b.cu -- -Iinclude       With flags, and no database
   gsohc check --changed-since=origin/main --format=sarif
+  gsohc check src --exclude=third_party --baseline=gsohc-baseline.json
   gsohc explain src/main.cu:42
   gsohc profile -- ./app ARGUMENTS         Measure a run, then rank by it:
   gsohc check --profile=gsohc-profile.json --min-cost=1%
+  gsohc try --build make --run ./app       A patch of the fixes that gain
 
 EXIT STATUS:
 
@@ -162,17 +152,17 @@ static Expected<Shard> parseShard(StringRef Text) {
   return Shard{I - 1, N};
 }
 
-static std::string executable() {
-  return sys::fs::getMainExecutable("gsohc", &Category);
-}
-
-static std::string installed(StringRef Path) {
-  return absolutePath(
-      Path, sys::path::parent_path(sys::path::parent_path(executable())));
+static Expected<OutputFormat> parseFormat(StringRef Text) {
+  // In the order of OutputFormat.
+  const std::vector<std::string> Names = {"text", "json", "sarif", "html"};
+  const auto Known = find(Names, Text);
+  if (Known == Names.end())
+    return createStringError("unknown format '" + Text + "'" +
+                             suggest(Text, Names));
+  return static_cast<OutputFormat>(Known - Names.begin());
 }
 
 static constexpr StringLiteral Module = "lib/libGSOHCTidy.so";
-static constexpr StringLiteral Profiler = "lib/libGSOHCProfiler.so";
 
 static void printVersion(raw_ostream &Out) {
   auto Describe = [](const std::string &Path) {
@@ -182,13 +172,14 @@ static void printVersion(raw_ostream &Out) {
       << "  LLVM:       " LLVM_VERSION_STRING "\n"
       << "  clang-tidy: " << Describe(GSOHC_CLANG_TIDY) << '\n'
       << "  module:     " << Describe(installed(Module)) << '\n'
-      << "  profiler:   " << Describe(installed(Profiler)) << '\n';
+      << "  profiler:   " << Describe(findProfiler()) << '\n';
 }
 
 static Error locateInstallation(Request &Asked) {
   Asked.Executable = executable();
   Asked.Module = installed(Module);
   Asked.Headers = installed("share/gsohc/include");
+  Asked.Manual = installed("share/doc/gsohc");
   const ErrorOr<std::string> Program =
       ClangTidyProgram.empty()
           ? std::make_error_code(std::errc::invalid_argument)
@@ -215,37 +206,55 @@ static Expected<ExitCode> explain(Request &Asked) {
   return runExplain(Asked, Line);
 }
 
-/// \p Rest is what follows `--`.
-static Expected<ExitCode> profile(ArrayRef<std::string> Rest) {
-  if (ShownFile.getNumOccurrences()) {
-    if (!Command.empty() || !Rest.empty() || Transfers ||
-        OutputFile.getNumOccurrences() || TimelineFile.getNumOccurrences())
-      return createStringError("--show runs nothing, and takes only --top");
-    return showProfile(ShownFile, Top);
-  }
-  // Without the `--`, gsohc would take the program's options for its own.
-  if (!Command.empty() || Rest.empty())
-    return createStringError("'profile' takes '-- PROGRAM [ARGUMENT...]'");
-  return runProfile(
-      {Rest, OutputFile, TimelineFile, Transfers, Top, installed(Profiler)});
+static Expected<ExitCode> tryFixes(const Request &Asked) {
+  const bool Exports = FixesFile.getNumOccurrences();
+  if (Exports && Try.hasCommands())
+    return createStringError("--export runs nothing; give --build and --run to "
+                             "'gsohc-run try'");
+  TrialRequest Trials;
+  if (Error Failure =
+          Exports ? checkWritable(FixesFile) : Try.request().moveInto(Trials))
+    return Failure;
+  Expected<Candidates> All = collectFixes(Asked);
+  if (!All)
+    return All.takeError();
+  if (!Exports)
+    return runTrials(*All, Trials);
+  if (Error Failure =
+          writeOutput(FixesFile, [&](raw_ostream &Out) { All->write(Out); }))
+    return Failure;
+  inform("wrote " + counted(All->Fixes.size(), "candidate") + " to '" +
+         FixesFile + "'");
+  return ExitCode::Clean;
 }
 
-/// An empty value, as from an unset variable, is not the same as no option.
-static std::optional<std::string> ifGiven(const cl::opt<std::string> &Option) {
-  if (Option.getNumOccurrences() == 0)
-    return std::nullopt;
-  return Option.getValue();
+static Error chooseBaseline(Request &Asked) {
+  Asked.WritesBaseline = NewBaselineFile.getNumOccurrences();
+  Asked.BaselineFile =
+      ifGiven(Asked.WritesBaseline ? NewBaselineFile : BaselineFile);
+  if (Asked.BaselineFile == "")
+    return createStringError("a baseline needs the name of a file");
+  if (Asked.WritesBaseline)
+    for (const cl::Option *Other : std::initializer_list<cl::Option *>{
+             &Fix, &Diff, &ExportFixes, &Format, &ChangedSince, &ProfileFile})
+      if (Other->getNumOccurrences())
+        return createStringError("--write-baseline and --" + Other->ArgStr +
+                                 " exclude each other");
+  return Error::success();
 }
 
 static Expected<ExitCode> run(Request &Asked) {
-  if (Profile)
-    return profile(Asked.Flags);
-  if (Diff && Format != OutputFormat::Text)
+  if (Profile.Command)
+    return Profile.run(Asked.Flags);
+  if (Error Failure = parseFormat(Format).moveInto(Asked.Format))
+    return Failure;
+  if (Diff && Asked.Format != OutputFormat::Text)
     return createStringError("--diff and --format both need standard output");
   if (Fix && Diff)
     return createStringError("--fix and --diff exclude each other");
   Asked.BuildDirectory = BuildDirectory;
   Asked.Files = Files;
+  Asked.Exclusions = Exclusions;
   Asked.SkipsUnbuilt = SkipUnbuilt;
   Asked.Flags.insert(Asked.Flags.begin(), ExtraArguments.begin(),
                      ExtraArguments.end());
@@ -254,11 +263,12 @@ static Expected<ExitCode> run(Request &Asked) {
   Asked.Checks = Checks;
   Asked.Fixes = Fix ? FixMode::Write : Diff ? FixMode::Diff : FixMode::None;
   Asked.ExportFile = ExportFixes;
-  Asked.Format = Format;
   Asked.ChangedSince = ifGiven(ChangedSince);
   Asked.ProfileFile = ifGiven(ProfileFile);
   Asked.MinCost = ifGiven(MinCost);
   if (Error Failure = parseShard(ShardText).moveInto(Asked.Part))
+    return Failure;
+  if (Error Failure = chooseBaseline(Asked))
     return Failure;
   if (Error Failure = locateInstallation(Asked))
     return Failure;
@@ -273,8 +283,10 @@ static Expected<ExitCode> run(Request &Asked) {
     return explain(Asked);
   if (Index)
     return runIndex(Asked);
+  if (Try.Command)
+    return tryFixes(Asked);
   return createStringError("expected 'check', 'compdb', 'dump', 'explain', "
-                           "'index' or 'profile'; see 'gsohc --help'");
+                           "'index', 'profile' or 'try'; see 'gsohc --help'");
 }
 
 static Expected<ExitCode> runWithTimeTrace(Request &Asked) {
@@ -297,34 +309,13 @@ static Expected<ExitCode> runWithTimeTrace(Request &Asked) {
 }
 
 int main(int Argc, const char **Argv) {
-  const InitLLVM Init(Argc, Argv);
-  // A write past the limit on file sizes is to fail like any other.
-  std::signal(SIGXFSZ, SIG_IGN);
-
-  const ArrayRef<const char *> Words(Argv, Argc);
-  const size_t NumOwn =
-      Words.take_until([](StringRef Word) { return Word == "--"; }).size();
-  Request Asked;
-  Asked.HasFlags = NumOwn < Words.size();
-  append_range(Asked.Flags, Words.drop_front(NumOwn + Asked.HasFlags));
-
-  cl::HideUnrelatedOptions(Category);
   cl::SetVersionPrinter(printVersion);
-  if (!cl::ParseCommandLineOptions(
-          NumOwn, Argv,
-          "finds, measures and fixes needless waits in CUDA programs\n",
-          &errs()))
-    return to_underlying(ExitCode::Trouble);
-
-  ExitCode Code = ExitCode::Trouble;
-  handleAllErrors(
-      runWithTimeTrace(Asked).moveInto(Code),
-      [](const ErrorInfoBase &Cause) { complain(Cause.message()); });
-  outs().flush();
-  if (const std::error_code Failure = outs().error()) {
-    outs().clear_error();
-    complain("cannot write to standard output: " + Failure.message());
-    Code = ExitCode::Trouble;
-  }
-  return to_underlying(Code);
+  return runMain(Argc, Argv, Category,
+                 "finds, measures and fixes needless waits in CUDA programs\n",
+                 [](std::optional<std::vector<std::string>> Flags) {
+                   Request Asked{.HasFlags = Flags.has_value()};
+                   if (Flags)
+                     Asked.Flags = std::move(*Flags);
+                   return runWithTimeTrace(Asked);
+                 });
 }

@@ -3,6 +3,7 @@
 #ifndef GSOHC_TOOLS_GSOHC_REQUEST_H
 #define GSOHC_TOOLS_GSOHC_REQUEST_H
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,12 +20,15 @@ struct Shard {
 };
 
 enum class FixMode { None, Diff, Write };
-enum class OutputFormat { Text, Json, Sarif };
+enum class OutputFormat { Text, Json, Sarif, Html };
 
 struct Request {
   /// The directory of the compilation database; empty to search for one.
   std::string BuildDirectory;
+  /// Files and folders.
   std::vector<std::string> Files;
+  /// The globs of --exclude.
+  std::vector<std::string> Exclusions;
   /// Whether Files need a database, which may leave some of them out.
   bool SkipsUnbuilt = false;
   /// The values of --extra-arg, and what follows `--`.
@@ -37,18 +41,24 @@ struct Request {
 
   /// The globs of --checks.
   std::string Checks;
+  /// Options of checks to turn on, as CHECK.OPTION.
+  std::vector<std::string> Switches;
   FixMode Fixes = FixMode::None;
   std::string ExportFile;
   OutputFormat Format = OutputFormat::Text;
   std::optional<std::string> ChangedSince;
   std::optional<std::string> ProfileFile;
   std::optional<std::string> MinCost;
+  std::optional<std::string> BaselineFile;
+  /// Whether the baseline is to be written, and not applied.
+  bool WritesBaseline = false;
 
   /// The parts of the installation.
   std::string Executable;
   std::string ClangTidy;
   std::string Module;
   std::string Headers;
+  std::string Manual;
 };
 
 struct ProfileRequest {
@@ -62,6 +72,14 @@ struct ProfileRequest {
   unsigned Top = 0;
   /// The profiler library of the installation.
   std::string Library;
+};
+
+struct TrialRequest {
+  /// Lines for the shell. Compare may be empty.
+  std::string Build, Run, Compare;
+  std::chrono::steady_clock::time_point Deadline;
+  /// Empty for standard output.
+  std::string PatchFile;
 };
 
 } // namespace gsohc

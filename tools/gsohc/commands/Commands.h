@@ -8,6 +8,8 @@
 
 namespace gsohc {
 
+struct Candidates;
+
 enum class ExitCode { Clean = 0, Findings = 1, Trouble = 2 };
 
 llvm::Expected<ExitCode> runCompdb(const Request &Asked);
@@ -21,6 +23,12 @@ llvm::Expected<ExitCode> runSummary(const Request &Asked);
 llvm::Expected<ExitCode> runExplain(const Request &Asked,
                                     std::optional<unsigned> Line);
 
+llvm::Expected<Candidates> collectFixes(const Request &Asked);
+
+// The rest needs no Clang, and is also in gsohc-run.
+
+llvm::Expected<ExitCode> runTrials(const Candidates &All,
+                                   const TrialRequest &Asked);
 /// The code is the program's exit status, whatever that is.
 llvm::Expected<ExitCode> runProfile(const ProfileRequest &Asked);
 llvm::Expected<ExitCode> showProfile(llvm::StringRef File, unsigned Top);

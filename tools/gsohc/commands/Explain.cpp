@@ -2,11 +2,11 @@
 
 #include "tools/gsohc/commands/Explain.h"
 #include "analysis/index/Paths.h"
+#include "tools/gsohc/output/RefusalCounts.h"
 #include "tools/gsohc/support/SourceFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include <map>
 #include <set>
 
 using namespace llvm;
@@ -114,26 +114,17 @@ std::vector<Diagnostic> explainFile(ArrayRef<Report> Reports, StringRef File) {
 }
 
 void printRefusalCounts(ArrayRef<Report> Reports, raw_ostream &Out) {
-  std::set<Location> Calls;
-  std::map<StringRef, std::set<Location>> ByCode;
+  std::vector<const Refusal *> Blocking;
   for (const Report &Conclusions : Reports)
     for (const Refusal &Refused : Conclusions.Refusals)
-      if (Refused.Blocks) {
-        Calls.insert(Refused.Where);
-        for (const Reason &Why : Refused.Reasons)
-          ByCode[Why.Code].insert(Refused.Where);
-      }
-  SmallVector<std::pair<int64_t, StringRef>> Rows;
-  for (const auto &[Code, Places] : ByCode)
-    Rows.emplace_back(-ssize(Places), Code);
-  sort(Rows);
+      if (Refused.Blocks)
+        Blocking.push_back(&Refused);
+  const RefusalCounts Counts(Blocking);
   SourceFiles Files;
-  for (const auto &[Negated, Code] : Rows) {
-    const Location &First = *ByCode[Code].begin();
-    Out << formatv("{0,6}  {1,-24}  {2}:{3}\n", -Negated, Code, First.Path,
+  for (const auto &[Code, Calls, First, Message] : Counts.Rows)
+    Out << formatv("{0,6}  {1,-24}  {2}:{3}\n", Calls, Code, First.Path,
                    Files.position(First.Path, First.Offset).Line);
-  }
-  Out << formatv("{0,6}  blocking calls have no fix\n", Calls.size());
+  Out << formatv("{0,6}  blocking calls have no fix\n", Counts.Calls);
 }
 
 } // namespace gsohc

@@ -38,8 +38,9 @@ static Expected<sys::DynamicLibrary> loadDriver() {
 static Error checkReadiness(const ProfileRequest &Asked) {
   if (!sys::fs::exists(Asked.Library))
     return createStringError(
-        "this gsohc was built without CUPTI, so '" + Asked.Library +
-        "' is missing; install the toolkit's CUPTI and build again");
+        "'" + Asked.Library +
+        "' is missing; copy it beside this program, or if "
+        "gsohc was built without CUPTI, install the toolkit's and build again");
   if (Error Failure = loadDriver().takeError())
     return Failure;
   if (Error Failure =

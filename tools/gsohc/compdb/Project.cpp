@@ -4,7 +4,6 @@
 #include "analysis/index/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include <set>
 
 using namespace llvm;
 
@@ -20,27 +19,28 @@ static std::string searchUpwards(StringRef Start) {
   return "";
 }
 
-static bool isHeader(StringRef File) {
-  return is_contained({".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl"},
-                      sys::path::extension(File));
-}
-
-bool isSourceOrHeader(StringRef File) {
-  return isHeader(File) ||
-         is_contained({".cu", ".c", ".cc", ".cpp", ".cxx", ".c++", ".C"},
-                      sys::path::extension(File));
-}
-
-/// Whether a database that the user did not name has to do with \p Files.
-static bool isAbout(ArrayRef<CompileCommand> Commands,
-                    ArrayRef<std::string> Files) {
-  std::set<std::string> Named;
-  for (const std::string &File : Files)
-    Named.insert(realPath(File));
-  return all_of(Files, isHeader) ||
+/// Whether a database that the user did not name has to do with \p Named.
+static bool isAbout(ArrayRef<CompileCommand> Commands, const Scope &Named) {
+  return (all_of(Named.Files, isHeader) && Named.FolderSources.empty()) ||
          any_of(Commands, [&](const CompileCommand &Command) {
-           return Named.contains(realPath(Command.Filename));
+           const std::string Path = realPath(Command.Filename);
+           return Named.Files.contains(Path) || Named.isInFolder(Path);
          });
+}
+
+/// The files that make up a project without a database.
+static std::vector<std::string> listFiles(const Request &Asked,
+                                          const Scope &Named) {
+  std::vector<std::string> Files;
+  copy_if(Asked.Files, std::back_inserter(Files),
+          [](StringRef Name) { return !sys::fs::is_directory(Name); });
+  // Only the whole program needs the callers in an excluded file.
+  for (const std::string &Path : Named.FolderSources.empty() && Files.empty()
+                                     ? Named.FolderHeaders
+                                     : Named.FolderSources)
+    if (Asked.IsWholeProgram || !Named.excludes(Path))
+      Files.push_back(Path);
+  return Files;
 }
 
 static std::vector<CompileCommand> inventCommands(ArrayRef<std::string> Files) {
@@ -55,11 +55,9 @@ static std::vector<CompileCommand> inventCommands(ArrayRef<std::string> Files) {
 }
 
 Expected<Project> loadProject(const Request &Asked) {
-  for (const std::string &File : Asked.Files)
-    if (!sys::fs::is_regular_file(File))
-      return createStringError(
-          "'" + File + "' " +
-          (sys::fs::exists(File) ? "is not a file" : "does not exist"));
+  Expected<Scope> Named = Scope::create(Asked);
+  if (!Named)
+    return Named.takeError();
 
   const bool NeedsDatabase = !Asked.BuildDirectory.empty() ||
                              Asked.Files.empty() || Asked.SkipsUnbuilt;
@@ -81,10 +79,10 @@ Expected<Project> loadProject(const Request &Asked) {
   if (!Directory.empty())
     if (Error Failure = readDatabase(Directory).moveInto(Commands))
       return Failure;
-  if (!NeedsDatabase && !isAbout(Commands, Asked.Files))
+  if (!NeedsDatabase && !isAbout(Commands, *Named))
     Directory.clear();
   if (Directory.empty())
-    Commands = inventCommands(Asked.Files);
+    Commands = inventCommands(listFiles(Asked, *Named));
 
   Expected<ClangDatabase> Translated =
       translateDatabase(Commands, Asked.Flags, Asked.Headers);
@@ -93,10 +91,10 @@ Expected<Project> loadProject(const Request &Asked) {
   if (Translated->Commands.empty())
     return createStringError(
         "found no C, C++ or CUDA file" +
-        (Directory.empty() ? "" : " in '" + Database + "'"));
+        (" in '" + (Directory.empty() ? Asked.Files.front() : Database) + "'"));
   if (!Directory.empty())
     Translated->Inputs[Database] = DatabaseHash;
-  return Project{std::move(*Translated), Directory};
+  return Project{std::move(*Translated), Directory, std::move(*Named)};
 }
 
 } // namespace gsohc

@@ -24,7 +24,7 @@ static Error findBadSetting(StringRef Output, ArrayRef<Diagnostic> Reported) {
   for (const Diagnostic &Next : Reported)
     if (Next.DiagnosticName == "clang-tidy-config" &&
         (StringRef(Next.Message.Message).starts_with("invalid ") ||
-         StringRef(Next.Message.Message).starts_with("unknown option ")))
+         StringRef(Next.Message.Message).starts_with("unknown ")))
       return createStringError("in a .clang-tidy: " + Next.Message.Message);
   return Error::success();
 }
@@ -45,30 +45,42 @@ ClangTidy::execute(ArrayRef<std::string> Arguments) const {
               StringRef(Ended->Errors + Ended->Output).trim().str()};
 }
 
-Error ClangTidy::verify(StringRef Checks) const {
+Expected<std::string> ClangTidy::dumpConfiguration() const {
   // A module that does not load is no error to clang-tidy.
-  Expected<Exit> Listing =
-      execute({"--list-checks", "--config={}",
-               ("--checks=-*,cuda-*," + Checks + "," + IndexCheck).str()});
-  if (!Listing)
-    return Listing.takeError();
-  const std::string Entry = "\n    ";
-  const StringRef Output = Listing->Output;
-  if (Listing->Status != 0 || !Output.contains(Entry + IndexCheck.str()))
+  Expected<Exit> Dump = execute(
+      {"--dump-config", "--config={ExtraArgsBefore: []}", "--checks=cuda-*"});
+  if (!Dump)
+    return Dump.takeError();
+  const StringRef Output = Dump->Output;
+  if (Dump->Status != 0 || !Output.contains("\n  cuda-"))
     return createStringError("'" + Program + "' did not load '" + Module +
-                             "':\n" + Output);
-  if (Output.count(Entry) == 1)
-    return createStringError("'-*,cuda-*," + Checks + "' enables no check");
-  return Error::success();
+                             "':\n" + Output.split("---\n").first);
+  return Output.split("---\n").second.str() + "\n";
 }
 
-Expected<Outcome> ClangTidy::analyse(const Scratch &Work,
-                                     const CompileCommand &Command,
-                                     json::Object CheckOptions,
-                                     std::vector<std::string> Arguments) const {
+Expected<std::vector<std::string>> ClangTidy::listChecks() const {
+  Expected<Exit> Listing =
+      execute({"--list-checks", "--config={}", "--checks=*,-gsohc-*"});
+  if (!Listing)
+    return Listing.takeError();
+  std::vector<std::string> Names;
+  for (StringRef Line : split(Listing->Output, '\n'))
+    if (Line.consume_front("    "))
+      Names.push_back(Line.str());
+  if (Names.empty())
+    return createStringError("'" + Program + "' lists no check");
+  return Names;
+}
+
+Expected<TidyResult>
+ClangTidy::analyse(const Scratch &Work, const CompileCommand &Command,
+                   json::Object CheckOptions,
+                   std::vector<std::string> Arguments) const {
   // A database of one, as clang-tidy runs every command that a file has.
   if (Error Failure = writeDatabase(Work.path(), Command))
     return Failure;
+  for (const std::string &Switch : Switches)
+    CheckOptions[Switch] = "true";
   const json::Value Config = json::Object{
       {"InheritParentConfig", true}, {"CheckOptions", std::move(CheckOptions)}};
   const std::string Export = Work.file("diagnostics.yaml");
@@ -79,12 +91,12 @@ Expected<Outcome> ClangTidy::analyse(const Scratch &Work,
   if (!Ended)
     return Ended.takeError();
   if (Ended->Status < 0)
-    return Outcome{{}, "clang-tidy crashed: " + Ended->Output};
+    return TidyResult{{}, "clang-tidy crashed: " + Ended->Output};
 
-  Outcome Result;
+  TidyResult Result;
   if (Error Failure =
           parseDiagnostics(readIfPresent(Export)).moveInto(Result.Diagnostics))
-    return Outcome{{}, toString(std::move(Failure)) + ":\n" + Ended->Output};
+    return TidyResult{{}, toString(std::move(Failure)) + ":\n" + Ended->Output};
   if (Error Failure = findBadSetting(Ended->Output, Result.Diagnostics))
     return Failure;
   if (any_of(Result.Diagnostics, isMissingToolkit))
@@ -100,7 +112,7 @@ Expected<Outcome> ClangTidy::analyse(const Scratch &Work,
              none_of(Result.Diagnostics, [](const Diagnostic &D) {
                return D.DiagLevel == Diagnostic::Error;
              })) {
-    return Outcome{{}, "clang-tidy failed:\n" + Ended->Output};
+    return TidyResult{{}, "clang-tidy failed:\n" + Ended->Output};
   }
   return Result;
 }
@@ -119,7 +131,7 @@ ClangTidy::lower(const CompileCommand &Command, StringRef Checks,
                                  join_items(';', File, Substitute)});
 
   const std::string Output = Work->file("facts");
-  Expected<Outcome> Run =
+  Expected<TidyResult> Run =
       analyse(*Work, Remapped, json::Object{{"gsohc-index.Output", Output}},
               {("--checks=-*," + Checks + "," + IndexCheck).str()});
   if (!Run)
@@ -132,9 +144,9 @@ ClangTidy::lower(const CompileCommand &Command, StringRef Checks,
   return Result;
 }
 
-Expected<Outcome> ClangTidy::check(const CompileCommand &Command,
-                                   StringRef Checks,
-                                   const IndexQuery &Link) const {
+Expected<TidyResult> ClangTidy::check(const CompileCommand &Command,
+                                      StringRef Checks,
+                                      const IndexQuery &Link) const {
   Expected<Scratch> Work = Scratch::create();
   if (!Work)
     return Work.takeError();
@@ -146,9 +158,9 @@ Expected<Outcome> ClangTidy::check(const CompileCommand &Command,
                  {("--checks=" + Checks + "," + IndexCheck).str()});
 }
 
-Expected<Outcome> ClangTidy::recall(CompileCommand Command, StringRef Checks,
-                                    IndexQuery Link,
-                                    StringRef Fingerprint) const {
+Expected<TidyResult> ClangTidy::recall(CompileCommand Command, StringRef Checks,
+                                       IndexQuery Link,
+                                       StringRef Fingerprint) const {
   Link.Fingerprint = Fingerprint;
   // Clang skips what it takes for a preamble, and NOLINT still sees the text.
   Command.CommandLine = {"clang++",

@@ -13,13 +13,13 @@ namespace gsohc {
 class Scratch;
 
 /// What became of one translation unit.
-struct Outcome {
+struct TidyResult {
   std::vector<Diagnostic> Diagnostics;
   /// Why it could not be analysed, as the end of a sentence; empty if it was.
   std::string Failure;
 };
 
-struct Lowering : Outcome {
+struct Lowering : TidyResult {
   std::optional<Unit> Facts;
 };
 
@@ -27,12 +27,16 @@ struct Lowering : Outcome {
 /// for trouble with the machine or the settings, rather than with the unit.
 class ClangTidy {
 public:
-  ClangTidy(std::string Program, std::string Module)
-      : Program(std::move(Program)), Module(std::move(Module)) {}
+  /// \p Switches are options to turn on, whatever `.clang-tidy` says.
+  ClangTidy(std::string Program, std::string Module,
+            std::vector<std::string> Switches)
+      : Program(std::move(Program)), Module(std::move(Module)),
+        Switches(std::move(Switches)) {}
 
-  /// Fails unless the module loads, and \p Checks, which follow those of
-  /// the module, leave something enabled.
-  llvm::Error verify(llvm::StringRef Checks) const;
+  /// The default settings, as YAML. Fails unless the module loads.
+  llvm::Expected<std::string> dumpConfiguration() const;
+  /// The checks of all modules.
+  llvm::Expected<std::vector<std::string>> listChecks() const;
 
   /// Reduces a unit to facts. \p Substitutes maps files to those that are to be
   /// read in their place. The diagnostics are those of \p Checks, less the
@@ -42,16 +46,16 @@ public:
         const std::map<std::string, std::string> &Substitutes = {}) const;
 
   /// Runs \p Checks with the reports of \p Link.
-  llvm::Expected<Outcome> check(const CompileCommand &Command,
-                                llvm::StringRef Checks,
-                                const IndexQuery &Link) const;
+  llvm::Expected<TidyResult> check(const CompileCommand &Command,
+                                   llvm::StringRef Checks,
+                                   const IndexQuery &Link) const;
 
   /// Gives the findings of the report that \p Fingerprint names, and no
   /// others, without a parse. They must all be in the main file, since only a
   /// parse tells how the header filter sees the others.
-  llvm::Expected<Outcome> recall(CompileCommand Command, llvm::StringRef Checks,
-                                 IndexQuery Link,
-                                 llvm::StringRef Fingerprint) const;
+  llvm::Expected<TidyResult> recall(CompileCommand Command,
+                                    llvm::StringRef Checks, IndexQuery Link,
+                                    llvm::StringRef Fingerprint) const;
 
 private:
   struct Exit {
@@ -61,13 +65,14 @@ private:
   };
 
   llvm::Expected<Exit> execute(llvm::ArrayRef<std::string> Arguments) const;
-  llvm::Expected<Outcome> analyse(const Scratch &Work,
-                                  const CompileCommand &Command,
-                                  llvm::json::Object CheckOptions,
-                                  std::vector<std::string> Arguments) const;
+  llvm::Expected<TidyResult> analyse(const Scratch &Work,
+                                     const CompileCommand &Command,
+                                     llvm::json::Object CheckOptions,
+                                     std::vector<std::string> Arguments) const;
 
   std::string Program;
   std::string Module;
+  std::vector<std::string> Switches;
 };
 
 } // namespace gsohc

@@ -4,6 +4,7 @@
 #include "analysis/index/Paths.h"
 #include "tools/gsohc/output/Printer.h"
 #include "tools/gsohc/support/Console.h"
+#include "tools/gsohc/support/Leftovers.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -13,13 +14,14 @@ namespace gsohc {
 
 IndexedProject::IndexedProject(const Request &Asked, Project Sources,
                                Store Index, Lease Held, Scratch Temporary)
-    : Asked(Asked), Tidy(Asked.ClangTidy, Asked.Module),
+    : Asked(Asked), Tidy(Asked.ClangTidy, Asked.Module, Asked.Switches),
       Sources(std::move(Sources)), Index(std::move(Index)),
       Held(std::move(Held)), Temporary(std::move(Temporary)) {
-  for (const std::string &File : Asked.Files)
-    KnownSources.insert(realPath(File));
-  if (!KnownSources.empty())
-    Subjects = KnownSources;
+  const Scope &Named = this->Sources.Named;
+  KnownSources = Named.Files;
+  for (const std::string &Path : Named.FolderSources)
+    if (!Named.excludes(Path))
+      KnownSources.insert(Path);
 }
 
 Expected<IndexedProject> IndexedProject::open(const Request &Asked,
@@ -30,12 +32,21 @@ Expected<IndexedProject> IndexedProject::open(const Request &Asked,
   Expected<Scratch> Temporary = Scratch::create();
   if (!Temporary)
     return Temporary.takeError();
-  std::string Root = Sources->Directory;
-  if (Root.empty())
-    Root = Place == Fallback::Temporary ? Temporary->path() : ".";
-
-  Store Index(Root);
+  // Facts under other options would push the project's own out of its index.
+  const bool IsKept = Place == Fallback::CurrentDirectory ||
+                      (!Sources->Directory.empty() && Asked.Switches.empty());
+  const std::string Home =
+      Sources->Directory.empty() ? realPath(".") : Sources->Directory;
+  Store Index(IsKept ? indexRootFor(Home) : Temporary->path());
   Expected<Lease> Held = Lease::acquire(Index.directory());
+  if (!Held && Place == Fallback::Temporary) {
+    warn("the index is not kept: " + toString(Held.takeError()));
+    Index = Store(Temporary->path());
+    Held = Lease::acquire(Index.directory());
+  }
+  if (Held && Place == Fallback::CurrentDirectory && Index.root() != Home)
+    inform("'" + Home + "' is read-only, so its index is in '" +
+           Index.directory() + "'");
   if (!Held)
     return Held.takeError();
   if (Error Failure = writeDatabase(Index.directory(), Sources->Commands))
@@ -47,16 +58,45 @@ Expected<IndexedProject> IndexedProject::open(const Request &Asked,
 Expected<IndexedProject> IndexedProject::openForAnalysis(const Request &Asked,
                                                          Fallback Place) {
   Expected<IndexedProject> Work = open(Asked, Place);
-  if (Work)
-    if (Error Failure = Work->Tidy.verify(Asked.Checks))
-      return Failure;
+  if (!Work)
+    return Work;
+  if (Error Failure =
+          SettingsVerifier::query(Work->Tidy).moveInto(Work->Settings))
+    return Failure;
+  if (Error Failure = Work->Settings.verifyGlobs(Asked.Checks, Work->Tidy))
+    return Failure;
+  for (const CompileCommand &Command : Work->Sources.Commands)
+    if (!Work->Sources.Named.excludes(realPath(Command.Filename)))
+      if (Error Failure = Work->Settings.verifyFolderOf(Command.Filename,
+                                                        /*IsHeader=*/false))
+        return Failure;
   return Work;
 }
 
 Error IndexedProject::index(Shard Part, bool RunsChecks) {
   const TimeTraceScope Scope("Index");
-  return indexUnits(Sources, Part, Index, Tidy, Asked, RunsChecks)
-      .moveInto(Entries);
+  if (Error Failure = indexUnits(Sources, Part, Index, Tidy, Asked, RunsChecks)
+                          .moveInto(Entries))
+    return Failure;
+  std::set<std::string> Files = ownFiles();
+  for (const std::string &Path : Files)
+    if (!Sources.Named.excludes(Path))
+      if (Error Failure = Settings.verifyFolderOf(Path, /*IsHeader=*/true))
+        return Failure;
+  Files.insert(
+      {Index.linkPath(), absolutePath(DatabaseName, Index.directory())});
+  removeLeftovers(Files);
+  return Error::success();
+}
+
+std::set<std::string> IndexedProject::ownFiles() const {
+  std::set<std::string> Paths;
+  for (const IndexEntry &Entry : Entries)
+    if (Entry.Facts)
+      for (const SourceFile &File : Entry.Facts->Files)
+        if (!File.IsLibrary && !isWithin(File.Path, Asked.Headers))
+          Paths.insert(File.Path);
+  return Paths;
 }
 
 Extent IndexedProject::extent() const {
@@ -90,14 +130,23 @@ Error IndexedProject::indexAndLink(bool RunsChecks) {
   return Error::success();
 }
 
-bool IndexedProject::isError(const IndexEntry &Entry) const {
-  if (Entry.Failure.empty() || Entry.Enabled.isLeftAlone())
+bool IndexedProject::isSubject(const std::string &RealPath) const {
+  const Scope &Named = Sources.Named;
+  if (Named.excludes(RealPath))
     return false;
-  if (!Subjects || Subjects->contains(realPath(Entry.Command.Filename)))
+  if (Named.isEverything())
+    return !Subjects || Subjects->contains(RealPath);
+  return Named.Files.contains(RealPath) || Named.isInFolder(RealPath);
+}
+
+bool IndexedProject::isError(const IndexEntry &Entry) const {
+  if (Entry.Failure.empty() || Entry.Enabled.isLeftAlone() || Entry.IsExcluded)
+    return false;
+  if (isSubject(realPath(Entry.Command.Filename)))
     return true;
   // A unit that fails does not tell which headers it reads, but its errors may.
   auto IsInSubject = [&](const DiagnosticMessage &Message) {
-    return Subjects->contains(Message.FilePath);
+    return !Message.FilePath.empty() && isSubject(Message.FilePath);
   };
   return any_of(Entry.Diagnostics, [&](const Diagnostic &Reported) {
     return IsInSubject(Reported.Message) || any_of(Reported.Notes, IsInSubject);
@@ -107,7 +156,7 @@ bool IndexedProject::isError(const IndexEntry &Entry) const {
 bool IndexedProject::reportFailures(raw_ostream &Out) const {
   bool HasError = false;
   for (const IndexEntry &Entry : Entries) {
-    if (Entry.Failure.empty())
+    if (Entry.Failure.empty() || Entry.IsExcluded)
       continue;
     const std::string Message =
         "cannot analyse '" + Entry.Command.Filename + "': " + Entry.Failure;

@@ -5,6 +5,7 @@
 
 #include "analysis/index/Lease.h"
 #include "tools/gsohc/index/Linker.h"
+#include "tools/gsohc/index/SettingsVerifier.h"
 #include "tools/gsohc/support/Scratch.h"
 #include <set>
 
@@ -35,6 +36,8 @@ public:
   /// them is an error.
   bool reportFailures(llvm::raw_ostream &Out) const;
   size_t numFailures() const;
+  /// The real paths of the files that the units read, other than libraries.
+  std::set<std::string> ownFiles() const;
 
   const Request &Asked;
   const ClangTidy Tidy;
@@ -42,7 +45,8 @@ public:
   Store Index;
   std::vector<IndexEntry> Entries;
   Linked Latest;
-  /// The real paths of the files that the user asks about, unless that is all.
+  SettingsVerifier Settings;
+  /// The real paths of the changed files, if the user asks about those alone.
   std::optional<std::set<std::string>> Subjects;
   /// Source files that are known to exist, whether or not a command reads them.
   std::set<std::string> KnownSources;
@@ -52,6 +56,7 @@ private:
                  Scratch Temporary);
 
   Extent extent() const;
+  bool isSubject(const std::string &RealPath) const;
 
   Lease Held;
   Scratch Temporary;

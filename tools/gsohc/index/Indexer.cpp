@@ -81,8 +81,12 @@ static Error parse(IndexEntry &Entry, const Store &Index, const ClangTidy &Tidy,
     return Error::success();
   }
   if (Error Failure = Tidy.lower(Entry.Command, Checks)
-                          .moveInto(static_cast<Lowering &>(Entry)))
-    return Failure;
+                          .moveInto(static_cast<Lowering &>(Entry))) {
+    // Its folder may have settings for another version of clang-tidy.
+    if (!Entry.IsExcluded)
+      return Failure;
+    Entry.Failure = toString(std::move(Failure));
+  }
   return Entry.Facts ? Index.writeUnit(Entry.Key, *Entry.Facts)
                      : Error::success();
 }
@@ -106,7 +110,10 @@ indexUnits(const Project &Sources, Shard Part, const Store &Index,
   std::vector<IndexEntry> Entries;
   for (const auto &[Position, Command] : enumerate(Sources.Commands))
     if (Part.contains(Position))
-      Entries.push_back({.Command = Command, .Position = Position});
+      Entries.push_back(
+          {.Command = Command,
+           .Position = Position,
+           .IsExcluded = Sources.Named.excludes(realPath(Command.Filename))});
 
   HashCache Hashes;
   if (Error Failure = runWithProgress(

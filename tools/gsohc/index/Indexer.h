@@ -20,6 +20,8 @@ struct IndexEntry : Lowering {
   /// Every .clang-tidy that applies to it, or would if it existed.
   FileHashes ConfigFiles;
   FolderChecks Enabled{""};
+  /// Whether --exclude names its main file.
+  bool IsExcluded = false;
   /// Whether it was parsed in this run.
   bool IsNew = false;
   /// From the link: the hash of its facts, and its place among the reports.

@@ -15,6 +15,23 @@ bool isCompileError(const Diagnostic &Reported) {
          StringRef(Reported.DiagnosticName).starts_with("clang-diagnostic-");
 }
 
+std::vector<Edit> toEdits(const Replacements &Fix) {
+  std::vector<Edit> Edits;
+  for (const Replacement &Next : Fix)
+    Edits.push_back({{Next.getFilePath().str(), Next.getOffset()},
+                     Next.getLength(),
+                     Next.getReplacementText().str()});
+  return Edits;
+}
+
+std::vector<Edit> editsOf(const Diagnostic &Found) {
+  std::vector<Edit> Edits;
+  for (const auto &File : Found.Message.Fix)
+    append_range(Edits, toEdits(File.second));
+  sort(Edits, [](const Edit &A, const Edit &B) { return A.Where < B.Where; });
+  return Edits;
+}
+
 static Error resolvePaths(DiagnosticMessage &Message, StringRef Directory) {
   if (!Message.FilePath.empty())
     Message.FilePath = realPath(Message.FilePath, Directory);

@@ -3,6 +3,7 @@
 #ifndef GSOHC_TOOLS_GSOHC_OUTPUT_DIAGNOSTICS_H
 #define GSOHC_TOOLS_GSOHC_OUTPUT_DIAGNOSTICS_H
 
+#include "analysis/report/Report.h"
 #include "clang/Tooling/Core/Diagnostic.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -15,6 +16,10 @@ using clang::tooling::Diagnostic;
 using clang::tooling::DiagnosticMessage;
 
 bool isCompileError(const Diagnostic &Reported);
+
+std::vector<Edit> toEdits(const clang::tooling::Replacements &Fix);
+/// The fix, by file and offset.
+std::vector<Edit> editsOf(const Diagnostic &Found);
 
 /// Reads the YAML of --export-fixes, which is empty if there is nothing to
 /// report, and gives each file its real path.

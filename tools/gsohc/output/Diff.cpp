@@ -1,11 +1,12 @@
 //===- Diff.cpp - Edits as a unified diff ---------------------------------===//
 
 #include "tools/gsohc/output/Diff.h"
+#include "analysis/index/Paths.h"
+#include "tools/gsohc/support/Console.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
-using clang::tooling::Replacements;
 
 namespace gsohc {
 namespace {
@@ -48,21 +49,20 @@ static Change trimChange(size_t Line, ArrayRef<StringRef> Old,
   return {Line, Line + Old.size(), {New.begin(), New.end()}};
 }
 
-static std::vector<Change> findChanges(StringRef Text,
-                                       const Replacements &Edits) {
+static std::vector<Change> findChanges(StringRef Text, ArrayRef<Edit> Edits) {
   std::vector<Change> Changes;
-  for (auto Edit = Edits.begin(); Edit != Edits.end();) {
+  for (const Edit *Each = Edits.begin(); Each != Edits.end();) {
     // Take all the edits that share lines.
-    const size_t Begin = startOfLine(Text, Edit->getOffset());
+    const size_t Begin = startOfLine(Text, Each->Where.Offset);
     size_t Copied = Begin;
     std::string New;
     do {
-      New += Text.slice(Copied, Edit->getOffset());
-      New += Edit->getReplacementText();
-      Copied = Edit->getOffset() + Edit->getLength();
-      ++Edit;
-    } while (Edit != Edits.end() &&
-             startOfLine(Text, Edit->getOffset()) <= Copied);
+      New += Text.slice(Copied, Each->Where.Offset);
+      New += Each->Text;
+      Copied = Each->Where.Offset + Each->Length;
+      ++Each;
+    } while (Each != Edits.end() &&
+             startOfLine(Text, Each->Where.Offset) <= Copied);
     const size_t End = endOfLine(Text, Copied);
     New += Text.slice(Copied, End);
 
@@ -122,7 +122,7 @@ static void printName(const std::string &Name, raw_ostream &Out) {
     (Out << '"').write_escaped(Name) << "\"\n";
 }
 
-void printDiff(StringRef Name, StringRef Text, const Replacements &Edits,
+void printDiff(StringRef Name, StringRef Text, ArrayRef<Edit> Edits,
                raw_ostream &Out) {
   const std::vector<Change> Changes = findChanges(Text, Edits);
   if (Changes.empty())
@@ -140,6 +140,25 @@ void printDiff(StringRef Name, StringRef Text, const Replacements &Edits,
     printHunk(Rest.take_front(Count), Lines, Growth, Out);
     Rest = Rest.drop_front(Count);
   }
+}
+
+void printPatch(const std::map<std::string, EditedFile> &Files,
+                raw_ostream &Out) {
+  const std::string Current = realPath(".");
+  StringRef Base = Current;
+  for (const std::string &Path : make_first_range(Files))
+    Base = commonAncestor(Base, Path);
+  if (Base != Current)
+    inform("the patch applies in '" + Base + "'");
+  for (const auto &[Path, Changed] : Files)
+    printDiff(relativePath(Path, Base), Changed.Before, Changed.Edits, Out);
+}
+
+std::string EditedFile::after() const {
+  std::string Text = Before;
+  for (const Edit &Next : reverse(Edits))
+    Text.replace(Next.Where.Offset, Next.Length, Next.Text);
+  return Text;
 }
 
 } // namespace gsohc

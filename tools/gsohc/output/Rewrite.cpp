@@ -3,9 +3,8 @@
 #include "tools/gsohc/output/Rewrite.h"
 #include "analysis/index/AtomicFile.h"
 #include "analysis/index/Hashing.h"
-#include "analysis/index/Paths.h"
 #include "tools/gsohc/output/Diff.h"
-#include "tools/gsohc/support/Console.h"
+#include "tools/gsohc/support/Leftovers.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -57,14 +56,10 @@ Expected<Rewrite> Rewrite::plan(ArrayRef<Diagnostic> Findings,
 }
 
 void Rewrite::printPatch(raw_ostream &Out) const {
-  const std::string Current = realPath(".");
-  StringRef Base = Current;
-  for (const std::string &Path : make_first_range(Files))
-    Base = commonAncestor(Base, Path);
-  if (Base != Current)
-    inform("the patch applies in '" + Base + "'");
+  std::map<std::string, EditedFile> Edited;
   for (const auto &[Path, Changed] : Files)
-    printDiff(relativePath(Path, Base), Changed.Before, Changed.Edits, Out);
+    Edited[Path] = {Changed.Before, toEdits(Changed.Edits)};
+  gsohc::printPatch(Edited, Out);
 }
 
 /// Writes the new contents beside \p Path, with the same mode.
@@ -96,11 +91,15 @@ Error Rewrite::verifyInputs() const {
 
 Error Rewrite::commit() const {
   std::vector<StagedFile> Staged;
+  const std::string Mark =
+      Files.size() > 1 ? Files.begin()->first + FixingMark.str() : "";
   auto Prepare = [&]() -> Error {
     for (const auto &[Path, Changed] : Files)
       if (Error Failure = stage(Path, Changed, Staged))
         return Failure;
-    return verifyInputs();
+    if (Error Failure = verifyInputs())
+      return Failure;
+    return Mark.empty() ? Error::success() : writeFile(Mark, "");
   };
   if (Error Failure = Prepare())
     return createStringError(toString(std::move(Failure)) +
@@ -109,6 +108,8 @@ Error Rewrite::commit() const {
   Error Failures = Error::success();
   for (StagedFile &File : Staged)
     Failures = joinErrors(std::move(Failures), File.keep());
+  if (!Mark.empty())
+    std::ignore = sys::fs::remove(Mark);
   return Failures;
 }
 

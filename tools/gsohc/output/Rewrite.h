@@ -28,8 +28,6 @@ public:
   size_t numFixes() const { return NumFixes; }
   size_t numOverlapping() const { return NumOverlapping; }
 
-  /// Names files from the current directory if it holds them all, and from
-  /// their common ancestor otherwise.
   void printPatch(llvm::raw_ostream &Out) const;
 
   /// Fails if there are fixes, and any file that was analysed has changed. A

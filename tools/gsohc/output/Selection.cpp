@@ -2,6 +2,7 @@
 
 #include "tools/gsohc/output/Selection.h"
 #include "analysis/index/Paths.h"
+#include "clang-tidy/GlobList.h"
 #include "tools/gsohc/profile/Quantities.h"
 #include "tools/gsohc/profile/Ranking.h"
 #include "tools/gsohc/support/Console.h"
@@ -14,6 +15,12 @@ namespace gsohc {
 
 Expected<Selection> Selection::load(const Request &Asked) {
   Selection Loaded;
+  if (Asked.BaselineFile)
+    if (Error Failure =
+            (Asked.WritesBaseline ? Baseline::readToReplace
+                                  : Baseline::read)(*Asked.BaselineFile)
+                .moveInto(Loaded.Accepted))
+      return Failure;
   if (Asked.ChangedSince)
     if (Error Failure =
             Changes::since(*Asked.ChangedSince).moveInto(Loaded.Changed))
@@ -35,8 +42,7 @@ void Selection::nameChangedFiles(IndexedProject &Work) const {
   if (!Changed)
     return;
   const auto Files = Changed->files();
-  if (!Work.Subjects)
-    Work.Subjects.emplace(Files.begin(), Files.end());
+  Work.Subjects.emplace(Files.begin(), Files.end());
   for (const std::string &Path : Files)
     if (isSourceOrHeader(Path) && sys::fs::exists(Path))
       Work.KnownSources.insert(realPath(Path));
@@ -67,7 +73,7 @@ static void foldBuildFindings(std::vector<Diagnostic> &Findings) {
   std::vector<Diagnostic> Kept;
   std::set<std::string> Said;
   for (Diagnostic &Next : Findings)
-    if (Next.DiagnosticName != "cuda-jit-arch")
+    if (Next.DiagnosticName != JitCheck)
       Kept.push_back(std::move(Next));
     else if (!Said.insert(Next.Message.Message).second)
       continue;
@@ -78,13 +84,42 @@ static void foldBuildFindings(std::vector<Diagnostic> &Findings) {
   Findings = std::move(Kept);
 }
 
+/// A named file stands for the units that read it, and a folder for itself.
+static bool isWanted(const std::string &Path, const IndexEntry &Entry,
+                     const Scope &Named) {
+  return !Named.excludes(Path) &&
+         (Named.Folders.empty() || Named.isInFolder(Path) ||
+          any_of(Named.Files,
+                 [&](StringRef File) { return Entry.reads(File); }));
+}
+
+static void dropExcludedFix(Diagnostic &Found, const Scope &Named) {
+  for (const Edit &Change : editsOf(Found))
+    if (Named.excludes(Change.Where.Path)) {
+      Found.Message.Fix.clear();
+      Found.Notes.emplace_back(Found.Message).Message =
+          "there is no fix, as --exclude names '" + Change.Where.Path + "'";
+      return;
+    }
+}
+
+/// The folder of this checkout.
+static std::string topOf(const IndexedProject &Work) {
+  const std::string Current = realPath(".");
+  StringRef Top = Current;
+  for (const IndexEntry &Entry : Work.Entries)
+    Top = commonAncestor(Top, realPath(Entry.Command.Filename));
+  return Top.str();
+}
+
 /// A limit of the analysis is no fault in the code, so it fails no check.
 static void warnOfLimits(ArrayRef<IndexEntry *> Checked,
                          const IndexedProject &Work) {
   std::map<Location, StringRef> Limits;
   for (const IndexEntry *Entry : Checked)
     for (const Note &Limit : Work.Latest.Reports[Entry->ReportIndex].Limits)
-      Limits[Limit.Where] = Limit.Message;
+      if (isWanted(Limit.Where.Path, *Entry, Work.Sources.Named))
+        Limits[Limit.Where] = Limit.Message;
   SourceFiles Files;
   for (const auto &[Where, Message] : Limits) {
     const TextPosition At = Files.position(Where.Path, Where.Offset);
@@ -96,13 +131,26 @@ static void warnOfLimits(ArrayRef<IndexEntry *> Checked,
 Expected<CheckResults> Selection::select(ArrayRef<IndexEntry *> Checked,
                                          const IndexedProject &Work) {
   std::vector<Diagnostic> Findings;
+  const Scope &Named = Work.Sources.Named;
   for (const IndexEntry *Entry : Checked)
-    append_range(Findings, Entry->Diagnostics);
+    for (const Diagnostic &Found : Entry->Diagnostics)
+      if (Found.Message.FilePath.empty() ||
+          isWanted(Found.Message.FilePath, *Entry, Named))
+        dropExcludedFix(Findings.emplace_back(Found), Named);
   mergeDiagnostics(Findings);
   warnOfLimits(Checked, Work);
   foldBuildFindings(Findings);
+  std::vector<Diagnostic> New = Findings;
+  if (Accepted && !Work.Asked.WritesBaseline)
+    Accepted->excuse(New, topOf(Work));
+  NumExcused = Findings.size() - New.size();
 
-  CheckResults All;
+  CheckResults All{.IsRanked = Run.has_value()};
+  for (const IndexEntry *Entry : Checked)
+    for (const Refusal &Refused :
+         Work.Latest.Reports[Entry->ReportIndex].Refusals)
+      if (Refused.Blocks && isWanted(Refused.Where.Path, *Entry, Named))
+        All.Refusals.push_back(&Refused);
   for (const IndexEntry &Entry : Work.Entries)
     if (Work.isError(Entry))
       All.Failures.push_back({Entry.Command.Filename, Entry.Failure});
@@ -110,16 +158,17 @@ Expected<CheckResults> Selection::select(ArrayRef<IndexEntry *> Checked,
     Expected<Ranking> Costs = Ranking::join(*Run, Work.Latest.Inputs);
     if (!Costs)
       return Costs.takeError();
-    All.Findings = Costs->rank(Findings);
+    All.Findings = Costs->rank(New);
     All.Remarks = Costs->explainUnfixed(Findings, Work.Latest.Reports, MinCost);
     // Whether a line has a fix is known only in the files that were checked.
     erase_if(All.Remarks, [&](const CheckResult &Remark) {
       return none_of(Checked, [&](const IndexEntry *Entry) {
-        return Entry->reads(Remark.Found.Message.FilePath);
+        const std::string &Path = Remark.Found.Message.FilePath;
+        return Entry->reads(Path) && isWanted(Path, *Entry, Named);
       });
     });
   } else {
-    for (Diagnostic &Found : Findings)
+    for (Diagnostic &Found : New)
       All.Findings.push_back({std::move(Found)});
   }
 
@@ -130,6 +179,27 @@ Expected<CheckResults> Selection::select(ArrayRef<IndexEntry *> Checked,
     return Next.Spent && Next.time() < MinCost;
   });
   return All;
+}
+
+Error Selection::writeBaseline(std::vector<Diagnostic> Findings,
+                               ArrayRef<IndexEntry *> Checked,
+                               const IndexedProject &Work) {
+  // A file has all its findings once every unit that reads it is checked.
+  std::map<std::string, bool> IsComplete;
+  const std::set<const IndexEntry *> Done(Checked.begin(), Checked.end());
+  const Scope &Named = Work.Sources.Named;
+  for (const IndexEntry &Entry : Work.Entries)
+    if (Entry.Facts && !Entry.IsExcluded && !Entry.Enabled.isLeftAlone())
+      for (const SourceFile &File : Entry.Facts->Files)
+        if (!File.IsLibrary)
+          IsComplete.try_emplace(File.Path, true).first->second &=
+              Done.contains(&Entry) && isWanted(File.Path, Entry, Named);
+  IsComplete[""] = Named.isEverything() && Work.Asked.Part.Count == 1;
+  const clang::tidy::GlobList Enabled("cuda-*," + Work.Asked.Checks);
+  return Accepted->write(
+      std::move(Findings), topOf(Work), [&](const Landmark &Entry) {
+        return IsComplete[Entry.File] && Enabled.contains(Entry.Check);
+      });
 }
 
 } // namespace gsohc

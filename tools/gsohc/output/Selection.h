@@ -4,12 +4,14 @@
 #define GSOHC_TOOLS_GSOHC_OUTPUT_SELECTION_H
 
 #include "tools/gsohc/index/IndexedProject.h"
+#include "tools/gsohc/output/Baseline.h"
 #include "tools/gsohc/output/Changes.h"
 #include "tools/gsohc/output/Results.h"
 
 namespace gsohc {
 
-/// Applies --changed-since, --profile and --min-cost.
+/// Applies folders, --exclude, --baseline, --changed-since, --profile and
+/// --min-cost.
 class Selection {
 public:
   /// Reads what the options name, so that a mistake shows before any parsing.
@@ -24,15 +26,24 @@ public:
   llvm::Expected<CheckResults> select(llvm::ArrayRef<IndexEntry *> Checked,
                                       const IndexedProject &Work);
 
+  /// Writes the baseline, if that is what the options ask for.
+  llvm::Error writeBaseline(std::vector<Diagnostic> Findings,
+                            llvm::ArrayRef<IndexEntry *> Checked,
+                            const IndexedProject &Work);
+
+  /// The findings that the baseline has excused.
+  size_t numExcused() const { return NumExcused; }
   /// The findings that --min-cost has hidden.
   size_t numHidden() const { return NumHidden; }
 
 private:
   llvm::Error keepChanged(std::vector<CheckResult> &Listed);
 
+  std::optional<Baseline> Accepted;
   std::optional<Changes> Changed;
   std::optional<Profile> Run;
   std::optional<uint64_t> MinCost;
+  size_t NumExcused = 0;
   size_t NumHidden = 0;
 };
 

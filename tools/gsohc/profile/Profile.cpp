@@ -1,9 +1,9 @@
 //===- Profile.cpp - What the CUDA calls of a run cost --------------------===//
 
 #include "tools/gsohc/profile/Profile.h"
+#include "tools/gsohc/support/Document.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -108,17 +108,11 @@ static bool fromJSON(const json::Value &Value, ProfiledSite &Site,
          Fields.map("cost", Site.Spent) && Fields.map("stack", Site.Stack);
 }
 
-static Expected<Profile> parseProfile(StringRef Text) {
-  Expected<json::Value> Document = json::parse(Text);
+static Expected<Profile> parseProfile(StringRef Path) {
+  Expected<json::Value> Document =
+      readDocument(Path, {Format, Version, "gsohc profile"});
   if (!Document)
-    return createStringError("not JSON: " + toString(Document.takeError()));
-  const json::Object *Top = Document->getAsObject();
-  if (!Top || Top->getString("format") != Format || !Top->get("version"))
-    return createStringError("not a file of 'gsohc profile'");
-  if (Top->getInteger("version") != Version)
-    return createStringError(
-        formatv("the profile has version {0}, and this gsohc reads version {1}",
-                *Top->get("version"), Version));
+    return Document.takeError();
 
   Profile Run;
   std::map<std::string, std::string> Hashes;
@@ -140,10 +134,7 @@ static Expected<Profile> parseProfile(StringRef Text) {
 }
 
 Expected<Profile> readProfile(StringRef Path) {
-  const auto Contents = MemoryBuffer::getFile(Path);
-  if (!Contents)
-    return createFileError(Path, Contents.getError());
-  Expected<Profile> Run = parseProfile((*Contents)->getBuffer());
+  Expected<Profile> Run = parseProfile(Path);
   if (!Run)
     return createFileError(Path, Run.takeError());
   return Run;

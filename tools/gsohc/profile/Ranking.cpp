@@ -6,25 +6,11 @@
 #include "tools/gsohc/profile/Accounting.h"
 #include "tools/gsohc/profile/Quantities.h"
 #include "tools/gsohc/support/Console.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace gsohc {
-
-/// The check whose cost is that of all compilation, wherever it points.
-static constexpr StringLiteral JitCheck = "cuda-jit-arch";
-
-/// Whether a finding is about the time of CUDA calls, and not about a fault or
-/// about host code.
-static bool isAboutCalls(StringRef Check) {
-  enum Subject { Calls, Other };
-  return StringSwitch<Subject>(Check)
-#define CHECK(Id, Name, Input, About) .Case("cuda-" Name, About)
-#include "checks/Checks.def"
-             .Default(Other) == Calls;
-}
 
 static size_t sharedTrailingComponents(StringRef A, StringRef B) {
   const auto First = sys::path::rbegin(A);

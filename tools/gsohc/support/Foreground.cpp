@@ -2,35 +2,16 @@
 
 #include "tools/gsohc/support/Foreground.h"
 #include "tools/gsohc/support/Console.h"
+#include "tools/gsohc/support/SignalHandler.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Program.h"
 #include <atomic>
-#include <csignal>
 #include <cstring>
 #include <sys/wait.h>
 
 using namespace llvm;
 
 namespace gsohc {
-namespace {
-
-/// Handles a signal while it lives. A child starts with the default action.
-class SignalHandler {
-public:
-  SignalHandler(int Signal, void (*Handle)(int)) : Signal(Signal) {
-    struct sigaction Action = {};
-    Action.sa_handler = Handle;
-    sigaction(Signal, &Action, &Previous);
-  }
-  SignalHandler(const SignalHandler &) = delete;
-  ~SignalHandler() { sigaction(Signal, &Previous, nullptr); }
-
-private:
-  int Signal;
-  struct sigaction Previous = {};
-};
-
-} // namespace
 
 static std::atomic<pid_t> Child;
 

@@ -11,10 +11,12 @@
 namespace gsohc {
 
 /// A directory that is removed, with its contents, along with this object.
+/// If the process is killed, the next one removes it.
 class Scratch {
 public:
   static llvm::Expected<Scratch> create();
-  Scratch(Scratch &&Other) noexcept : Path(std::exchange(Other.Path, "")) {}
+  Scratch(Scratch &&Other) noexcept
+      : Path(std::exchange(Other.Path, "")), Lock(Other.Lock) {}
   ~Scratch();
 
   const std::string &path() const { return Path; }
@@ -23,9 +25,10 @@ public:
   }
 
 private:
-  explicit Scratch(std::string Path) : Path(std::move(Path)) {}
+  Scratch(std::string Path, int Lock) : Path(std::move(Path)), Lock(Lock) {}
 
   std::string Path;
+  int Lock;
 };
 
 } // namespace gsohc

@@ -61,6 +61,17 @@ static size_t endOfStatement(StringRef Text, size_t Offset) {
   return Offset;
 }
 
+size_t SourceFiles::endOfCode(StringRef Path, size_t Offset) {
+  const StringRef Text = text(Path);
+  if (Offset >= Text.size())
+    return Offset;
+  const size_t End = endOfStatement(Text, Offset);
+  if (End > Offset && Text[End] != '}' &&
+      !StringRef("#/").contains(Text[Offset]))
+    return End + (Text[End] == ';');
+  return std::min(Text.find_first_of("\r\n", Offset), Text.size());
+}
+
 std::set<SourceLine> SourceFiles::linesOf(const Diagnostic &Found) {
   std::set<SourceLine> Lines;
   const DiagnosticMessage &At = Found.Message;

@@ -26,6 +26,11 @@ public:
   /// The offset of the first character of a line that is not blank.
   size_t startOfCode(const SourceLine &Line);
 
+  /// The offset past the statement or argument that starts at \p Offset. For
+  /// one with a block, or for a directive, that is the end of its first line.
+  size_t endOfCode(llvm::StringRef Path, size_t Offset);
+  llvm::StringRef text(llvm::StringRef Path) { return open(Path).getBuffer(); }
+
   /// The lines of the statement that \p Found points at, which may be a loop,
   /// and those that its fix replaces in full.
   std::set<SourceLine> linesOf(const Diagnostic &Found);
