@@ -110,7 +110,7 @@ class DatabasesTest(ProjectTest):
         entry = {"directory": str(self.root), "file": str(self.root / "a.cpp"),
                  "arguments": ["g++", "-Wall", "-Werror", "-c", "a.cpp"]}
         self.database(entry)
-        self.check(0)
+        self.assertIn("the database has no CUDA file", self.check(0).stderr)
         self.assertEqual(
             json.loads(self.read("build/.gsohc/compile_commands.json")),
             [entry])

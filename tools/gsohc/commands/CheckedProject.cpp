@@ -32,6 +32,15 @@ static Error verifyNamed(const IndexedProject &Work) {
                                "; to check it alone, add '--' and its flags");
     warn(Cause + "; if it is new, run CMake or bear again");
   }
+  if (Named.isEverything() &&
+      none_of(Work.Sources.Commands, [](const CompileCommand &Command) {
+        return StringRef(Command.Filename).ends_with(".cu") ||
+               any_of(Command.CommandLine, [](StringRef Word) {
+                 return Word == "cuda" || Word == "-xcuda";
+               });
+      }))
+    warn("the database has no CUDA file; if the project has some, as with "
+         "CMake's FindCUDA, record a full build with 'bear --'");
   const auto Unbuilt = to_vector(
       make_filter_range(Named.FolderSources, [&](const std::string &Path) {
         return !Read.contains(Path) && !Named.excludes(Path);
