@@ -13,7 +13,11 @@ namespace gsohc {
 
 static bool usesDevice(const Definition &D) {
   return any_of(D.Code.Operations, [&](const Operation &Op) {
-    return Op.blocks() ||
+    const bool ForgetsStream =
+        Op.has(OperationFlag::OmitsStream) &&
+        (Op.has(OperationFlag::HasStreamAtHand) || !D.Code.Streams.empty());
+    return Op.blocks() || ForgetsStream ||
+           Op.has(OperationFlag::BeginsCapture) ||
            (isCudaCall(Op.Kind) && Op.Kind != OperationKind::Runtime &&
             D.Code.isUserCode());
   });

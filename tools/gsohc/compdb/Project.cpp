@@ -38,7 +38,7 @@ static std::vector<std::string> listFiles(const Request &Asked,
   for (const std::string &Path : Named.FolderSources.empty() && Files.empty()
                                      ? Named.FolderHeaders
                                      : Named.FolderSources)
-    if (Asked.IsWholeProgram || !Named.excludes(Path))
+    if (Asked.IsWholeProgram || Asked.IsLibrary || !Named.excludes(Path))
       Files.push_back(Path);
   return Files;
 }
