@@ -35,8 +35,8 @@ add_layer(GSOHCIndex index USES GSOHCReport)
 
 add_layer(GSOHCPreprocessor preprocessor CLANG USES GSOHCFacts)
 add_layer(GSOHCAst ast CLANG USES GSOHCApi GSOHCPreprocessor GSOHCReport)
-add_layer(GSOHCLowering lower CLANG USES GSOHCAst)
 add_layer(GSOHCDevice device CLANG USES GSOHCAst)
+add_layer(GSOHCLowering lower CLANG USES GSOHCDevice)
 
 target_precompile_headers(GSOHCFacts PRIVATE
   <deque> <map> <set>

@@ -23,7 +23,17 @@ void Schedule::add(StringRef Check, const CheckPlan &Plan) {
                   Check, Added);
   for (const StringRef Option : Plan.Switches)
     Switches.push_back((Check + "." + Option).str());
+  if (Plan.Least)
+    Thresholds[Check] = *Plan.Least;
 }
+
+std::optional<Threshold> thresholdOf(StringRef Check) {
+  const Schedule All;
+  const auto It = All.Thresholds.find(Check);
+  return It == All.Thresholds.end() ? std::nullopt : std::optional(It->second);
+}
+
+static void runOn(FixPlanner &Fixes, Planner::OfProgram Plan) { Plan(Fixes); }
 
 static void runOn(FixPlanner &Fixes, Planner::OfFunction Plan) {
   for (const SourceFunction *Body : Fixes.bodies())

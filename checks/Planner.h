@@ -10,6 +10,7 @@
 #define GSOHC_CHECKS_PLANNER_H
 
 #include "analysis/fix/FixPlanner.h"
+#include "checks/Threshold.h"
 #include <variant>
 
 namespace gsohc {
@@ -30,6 +31,8 @@ enum class Phase {
   MoveWaits,
   /// Warnings about what the fixes leave.
   Advise,
+  /// Fixes that leave the order of all work and waits as it is.
+  RewriteLoops,
   /// Fixes that add waits, or make a copy asynchronous.
   PinMemory,
   AddWaits
@@ -38,9 +41,10 @@ enum class Phase {
 struct Planner {
   using OfFunction = void (*)(FixPlanner &, const SourceFunction &);
   using OfRoot = void (*)(FixPlanner &, RootAnalysis &);
+  using OfProgram = void (*)(FixPlanner &);
 
   Phase When;
-  std::variant<OfFunction, OfRoot> Plan;
+  std::variant<OfFunction, OfRoot, OfProgram> Plan;
 };
 
 struct CheckPlan {
@@ -48,6 +52,7 @@ struct CheckPlan {
   /// The Boolean options that the planners ask FixPlanner::isOn() about. All
   /// are off by default.
   std::vector<llvm::StringRef> Switches;
+  std::optional<Threshold> Least;
 };
 
 /// The planners of all checks, in the order in which they run.
@@ -60,6 +65,8 @@ public:
   void run(unsigned Position, FixPlanner &Fixes) const;
   /// The switches of all checks, each as CHECK.OPTION.
   std::vector<std::string> Switches;
+  /// By the name of their check.
+  llvm::StringMap<Threshold> Thresholds;
 
 private:
   void add(llvm::StringRef Check, const CheckPlan &Plan);

@@ -5,6 +5,7 @@
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Versions.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 using namespace llvm;
@@ -46,10 +47,12 @@ private:
 
 UserCode::UserCode(ASTContext &AST, const Preprocessing &PP,
                    const ApiTable &Apis)
-    : AST(AST), SM(AST.getSourceManager()), PP(PP), Apis(Apis) {
+    : AST(AST), SM(AST.getSourceManager()), PP(PP), Apis(Apis) {}
+
+std::vector<const FunctionDecl *> UserCode::functions() const {
   Collector Definitions(PP);
   Definitions.TraverseAST(AST);
-  append_range(Functions, Definitions.Found);
+  return {Definitions.Found.begin(), Definitions.Found.end()};
 }
 
 bool UserCode::isLibrary(const FunctionDecl &Callee) const {
@@ -88,88 +91,6 @@ const FunctionDecl *UserCode::definition(const FunctionDecl *Callee) const {
     return nullptr;
   const FunctionDecl *Defined = Callee->getDefinition();
   return Defined && Defined->getBody() ? Defined : nullptr;
-}
-
-bool UserCode::Reach::add(const Reach &More) {
-  const Reach Before = *this;
-  Kinds |= More.Kinds;
-  LaunchesCooperatively |= More.LaunchesCooperatively;
-  return *this != Before;
-}
-
-static uint64_t bitOf(OperationKind Kind) {
-  static_assert(to_underlying(OperationKind::Last) < 64);
-  return uint64_t(1) << to_underlying(Kind);
-}
-
-UserCode::Reach UserCode::scan(const Stmt *S, FunctionSet &Callees) {
-  Reach Found;
-  forEach<Expr>(S, [&](const Expr &E) {
-    if (isa<CUDAKernelCallExpr>(E))
-      Found.Kinds |= bitOf(OperationKind::Launch);
-    else if (const FunctionDecl *Callee = calleeOf(E))
-      Callees.insert(Callee->getCanonicalDecl());
-  });
-  return Found;
-}
-
-UserCode::Reach UserCode::scan(const FunctionDecl &Declared,
-                               FunctionSet &Callees) const {
-  if (const Api *Row = api(&Declared))
-    return {bitOf(Row->Kind), Row->InGrid == GridRole::CooperativeLaunch};
-  Reach Found;
-  if (const FunctionDecl *Defined = definition(&Declared)) {
-    Found = scan(Defined->getBody(), Callees);
-    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Defined))
-      for (const CXXCtorInitializer *Member : Constructor->inits())
-        Found.add(scan(Member->getInit(), Callees));
-  }
-  if (const auto *Base = dyn_cast<CXXMethodDecl>(&Declared);
-      Base && Base->isVirtual())
-    for (const FunctionDecl *Other : Functions)
-      if (const auto *Method = dyn_cast<CXXMethodDecl>(Other);
-          Method && is_contained(Method->overridden_methods(), Base))
-        Callees.insert(Method->getCanonicalDecl());
-  return Found;
-}
-
-void UserCode::solve(FunctionSet Pending) const {
-  DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *>> Callers;
-  // The set grows on the way.
-  for (size_t Done = 0; Done < Pending.size(); ++Done) {
-    const FunctionDecl *Next = Pending[Done];
-    if (Reached.contains(Next))
-      continue;
-    FunctionSet Callees;
-    Reached[Next] = scan(*Next, Callees);
-    for (const FunctionDecl *Callee : Callees)
-      Callers[Callee].push_back(Next);
-    Pending.set_union(Callees);
-  }
-  // Calls may form cycles, so callers take from callees until nothing grows.
-  while (!Pending.empty()) {
-    const FunctionDecl *Callee = Pending.pop_back_val();
-    for (const FunctionDecl *Caller : Callers[Callee])
-      if (Reached[Caller].add(Reached.lookup(Callee)))
-        Pending.insert(Caller);
-  }
-}
-
-UserCode::Reach UserCode::reach(const Stmt *S) const {
-  FunctionSet Callees;
-  Reach Found = scan(S, Callees);
-  solve(Callees);
-  for (const FunctionDecl *Callee : Callees)
-    Found.add(Reached.lookup(Callee));
-  return Found;
-}
-
-bool UserCode::mayRun(const Stmt *S, OperationKind Kind) const {
-  return reach(S).Kinds & bitOf(Kind);
-}
-
-bool UserCode::mayLaunchCooperatively(const Stmt *S) const {
-  return reach(S).LaunchesCooperatively;
 }
 
 Location UserCode::locate(SourceLocation Where) const {

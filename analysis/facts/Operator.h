@@ -20,8 +20,11 @@ enum class Operator : int64_t {
   LessOrEqual,
   Equal,
   Unequal,
-  /// The rest are only told apart, by numbers from here up.
-  Other
+  /// The rest are numbered from here up, in Clang's order.
+  Other,
+  Remainder = Other + 4,
+  ShiftLeft = Other + 7,
+  BitAnd = Other + 16
 };
 
 } // namespace gsohc

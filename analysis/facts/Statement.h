@@ -27,6 +27,11 @@ struct TextRange {
   uint32_t End = 0;
 };
 
+struct Replacement {
+  TextRange Old;
+  std::string New;
+};
+
 /// The closing parenthesis of a list of parameters or arguments.
 struct ListEnd {
   Position Where;
@@ -64,6 +69,14 @@ struct CallText {
   std::vector<VariableId> Variables;
 };
 
+struct ArgumentText {
+  TextRange Whole;
+  /// For `P + I` and `&P[I]`: the same without the offset.
+  std::string Start;
+  /// Whether it can stand in a product without parentheses.
+  bool IsFactor = false;
+};
+
 /// A library call, a launch or an allocation that is written out.
 struct ApiText {
   OperationId Call = 0;
@@ -75,6 +88,56 @@ struct ApiText {
   /// the stream.
   TextRange Slot;
   std::string WithStream;
+  /// Empty unless all are written out. For a launch: those in `<<<...>>>`.
+  std::vector<ArgumentText> Arguments;
+  /// For a Thrust algorithm: what lets it return without waiting.
+  std::optional<Replacement> WithoutWait;
+};
+
+/// What sets a call apart from others of its OperationKind.
+enum class CallForm : uint32_t {
+  Launch,
+  CooperativeLaunch,
+  /// Copies whose arguments say which way they go.
+  Upload,
+  Download,
+  /// Reads or writes one element of a container on the device.
+  Element,
+  /// Constructs a container on the device from a count, and maybe a value.
+  Container,
+  /// A Thrust algorithm that has no result for the host.
+  Algorithm,
+  /// The same, if it needs no scratch memory either.
+  ElementWise,
+  /// A cuBLAS call that computes one number.
+  Reduction,
+  Last = Reduction
+};
+
+/// An argument of a kernel, or a variable on the device that it uses.
+struct KernelOperand {
+  /// The name of the variable, which has neither of the two values.
+  std::string Global;
+  /// A record is given by the address of what it is copied from.
+  ValueId Value = NoId;
+  /// Loads all that the argument names. Unlike Value, it covers real numbers.
+  ValueId Inputs = NoId;
+  /// What the kernel's text shows. An atomic update does not count as a read.
+  bool Reads = false;
+  bool Writes = false;
+};
+
+/// What advice needs to know about a call, wherever that is written.
+struct CallDetails {
+  OperationId Call = 0;
+  CallForm Form = CallForm::Launch;
+  /// The kernel, or the member that a copy names for its end on the host.
+  std::string Name;
+  /// For a copy: that end. For a launch: the inputs of its grid and its blocks.
+  ValueId Value = NoId;
+  std::vector<KernelOperand> Operands;
+  /// The most often that a thread of the kernel seems to repeat an access.
+  uint32_t Rounds = 1;
 };
 
 /// How often a loop is taken to run if its text does not tell.
@@ -88,6 +151,43 @@ struct LoopBound {
   ValueId Value = NoId;
   /// What follows the text to make the condition, such as ` > 0`.
   std::string Test;
+};
+
+/// The head of `for (Name = First; Name < Bound; ++Name)`.
+struct CounterText {
+  std::string Name;
+  /// All that stands ahead of the first semicolon.
+  TextRange Start;
+  /// Neither has effects.
+  ArgumentText First, Bound;
+  bool IsInclusive = false;
+};
+
+/// A loop of launches, as one cooperative kernel.
+struct FusedText {
+  /// If there is none: completes the sentence "there is no fix, as".
+  std::string Obstacle;
+  /// Where the statements begin that the kernel's copy of the loop leaves out.
+  /// It is right only if they just check for errors.
+  std::vector<uint32_t> Dropped;
+  /// To the kernels, and to the launches of the host's loop.
+  std::vector<Replacement> Changes;
+  /// What goes ahead of the loop's Function, and ahead of the loop.
+  std::string Definitions, Launch;
+  TextRange Function;
+  /// Where to include the header of the cooperative groups, if it is missing.
+  std::optional<uint32_t> Include;
+};
+
+/// What a rewrite of a whole loop needs.
+struct LoopText {
+  /// Present only if it calls the runtime, and launches nothing.
+  std::optional<CounterText> Counter;
+  /// Present if it has launches written in it, and no other work or wait.
+  std::optional<FusedText> Fused;
+  /// Where its file can take a definition that uses the runtime. That is the
+  /// same place for all of the file's loops.
+  std::optional<uint32_t> FileScope;
 };
 
 /// A statement that would do the same as the body of a lambda. The rest is set
@@ -146,6 +246,8 @@ struct Statement {
   std::optional<Deferrable> Deferred;
   std::vector<CallText> Calls;
   std::vector<ApiText> ApiCalls;
+  std::vector<CallDetails> Details;
+  std::optional<LoopText> Loop;
 };
 
 } // namespace gsohc

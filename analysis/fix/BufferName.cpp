@@ -31,7 +31,7 @@ static std::pair<NodeId, const Operand *> originOf(const RootAnalysis &Root,
 }
 
 std::string nameBuffer(const RootAnalysis &Root, NodeId At, const Operand &Used,
-                       InstanceId In) {
+                       InstanceId In, StringRef Member) {
   ValueId Id = Used.Value;
   bool IsMember = false;
   for (unsigned Step = 0; Step < NamingLimit && Id != NoId; ++Step) {
@@ -44,7 +44,9 @@ std::string nameBuffer(const RootAnalysis &Root, NodeId At, const Operand &Used,
     else if (V.Kind == ValueKind::Variable && Root.Graph[At].In == In)
       Name = Code.Variables[V.Immediate];
     if (Name == "this" || Name == gsohc::Function::Unspellable)
-      return {};
+      break;
+    if (!Name.empty() && !Member.empty())
+      return ("'" + Name + "." + Member + "'").str();
     if (!Name.empty())
       return ((IsMember ? "a buffer of '" : "'") + Name + "'").str();
 
@@ -59,7 +61,7 @@ std::string nameBuffer(const RootAnalysis &Root, NodeId At, const Operand &Used,
                               Code.Values[V.Left].Kind);
     Id = V.Left;
   }
-  return {};
+  return Member.empty() ? "" : ("'" + Member + "'").str();
 }
 
 } // namespace gsohc

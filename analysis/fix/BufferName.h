@@ -8,9 +8,10 @@
 namespace gsohc {
 
 /// A phrase such as `'out'` or `a buffer of 'grid'` for what an operand points
-/// to, in the names of instance \p In. Empty if it has no name there.
+/// to, in the names of instance \p In. Empty if it has no name there. If
+/// the operand is known to name a \p Member, the phrase is `'grid.cells'`.
 std::string nameBuffer(const RootAnalysis &Root, NodeId At, const Operand &Used,
-                       InstanceId In);
+                       InstanceId In, llvm::StringRef Member = "");
 
 } // namespace gsohc
 

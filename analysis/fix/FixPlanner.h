@@ -10,6 +10,7 @@
 #define GSOHC_ANALYSIS_FIX_FIXPLANNER_H
 
 #include "analysis/fix/BlockingSpan.h"
+#include "analysis/fix/Formulas.h"
 #include "analysis/fix/Objection.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -43,6 +44,9 @@ public:
     return Ordered.getArrayRef();
   }
   std::deque<RootAnalysis> &roots() { return Roots; }
+  Formulas &formulas(const RootAnalysis &Root) {
+    return FormulasOf.try_emplace(&Root, Root).first->second;
+  }
   /// Null for library code.
   SourceFunction *bodyOf(const Definition &Def) const {
     return BodyOf.lookup(&Def);
@@ -111,6 +115,7 @@ private:
   llvm::StringRef Check;
   unsigned Planner = NoId;
   std::deque<RootAnalysis> Roots;
+  std::map<const RootAnalysis *, Formulas> FormulasOf;
   std::map<std::pair<llvm::StringRef, uint32_t>, SourceFunction> Bodies;
   llvm::DenseMap<const Definition *, SourceFunction *> BodyOf;
   llvm::SetVector<SourceFunction *> Ordered;

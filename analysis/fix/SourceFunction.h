@@ -52,6 +52,10 @@ public:
     return {(*this)[S.First].Begin, (*this)[S.Last].End};
   }
   bool isFrozen() const { return Frozen != Cause::None; }
+  /// Whether its text is that of all its contexts, which is enough for advice.
+  bool isReadable() const {
+    return Frozen != Cause::DifferentStatements && Frozen != Cause::FileChanged;
+  }
   bool contains(Span Outer, StatementId Id) const {
     return Id != NoId && Id >= Outer.First &&
            Id < (*this)[Outer.Last].AfterLast;

@@ -1,6 +1,8 @@
 //===- Transfer.cpp - Which bytes a copy moves ----------------------------===//
 
 #include "analysis/fix/Transfer.h"
+#include "analysis/fix/BufferName.h"
+#include "analysis/fix/LoopInstance.h"
 
 using namespace llvm;
 
@@ -30,6 +32,30 @@ MemoryKind kindOf(const RootAnalysis &Root, NodeId At, Role Use) {
   const Operand *Pointer = Root.Graph[At].Op->find(Use);
   return Pointer ? kindOf(Root.Memory, Root.Memory.ranges(At, *Pointer))
                  : MemoryKind::None;
+}
+
+std::optional<HostEnd> HostEnd::of(const RootAnalysis &Root, NodeId At) {
+  if (const CallDetails *Told = detailsOf(Root.Graph, At);
+      Told && is_contained({CallForm::Upload, CallForm::Download}, Told->Form))
+    return HostEnd{Told->Value, Told->Form == CallForm::Upload};
+  const Operation &Op = *Root.Graph[At].Op;
+  if (!Op.copies())
+    return std::nullopt;
+  for (const auto &[OnHost, Other] : {std::pair(Role::Target, Role::Source),
+                                      std::pair(Role::Source, Role::Target)})
+    if (const MemoryKind Far = kindOf(Root, At, Other);
+        any(kindOf(Root, At, OnHost), HostVisible) && Far != MemoryKind::None &&
+        !any(Far, HostVisible))
+      return HostEnd{Op.find(OnHost)->Value, OnHost == Role::Source};
+  return std::nullopt;
+}
+
+std::string HostEnd::name(const RootAnalysis &Root, NodeId At,
+                          InstanceId In) const {
+  const CallDetails *Told = detailsOf(Root.Graph, At);
+  const std::string Name =
+      nameBuffer(Root, At, {Role::Reads, Address}, In, Told ? Told->Name : "");
+  return Name.empty() ? "a buffer" : Name.substr(Name.find('\''));
 }
 
 std::optional<Transfer> Transfer::of(const RootAnalysis &Root, NodeId At) {

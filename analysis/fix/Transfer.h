@@ -46,6 +46,17 @@ private:
   Footprint Source, Target, Written, BothWritten;
 };
 
+/// The host's side of a copy that seems to go to or from the device, by its
+/// arguments or by the kinds of its memory.
+struct HostEnd {
+  ValueId Address = NoId;
+  bool IsUpload = false;
+
+  static std::optional<HostEnd> of(const RootAnalysis &Root, NodeId At);
+  /// A phrase for the buffer in the names of instance \p In, such as `'out'`.
+  std::string name(const RootAnalysis &Root, NodeId At, InstanceId In) const;
+};
+
 /// The number of bytes that a copy or a fill writes, if it is a constant.
 std::optional<int64_t> constantSize(const RootAnalysis &Root, NodeId At);
 

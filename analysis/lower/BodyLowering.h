@@ -190,6 +190,14 @@ private:
   ValueId
   VisitCXXInheritedCtorInitExpr(const clang::CXXInheritedCtorInitExpr *E);
 
+  // CallDetails.cpp
+  std::optional<CallDetails> describeCall(const clang::Expr &Call,
+                                          OperationId Id);
+  CallDetails describeLaunch(const clang::CUDAKernelCallExpr &Launch,
+                             OperationId Id);
+  /// Adds a load of each object that \p S names to the value \p Inputs.
+  void addInputs(const clang::Stmt *S, ValueId &Inputs);
+
   // ApiCalls.cpp
   ValueId callApi(const Api &Row, const CallSite &Call);
   bool exceeds(const Api &Row, const Argument &Passed);

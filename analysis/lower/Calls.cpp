@@ -170,6 +170,8 @@ void BodyLowering::addApiText(const Expr *Written, OperationId Id,
   const StatementId In = Out.site().Statement;
   if (In == NoId || IsOutsideGraph || !Written)
     return;
+  if (std::optional<CallDetails> Details = describeCall(*Written, Id))
+    Text->Statements[In].Details.push_back(std::move(*Details));
   if (std::optional<ApiText> Spelled =
           spellApiCall(Owner, Text->File, *Written, TakesPolicy)) {
     Spelled->Call = Id;

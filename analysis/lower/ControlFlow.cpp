@@ -3,6 +3,7 @@
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/text/ApiSpelling.h"
 #include "analysis/lower/text/Deferral.h"
+#include "analysis/lower/text/LoopText.h"
 #include "analysis/lower/text/Portability.h"
 #include "analysis/lower/text/SoleUses.h"
 #include "clang/AST/Attr.h"
@@ -348,6 +349,7 @@ void BodyLowering::describeText() {
             Owner.position(Defined->getBeginLoc()))
       Code.WarnsIfUnused = Begin->Offset;
 
+  describeLoops(Owner, *Defined, *Text, Code);
   // The condition of a `while` loop is not the same once the loop has ended.
   for (auto [S, Nodes] : zip(Code.Statements, Text->Nodes))
     if (S.Bound) {

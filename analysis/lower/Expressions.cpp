@@ -282,6 +282,12 @@ ValueId BodyLowering::arithmetic(BinaryOperatorKind Opcode, ValueId Left,
     return Apply(Operator::Equal, Left, Right);
   case BO_NE:
     return Apply(Operator::Unequal, Left, Right);
+  case BO_Rem:
+    return Apply(Operator::Remainder, Left, Right);
+  case BO_Shl:
+    return Apply(Operator::ShiftLeft, Left, Right);
+  case BO_And:
+    return Apply(Operator::BitAnd, Left, Right);
   default:
     return Out.value(ValueKind::Computed, Left, Right,
                      to_underlying(Operator::Other) + Opcode);

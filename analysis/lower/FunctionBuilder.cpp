@@ -222,6 +222,7 @@ std::vector<OperationId> FunctionBuilder::finish(OperationId Return) {
     Renumber(S.EndMark);
     RenumberCalls(S.Calls);
     RenumberCalls(S.ApiCalls);
+    RenumberCalls(S.Details);
   }
   Code.Operations = std::move(Laid);
   return Numbers;

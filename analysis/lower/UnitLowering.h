@@ -17,6 +17,7 @@
 namespace gsohc {
 
 class DeviceSummaries;
+class KernelReader;
 
 struct References;
 
@@ -67,6 +68,7 @@ public:
   Configuration Choices;
   /// Made when device code is first looked at.
   mutable std::shared_ptr<DeviceSummaries> DeviceCache;
+  mutable std::shared_ptr<KernelReader> Kernels;
   /// By function, and by the depth of calls at which it was asked about.
   std::map<std::pair<const clang::FunctionDecl *, unsigned>, ErrnoUse>
       FirstErrnoUses;

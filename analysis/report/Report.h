@@ -48,6 +48,8 @@ struct Finding {
   /// They are findings of their own, unless their check is off.
   std::vector<Edit> Companions;
   std::string Check;
+  /// How large the matter is, for a check that has a threshold.
+  uint32_t Amount = UINT32_MAX;
 };
 
 /// Instantiations and callers share their text, and so get one finding.

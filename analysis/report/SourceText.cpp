@@ -280,6 +280,17 @@ Edit SourceText::prepend(uint32_t Offset, const Twine &Added) const {
   return replace({Offset, Offset + 1}, Added + Text.substr(Offset, 1));
 }
 
+void SourceText::addLines(uint32_t Offset, StringRef Lines,
+                          std::vector<Edit> &Edits) const {
+  const std::string Added = render({Lines.str()}, "");
+  const auto Same =
+      find_if(Edits, [&](const Edit &E) { return E.Where == at(Offset); });
+  if (Same == Edits.end())
+    Edits.push_back(prepend(Offset, Added));
+  else
+    Same->Text.insert(0, Added);
+}
+
 Edit SourceText::cut(TextRange R) const {
   auto EndsLine = [&](uint32_t Offset) {
     return Text.slice(Offset, lineEnd(Offset)).trim().empty();

@@ -68,6 +68,10 @@ public:
                                             const Snippet &Added) const;
   /// Adds \p Added before the character at \p Offset.
   Edit prepend(uint32_t Offset, const llvm::Twine &Added) const;
+  /// The same for whole lines, which go into the edit of \p Edits that begins
+  /// there, if there is one.
+  void addLines(uint32_t Offset, llvm::StringRef Lines,
+                std::vector<Edit> &Edits) const;
   Edit replace(TextRange R, const llvm::Twine &With) const;
 
 private:

@@ -1,40 +1,127 @@
 //===- LaunchLoopCheck.cpp - cuda-launch-loop -----------------------------===//
 
-#include "checks/SessionCheck.h"
-#include "checks/launch-loop/LaunchLoops.h"
+#include "checks/Planner.h"
+#include "checks/launch-loop/CooperativeFix.h"
+#include "checks/launch-loop/Purpose.h"
+#include "checks/launch-loop/StepLength.h"
+#include "llvm/Support/FormatVariadic.h"
 
-using namespace clang;
 using namespace llvm;
 
 namespace gsohc {
+
 namespace {
 
-/// Finds hot loops that use the end of a kernel as a barrier.
-/// See docs/checks/launch-loop.md.
-class LaunchLoopCheck : public SessionCheck {
-public:
-  using SessionCheck::SessionCheck;
-
-  void storeOptions(tidy::ClangTidyOptions::OptionMap &Stored) override {
-    SessionCheck::storeOptions(Stored);
-    Options.store(Stored, "MinLaunches", Chosen.MinLaunches);
-    Options.store(Stored, "Fix", Chosen.WritesFix);
-    Options.store(Stored, "AssumeShortSteps", Chosen.AssumesShortSteps);
-  }
-  void check(const MatchResult &Result) override {
-    if (const UserCode *Code = Shared->code(*Result.Context))
-      for (const Finding &Found : findLaunchLoops(*Code, Chosen))
-        emit(Found);
-  }
-
-private:
-  const LaunchLoopSettings Chosen{Options.get("MinLaunches", 32U),
-                                  Options.get("Fix", false),
-                                  Options.get("AssumeShortSteps", false)};
+struct Candidate {
+  const SourceFunction *Body;
+  CallContext Context;
+  StatementId Loop;
+  StepLoop Steps;
 };
+
+enum class Verdict { Report, LookInside, LeaveAlone };
 
 } // namespace
 
-CheckFactory *const LaunchLoopFactory = createCheck<LaunchLoopCheck>;
+/// One context in which the launches are wanted speaks for all.
+static Verdict judge(FixPlanner &Fixes, const SourceFunction &Body,
+                     StatementId Id, std::optional<Candidate> &Found) {
+  Verdict Otherwise = Verdict::LookInside;
+  for (const CallContext Context : Body.Contexts) {
+    LoopValues Loop(Fixes, Context, Id);
+    std::optional<StepLoop> Steps = readStepLoop(Loop);
+    if (!Steps)
+      continue;
+    if (isAlreadyRemedied(Loop))
+      return Verdict::LeaveAlone;
+    if (!Fixes.isOn("AssumeShortSteps") && hasLongSteps(Loop.Values, *Steps)) {
+      Otherwise = Verdict::LeaveAlone;
+      continue;
+    }
+    if (!carriesData(Loop, *Steps))
+      continue;
+    if (isBenchmark(Fixes, Loop, *Steps))
+      return Otherwise;
+    const bool IsExact =
+        Steps->IsCountExact && (!Found || (Found->Steps.IsCountExact &&
+                                           Found->Steps.Count == Steps->Count));
+    if (!Found || Found->Steps.Count < Steps->Count)
+      Found = {&Body, Context, Id, std::move(*Steps)};
+    Found->Steps.IsCountExact = IsExact;
+  }
+  return Found ? Verdict::Report : Otherwise;
+}
+
+static Finding describe(const FixPlanner &Fixes, const Candidate &Found) {
+  const StepLoop &Steps = Found.Steps;
+  const std::string Amount =
+      Steps.IsCountExact ? formatv("its {0:F0} launches", Steps.Count).str()
+                         : "its launches";
+  const char *Remedy =
+      Steps.ShapeVaries
+          ? "their shape changes, so use one cooperative kernel that strides "
+            "over the work and calls 'grid.sync()' between steps"
+      : Steps.WorkVaries
+          ? "their arguments change, so use one cooperative kernel that calls "
+            "'grid.sync()' between steps"
+          : "their arguments are invariant, so capture a batch of iterations "
+            "in a CUDA graph once, and replay it many times";
+  const StepLaunch &First = Steps.Launches.front();
+  const bool IsGraph = !Steps.ShapeVaries && !Steps.WorkVaries;
+  return {
+      .Where = Found.Body->Source.at((*Found.Body)[Found.Loop].Begin),
+      .Message = "this loop only launches kernels, and pays for each of " +
+                 Amount + " to order its steps; " + Remedy,
+      .Notes = {Fixes.note(
+          *Found.Context.Root, First.At,
+          "the gain is large only if '" + First.Details->Name +
+              "' runs for a few microseconds" +
+              (IsGraph ? "" : ", and all its blocks fit on the GPU at once"))},
+      .Amount = static_cast<uint32_t>(std::min<double>(Steps.Count, NoId))};
+}
+
+static void report(FixPlanner &Fixes, const Candidate &Found) {
+  const SourceFunction &Body = *Found.Body;
+  Finding Planned = describe(Fixes, Found);
+  if (!Fixes.isOn("Fix"))
+    return Fixes.warn(Body, std::move(Planned));
+  Error Refused =
+      fuse(Fixes, Body, Found.Loop, Found.Steps).moveInto(Planned.Edits);
+  if (!Refused && !Body.isFrozen() && Fixes.accept(Body, Planned))
+    return;
+  Planned.Edits.clear();
+  Planned.Notes.push_back(
+      {Planned.Where,
+       "there is no fix, as " +
+           (Refused
+                ? toString(std::move(Refused))
+                : "it would overlap another; apply that one, and run again")});
+  Fixes.warn(Body, std::move(Planned));
+}
+
+/// Reports the hot loops that use the end of a kernel as a barrier.
+static void planLaunchLoops(FixPlanner &Fixes) {
+  // A loop that is below the threshold must not take another's fix away.
+  std::multimap<double, Candidate, std::greater<>> Candidates;
+  std::pair<const SourceFunction *, StatementId> Settled;
+  forEachLoop(Fixes, [&](const SourceFunction &Body, StatementId Id) {
+    if (Settled.first == &Body && Body.contains(Settled.second, Id))
+      return;
+    std::optional<Candidate> Found;
+    const Verdict Reached = judge(Fixes, Body, Id, Found);
+    if (Reached != Verdict::LookInside)
+      Settled = {&Body, Id};
+    if (Reached == Verdict::Report)
+      Candidates.emplace(Found->Steps.Count, *Found);
+  });
+  for (const Candidate &Found : make_second_range(Candidates))
+    report(Fixes, Found);
+}
+
+CheckPlan describeLaunchLoop() {
+  return {.Planners = {{Phase::RewriteLoops, planLaunchLoops}},
+          .Switches = {"AssumeShortSteps", "Fix"},
+          .Least = Threshold{"MinLaunches", 32}};
+}
 
 } // namespace gsohc

@@ -1,17 +1,15 @@
-//===- StepLength.h - Whether a launch outlasts its overhead ----*- C++ -*-===//
+//===- StepLength.h - How long the steps of a loop take ---------*- C++ -*-===//
 
 #ifndef GSOHC_CHECKS_LAUNCH_LOOP_STEPLENGTH_H
 #define GSOHC_CHECKS_LAUNCH_LOOP_STEPLENGTH_H
 
-#include "analysis/device/KernelEvents.h"
 #include "checks/launch-loop/StepLoop.h"
 
 namespace gsohc {
 
-/// Whether \p Launch is likely to run for so long that no remedy for the cost
-/// of launching pays. \p Kernel is null unless all of its code is seen.
-bool isLongStep(const UserCode &Code, const StepLoop &Steps,
-                const StepLaunch &Launch, const KernelEvents *Kernel);
+/// Whether a launch is likely to run for so long that no remedy for the cost
+/// of launching pays.
+bool hasLongSteps(Formulas &Values, const StepLoop &Steps);
 
 } // namespace gsohc
 

@@ -1,288 +1,197 @@
-//===- StepLoop.cpp - A host loop that only launches kernels --------------===//
+//===- StepLoop.cpp - A loop that only launches kernels -------------------===//
 
 #include "checks/launch-loop/StepLoop.h"
-#include "analysis/ast/Syntax.h"
-#include "analysis/ast/Types.h"
-#include "analysis/lower/text/ApiSpelling.h"
-#include "llvm/Support/SaveAndRestore.h"
 
-using namespace clang;
 using namespace llvm;
 
 namespace gsohc {
-
-/// What is assumed of a loop whose bounds are not known.
-static constexpr double LinearTrips = 1000, GeometricTrips = 16;
-
-bool isStatus(QualType T) { return isEnumNamed(T, "cudaError"); }
-
-bool isErrorCheck(const UserCode &Code, const Stmt &S) {
-  using enum OperationKind;
-  if (partsOf(S).Body && !isa<DoStmt>(S))
-    return false;
-  if (const auto *If = dyn_cast<IfStmt>(&S))
-    return !If->getElse() && isErrorCheck(Code, *If->getCond()) &&
-           !Code.mayRun(If->getThen(), Launch);
-  const bool SeesStatus =
-      Code.mayRun(&S, LastError) ||
-      contains<Expr>(&S, [](const Expr &E) { return isStatus(E.getType()); });
-  const bool DoesMore = contains<Expr>(&S, [&](const Expr &E) {
-    const FunctionDecl *Callee = calleeOf(E);
-    return (targetOf(E) && !isStatus(targetOf(E)->getType())) || isSwap(E) ||
-           (Callee && isStatus(E.getType()) && !Code.mayRun(&E, LastError) &&
-            !Code.definition(Callee));
-  });
-  return SeesStatus && !DoesMore &&
-         none_of(std::array{Launch, Library, Copy, Fill, DeviceSync, StreamSync,
-                            EventSync, Clock, RecordEvent},
-                 [&](OperationKind Kind) { return Code.mayRun(&S, Kind); });
-}
-
-bool isSwap(const Stmt &S) {
-  const auto *Call = dyn_cast<CallExpr>(&S);
-  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return Callee && Callee->isInStdNamespace() && plainName(*Callee) == "swap" &&
-         Call->getNumArgs() == 2;
-}
 
 namespace {
 
 class LoopReader {
 public:
-  LoopReader(const UserCode &Code, const Stmt &Loop)
-      : Code(Code), Names(Code), Result{&Loop} {}
+  explicit LoopReader(LoopValues &Loop)
+      : Loop(Loop), Root(*Loop.Context.Root), Graph(Root.Graph) {}
 
   std::optional<StepLoop> run();
 
 private:
-  bool read(const Stmt *S);
-  bool readLoop(const Stmt &S);
-  bool readCall(const Expr &Call);
-  bool readLaunch(const CUDAKernelCallExpr &Call);
-  bool assign(const Expr &Target, const Expr *Value);
-  void define(const ValueDecl &Name, const Expr *Value);
-  bool varies(const Stmt *S) const;
-  bool alternates(const Expr *Pointer) const;
+  bool isBookkeeping(NodeId Id) const;
+  bool fits(NodeId Id) const;
+  bool alternates(const Formula &Pointer);
+  void count(NodeId Launch);
+  bool addLaunch(NodeId Id);
 
-  const UserCode &Code;
-  BufferNames Names;
+  LoopValues &Loop;
+  const RootAnalysis &Root;
+  const InlinedCFG &Graph;
+  /// The statements that ask for the last error.
+  std::set<StatementInstance> Checks;
+  /// For each `if` and `switch`, the one branch whose launches are counted.
+  std::map<StatementInstance, StatementInstance> Counted;
+  std::map<LoopInstance, TripCount> Trips;
   StepLoop Result;
-  /// The variables that start afresh in each iteration.
-  SmallPtrSet<const ValueDecl *, 8> Fresh;
-  SmallPtrSet<const ValueDecl *, 8> Alternating;
-  /// Whether what is being read runs in some iterations only.
-  bool IsConditional = false;
-  double Weight = 1;
 };
 
 } // namespace
 
-bool LoopReader::varies(const Stmt *S) const {
-  return contains<Expr>(
-      S, [&](const Expr &E) { return Result.Varying.contains(namedBy(&E)); });
+/// Whether the node sets no more than variables, fields and pointers.
+bool LoopReader::isBookkeeping(NodeId Id) const {
+  const Operation &Op = *Graph[Id].Op;
+  return all_of(Op.Operands, [&](const Operand &O) {
+    if (!is_contained({Role::Target, Role::Writes, Role::Updates}, O.Use))
+      return true;
+    const Formula Address = Loop.Values.of(Id, O.Value);
+    if (O.Use != Role::Target)
+      return all_of(Root.Memory.ranges(Id, O), [&](const Range &R) {
+        return Root.Memory[R.Start.Object].In != NoId;
+      });
+    const Operand *Stored = Op.find(Role::Stored);
+    return Address.Index.asConstant() ||
+           (Stored && Loop.Values.of(Id, Stored->Value).Base != NoId);
+  });
 }
 
-bool LoopReader::alternates(const Expr *Pointer) const {
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(bare(Pointer)))
-    return varies(Choice->getCond());
-  return Alternating.contains(namedBy(Pointer));
+bool LoopReader::fits(NodeId Id) const {
+  const OperationKind Kind = Graph[Id].Kind;
+  if (Root.Statuses.isHandler(Id) || Kind == OperationKind::LastError)
+    return true;
+  if (isCudaCall(Kind))
+    return hasForm(Graph, Id, CallForm::Launch);
+  return (isPlainCode(Kind) && Kind != OperationKind::Allocate &&
+          isBookkeeping(Id)) ||
+         any_of(statementsAround(Graph, Id),
+                [&](StatementInstance S) { return Checks.contains(S); });
 }
 
-void LoopReader::define(const ValueDecl &Name, const Expr *Value) {
-  Fresh.insert(&Name);
-  if (varies(Value))
-    Result.Varying.insert(&Name);
-  if (Value && alternates(Value))
-    Alternating.insert(&Name);
-}
-
-bool LoopReader::assign(const Expr &Target, const Expr *Value) {
-  const Expr *Part = bare(&Target);
-  // Of an array, only pointers may change places: all else is host work.
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Part);
-      Element && Target.getType()->isPointerType())
-    Part = bare(Element->getBase());
-  if (const auto *Member = dyn_cast<MemberExpr>(Part);
-      Member && isRecordNamed(Member->getBase()->getType(), "dim3"))
-    Part = bare(Member->getBase());
-  const ValueDecl *Name = namedBy(Part);
-  if (!Name)
+bool LoopReader::alternates(const Formula &Pointer) {
+  if (Pointer.Base == NoId)
     return false;
-  if (!Fresh.contains(Name) || Name->getType()->isReferenceType() ||
-      IsConditional || varies(Value))
-    Result.Varying.insert(Name);
-  if (Value && holdsPointers(Target.getType()) &&
-      (alternates(Value) || (!isa<BinaryOperator, UnaryOperator>(bare(Value)) &&
-                             !mentions(Value, Name))))
-    Alternating.insert(Name);
-  return true;
+  const Atom &Base = Loop.Values[Pointer.Base];
+  if (Base.Kind == Atom::Opaque || Base.Nodes.size() > 1)
+    if (Loop.carriersOf(Base).empty())
+      return Loop.varies(Formula{Pointer.Base});
+  return any_of(Loop.carriersOf(Base), [&](NodeId Id) {
+    const Operand *Stored = Graph[Id].Op->find(Role::Stored);
+    return !Stored || Loop.Values.of(Id, Stored->Value).Base != Pointer.Base;
+  });
 }
 
-bool LoopReader::readLaunch(const CUDAKernelCallExpr &Call) {
-  const CallExpr &Shape = *Call.getConfig();
-  if (!Call.getDirectCallee() || varies(streamOf(Call)))
-    return false;
-  StepLaunch Launch{&Call};
-  for (const Expr *Argument : Call.arguments()) {
-    Launch.Arguments.push_back(
-        {Names.resolve(Argument), varies(Argument), alternates(Argument)});
-    Result.WorkVaries |= Launch.Arguments.back().Varies;
-  }
-  Result.Launches.push_back(std::move(Launch));
-  Result.ShapeVaries |= varies(&Shape);
-  Result.WorkVaries |= IsConditional;
-  Result.Count += Weight;
-  auto Read = [&](const Expr *E) { return read(E); };
-  return all_of(Shape.arguments(), Read) && all_of(Call.arguments(), Read);
-}
-
-bool LoopReader::readCall(const Expr &Call) {
-  const auto [Object, Arguments] = operandsOf(Call);
-  if (isSwap(Call))
-    return assign(*Arguments[0], Arguments[1]) &&
-           assign(*Arguments[1], Arguments[0]);
-  const FunctionDecl *Callee = Code.definition(calleeOf(Call));
-  if (!Callee || Callee->isTrivial())
-    return isArithmetic(Code, Call) || isAccessor(Code, Call);
-  if (Callee->isVirtualAsWritten())
-    return false;
-  for (const auto &[Parameter, Argument] : zip(Callee->parameters(), Arguments))
-    define(*Parameter, Argument);
-  bool IsPlain = false;
-  Names.follow(Call, *Callee, [&] { IsPlain = read(Callee->getBody()); });
-  // What the callee assigns through a reference, it assigns to the argument.
-  for (const auto &[Parameter, Argument] : zip(Callee->parameters(), Arguments))
-    if (Parameter->getType()->isLValueReferenceType() && namedBy(Argument)) {
-      if (Result.Varying.contains(Parameter))
-        Result.Varying.insert(namedBy(Argument));
-      if (Alternating.contains(Parameter))
-        Alternating.insert(namedBy(Argument));
+void LoopReader::count(NodeId Launch) {
+  const SmallVector<StatementInstance> Around = statementsAround(Graph, Launch);
+  double Count = 1;
+  for (size_t I = 1; I < Around.size() && Around[I - 1] != Loop.Loop; ++I) {
+    const StatementKind Kind = Around[I].text(Graph).Kind;
+    if (Kind == StatementKind::Loop) {
+      if (!Trips.contains(Around[I]))
+        Trips[Around[I]] = Loop.tripsOf(Around[I]);
+      Count *= Trips[Around[I]].Trips;
+      Result.IsCountExact &= Trips[Around[I]].IsExact;
+    } else if (Kind == StatementKind::If || Kind == StatementKind::Switch) {
+      // The cases of a switch stand in a block.
+      const StatementInstance Branch =
+          Around[I - 1 - (Kind == StatementKind::Switch && I > 1)];
+      Result.IsCountExact = false;
+      if (Counted.try_emplace(Around[I], Branch).first->second != Branch)
+        return;
     }
-  return IsPlain;
-}
-
-/// Whether the counter is an exponent, or steps along with a size that is
-/// scaled. Either way, the loop has few rounds.
-static bool countsLevels(const LoopParts &Parts, const ValueDecl *Counter) {
-  auto IsCounter = [&](const Expr *E) {
-    const auto *Sum = dyn_cast<BinaryOperator>(bare(E));
-    return namedBy(E) == Counter || (Sum && Sum->isAdditiveOp() &&
-                                     (namedBy(Sum->getLHS()) == Counter ||
-                                      namedBy(Sum->getRHS()) == Counter));
-  };
-  return contains<BinaryOperator>(
-             Parts.Step,
-             [](const BinaryOperator &E) { return E.isShiftAssignOp(); }) ||
-         contains<Expr>(Parts.Body, [&](const Expr &E) {
-           if (const auto *Shift = dyn_cast<BinaryOperator>(&E))
-             return Shift->isShiftOp() && IsCounter(Shift->getRHS());
-           const FunctionDecl *Callee = calleeOf(E);
-           return Callee && Callee->getNumParams() == 2 &&
-                  is_contained({"pow", "powf"}, plainName(*Callee)) &&
-                  IsCounter(operandsOf(E).Arguments.back());
-         });
-}
-
-bool LoopReader::readLoop(const Stmt &S) {
-  const LoopParts Parts = partsOf(S);
-  const std::optional<CountedLoop> Counted = countedLoop(S, Code.AST);
-  const bool IsShort = Counted && (Counted->IsGeometric ||
-                                   countsLevels(Parts, Counted->Counter));
-  double Trips = IsShort ? GeometricTrips : LinearTrips;
-  if (Counted && Counted->Trips)
-    Trips = *Counted->Trips;
-  const bool IsOutermost = &S == Result.Loop;
-  if (isa<DoStmt>(S) && constantOf(Parts.Condition, Code.AST) == 0)
-    Trips = 1;
-  else if (!Counted || !Counted->Trips || Counted->IsGeometric)
-    Result.IsCountExact = false;
-  if (const auto *Range = dyn_cast<CXXForRangeStmt>(&S))
-    Result.Varying.insert(Range->getLoopVariable());
-  if (!IsOutermost && !read(Parts.Init))
-    return false;
-
-  const SaveAndRestore Heavier(Weight, Weight * Trips);
-  const SaveAndRestore Guarded(IsConditional,
-                               IsConditional ||
-                                   (!IsOutermost && varies(Parts.Condition)));
-  return read(Parts.Condition) && read(Parts.Body) && read(Parts.Step);
-}
-
-bool LoopReader::read(const Stmt *S) {
-  if (!S)
-    return true;
-  if (partsOf(*S).Body && S == Result.Loop)
-    return readLoop(*S);
-  if (isErrorCheck(Code, *S))
-    return true;
-  if (partsOf(*S).Body)
-    return readLoop(*S);
-  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(S))
-    return readLaunch(*Launch);
-  if (isa<GotoStmt, AsmStmt, CXXThrowExpr, CXXNewExpr, CXXDeleteExpr,
-          AtomicExpr>(S))
-    return false;
-
-  const auto *E = dyn_cast<Expr>(S);
-  // That is how a host watches the device without waiting for it.
-  if (E && E->isGLValue() && E->getType().isVolatileQualified())
-    return false;
-  if (const Expr *Target = targetOf(*S)) {
-    const auto *Value = cast<Expr>(to_vector(S->children()).back());
-    if (!assign(*Target, Value))
-      return false;
-  } else if (isa<CallExpr, CXXConstructExpr>(S) && !readCall(*E)) {
-    return false;
-  } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
-    for (const Decl *D : Declaration->decls())
-      if (const auto *Variable = dyn_cast<VarDecl>(D);
-          Variable && Variable->hasLocalStorage())
-        define(*Variable, Variable->getInit());
   }
+  Result.Count += Count;
+}
 
-  const auto *If = dyn_cast<IfStmt>(S);
-  const auto *Switch = dyn_cast<SwitchStmt>(S);
-  const SaveAndRestore Guarded(IsConditional,
-                               IsConditional || (If && varies(If->getCond())) ||
-                                   (Switch && varies(Switch->getCond())));
-  Result.WorkVaries |= IsConditional && isa<ContinueStmt>(S);
-  Result.IsCountExact &= !If && !Switch;
-  // Only one branch, or one case, runs.
-  const bool IsChoice = If || (isa<CompoundStmt>(S) &&
-                               any_of(S->children(), IsaPred<SwitchCase>));
-  const double Before = Result.Count;
-  double Most = Before;
-  for (const Stmt *Child : S->children()) {
-    if (IsChoice)
-      Result.Count = Before;
-    if (!read(Child))
-      return false;
-    Most = std::max(Most, Result.Count);
+bool LoopReader::addLaunch(NodeId Id) {
+  if (const Operand *Stream = Graph[Id].Op->find(Role::Stream);
+      Stream && Loop.varies(Id, Stream->Value))
+    return false;
+  StepLaunch Launch{Id, detailsOf(Graph, Id)};
+  for (const KernelOperand &Operand : Launch.Details->Operands) {
+    StepLaunch::Argument &Passed = Launch.Arguments.emplace_back(&Operand);
+    if (Operand.Value == NoId)
+      continue;
+    Passed.Value = Loop.Values.of(Id, Operand.Value);
+    const bool IsBuffer = Passed.Value.Base != NoId;
+    Passed.Varies = Loop.varies(Id, Operand.Inputs) ||
+                    (IsBuffer && Loop.varies(Passed.Value));
+    // A record that changes may hold buffers that take turns.
+    Passed.Alternates =
+        Passed.Varies && IsBuffer &&
+        (alternates(Passed.Value) ||
+         (!Loop.varies(Passed.Value) && (Operand.Reads || Operand.Writes)));
+    Result.WorkVaries |= Passed.Varies;
   }
-  Result.Count = Most;
+  Result.ShapeVaries |= Loop.varies(Id, Launch.Details->Value);
+  Result.WorkVaries |= Loop.isConditional(Id);
+  Result.Launches.push_back(std::move(Launch));
+  count(Id);
   return true;
 }
 
 std::optional<StepLoop> LoopReader::run() {
-  // A later statement may change what an earlier one uses.
-  auto Learned = [&] { return Result.Varying.size() + Alternating.size(); };
-  for (size_t Known = SIZE_MAX; Known != Learned();) {
-    Known = Learned();
-    Result.Launches.clear();
-    Result.Count = 0;
-    if (!read(Result.Loop))
+  auto IsLaunch = [&](NodeId Id) {
+    return Graph[Id].Kind == OperationKind::Launch;
+  };
+  for (const NodeId Id : Loop.nodes())
+    if (Graph[Id].Kind == OperationKind::LastError)
+      Checks.insert(statementOf(Graph, Id));
+  if (none_of(Loop.nodes(), IsLaunch) ||
+      !all_of(Loop.nodes(), [&](NodeId Id) { return fits(Id); }))
+    return std::nullopt;
+
+  bool Breaks = false;
+  for (const NodeId Id : Loop.nodes()) {
+    if (IsLaunch(Id) && !addLaunch(Id))
       return std::nullopt;
+    const Node &N = Graph[Id];
+    if (N.Kind != OperationKind::Jump || N.In != Loop.Loop.In ||
+        Root.Statuses.isHandler(Id))
+      continue;
+    const bool Continues = N.Op->Immediate == Loop.Loop.Id + 1;
+    Breaks |= N.Op->Immediate == Loop.Loop.Id || N.Op->Immediate == NoId;
+    const bool IsConditional = Loop.isConditional(Id);
+    Result.WorkVaries |= Continues && IsConditional;
+    Result.IsCountExact &= !IsConditional;
   }
   // If nothing in the loop can end it, something else does: the device, say.
-  const Expr *Condition = partsOf(*Result.Loop).Condition;
-  if (Result.Launches.empty() ||
-      (Condition && !varies(Condition) && !containsAny<BreakStmt>(Result.Loop)))
+  if (!Breaks && !Loop.varies(Loop.Loop))
     return std::nullopt;
   return std::move(Result);
 }
 
-std::optional<StepLoop> readStepLoop(const UserCode &Code, const Stmt &Loop) {
-  return LoopReader(Code, Loop).run();
+std::optional<StepLoop> readStepLoop(LoopValues &Loop) {
+  return LoopReader(Loop).run();
+}
+
+bool carriesData(LoopValues &Loop, const StepLoop &Steps) {
+  using Use = StepLaunch::Argument;
+  std::vector<Use> Uses;
+  for (const StepLaunch &Launch : Steps.Launches) {
+    append_range(Uses, Launch.Arguments);
+    // A kernel's reads do not see its writes for certain.
+    std::partition(Uses.end() - Launch.Arguments.size(), Uses.end(),
+                   [](const Use &U) { return U.Operand->Reads; });
+  }
+  auto IsSameBuffer = [&](const Use &A, const Use &B) {
+    return A.Operand->Global == B.Operand->Global &&
+           Loop.Values.bufferOf(A.Value) == Loop.Values.bufferOf(B.Value);
+  };
+  for (const Use &Reader : Uses) {
+    if (!Reader.Operand->Reads)
+      continue;
+    for (const Use &Writer : Uses) {
+      if (!Writer.Operand->Writes)
+        continue;
+      if (Reader.Alternates && Writer.Alternates)
+        return true;
+      if (!IsSameBuffer(Reader, Writer))
+        continue;
+      const bool IsSame = Reader.Value == Writer.Value;
+      if (IsSame && &Writer < &Reader && !Writer.Operand->Reads)
+        break;
+      if (Reader.Varies ? !IsSame : IsSame || Writer.Varies)
+        return true;
+    }
+  }
+  return false;
 }
 
 } // namespace gsohc

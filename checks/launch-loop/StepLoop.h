@@ -1,46 +1,50 @@
-//===- StepLoop.h - A host loop that only launches kernels ------*- C++ -*-===//
+//===- StepLoop.h - A loop that only launches kernels -----------*- C++ -*-===//
 
 #ifndef GSOHC_CHECKS_LAUNCH_LOOP_STEPLOOP_H
 #define GSOHC_CHECKS_LAUNCH_LOOP_STEPLOOP_H
 
-#include "analysis/ast/Buffers.h"
+#include "analysis/fix/LoopValues.h"
 
 namespace gsohc {
 
 struct StepLaunch {
-  const clang::CUDAKernelCallExpr *Call = nullptr;
+  NodeId At = NoId;
+  const CallDetails *Details = nullptr;
+
   struct Argument {
-    BufferUse Use;
+    const KernelOperand *Operand = nullptr;
+    Formula Value;
     /// Whether it may differ from one iteration to the next.
     bool Varies = false;
     /// Whether it is one of several buffers that take turns.
     bool Alternates = false;
   };
-  llvm::SmallVector<Argument> Arguments;
+  llvm::SmallVector<Argument, 0> Arguments;
 };
 
 struct StepLoop {
-  const clang::Stmt *Loop = nullptr;
-  /// In the order of the text, with those in helper functions.
+  /// In the order in which they run, with those in helper functions.
   std::vector<StepLaunch> Launches;
-  /// The variables and fields that may differ between iterations.
-  llvm::SmallPtrSet<const clang::ValueDecl *, 8> Varying;
   /// Whether the iterations differ in an argument, or in what they launch.
   bool WorkVaries = false;
   bool ShapeVaries = false;
   /// For all iterations together. A guess, unless IsCountExact.
   double Count = 0;
   bool IsCountExact = true;
+
+  template <typename Predicate> bool anyArgument(Predicate Test) const {
+    return llvm::any_of(Launches, [&](const StepLaunch &Launch) {
+      return llvm::any_of(Launch.Arguments, Test);
+    });
+  }
 };
 
-/// None if \p Loop waits, copies, works on the host or changes its stream.
-std::optional<StepLoop> readStepLoop(const UserCode &Code,
-                                     const clang::Stmt &Loop);
+/// None if the loop waits, copies, works on the host or changes its stream.
+std::optional<StepLoop> readStepLoop(LoopValues &Loop);
 
-bool isStatus(clang::QualType T);
-/// Whether the statement does nothing but look at the status of a launch.
-bool isErrorCheck(const UserCode &Code, const clang::Stmt &S);
-bool isSwap(const clang::Stmt &S);
+/// Whether an iteration reads what an earlier one wrote. If not, the launches
+/// are no barriers: they repeat themselves, or work on separate chunks.
+bool carriesData(LoopValues &Loop, const StepLoop &Steps);
 
 } // namespace gsohc
 

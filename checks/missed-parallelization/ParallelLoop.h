@@ -1,23 +1,21 @@
-//===- ParallelLoop.h - A host loop with independent iterations -*- C++ -*-===//
+//===- ParallelLoop.h - Host loops with independent iterations --*- C++ -*-===//
 
 #ifndef GSOHC_CHECKS_MISSED_PARALLELIZATION_PARALLELLOOP_H
 #define GSOHC_CHECKS_MISSED_PARALLELIZATION_PARALLELLOOP_H
 
-#include "analysis/ast/Buffers.h"
+#include "analysis/fix/LoopValues.h"
 
 namespace gsohc {
 
 struct ParallelLoop {
   /// The buffers that it walks through in order.
-  llvm::SmallVector<Buffer, 2> Reads, Writes;
-  /// With those of its inner loops, if that is known.
-  std::optional<int64_t> Iterations;
+  llvm::SmallVector<AtomId, 2> Reads, Writes;
+  /// With those of its inner loops; NoId if that is not known.
+  uint32_t Iterations = 0;
 };
 
 /// None unless each iteration writes elements of its own, and nothing else.
-std::optional<ParallelLoop> readParallelLoop(const UserCode &Code,
-                                             const BufferNames &Names,
-                                             const clang::Stmt &Loop);
+std::optional<ParallelLoop> readParallelLoop(LoopValues &Loop);
 
 } // namespace gsohc
 

@@ -1,6 +1,7 @@
 //===- ApiSpelling.cpp - How a library call is written --------------------===//
 
 #include "analysis/lower/text/ApiSpelling.h"
+#include "analysis/ast/Syntax.h"
 #include "analysis/ast/Types.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -21,6 +22,9 @@ public:
   std::string plainText(const Expr &E) const;
   void addStreamSlot(ApiText &Text, const CallExpr &Call) const;
   void addPolicySlot(ApiText &Text, const CallExpr &Call) const;
+  void addWithoutWait(ApiText &Text, const CallExpr &Call) const;
+  void addArguments(ApiText &Text, const Expr &Call) const;
+  std::string withoutOffset(const Expr &Pointer, TextRange Whole) const;
 
 private:
   StringRef slice(TextRange R) const {
@@ -116,14 +120,103 @@ void Speller::addStreamSlot(ApiText &Text, const CallExpr &Call) const {
   }
 }
 
-void Speller::addPolicySlot(ApiText &Text, const CallExpr &Call) const {
+/// Whether the Thrust that \p Call belongs to has declared `cuda::Policy`.
+static bool hasPolicy(ASTContext &AST, const CallExpr &Call, StringRef Policy) {
   auto Find = [&](const DeclContext *In, StringRef Name) -> const NamedDecl * {
-    const auto Found = In->lookup(&Owner.AST.Idents.get(Name));
+    const auto Found = In->lookup(&AST.Idents.get(Name));
     return Found.empty() ? nullptr : Found.front();
   };
   const auto *Policies = dyn_cast_if_present<NamespaceDecl>(
       Find(Call.getDirectCallee()->getEnclosingNamespaceContext(), "cuda"));
-  if (!Policies || !Find(Policies, "par") || Call.getNumArgs() == 0)
+  return Policies && Find(Policies, Policy) && Call.getNumArgs() != 0;
+}
+
+void Speller::addWithoutWait(ApiText &Text, const CallExpr &Call) const {
+  constexpr StringRef Policy = "thrust::cuda::par_nosync";
+  if (!Call.getDirectCallee() ||
+      !StringRef(apiName(*Call.getDirectCallee())).starts_with("thrust::") ||
+      !hasPolicy(Owner.AST, Call, "par_nosync") || !dispatchesToDevice(Call))
+    return;
+  const Expr *First = bare(Call.getArg(0));
+  if (!isPolicy(*Call.getArg(0))) {
+    if (const auto Written = rangeOf(Call.getArg(0)->getSourceRange()))
+      Text.WithoutWait = {*Written, (Policy + ", " + slice(*Written)).str()};
+    return;
+  }
+  if (const auto *OnStream = dyn_cast<CXXMemberCallExpr>(First))
+    First = bare(OnStream->getImplicitObjectArgument());
+  // A policy of the user's may hold a stream or an allocator.
+  const auto *Name = dyn_cast<DeclRefExpr>(First);
+  if (Name && Owner.isLibrary(*Name->getDecl()))
+    if (const auto Written = rangeOf(Name->getSourceRange()))
+      Text.WithoutWait = {*Written, Policy.str()};
+}
+
+std::string Speller::withoutOffset(const Expr &Pointer, TextRange Whole) const {
+  const Expr *Inner = Pointer.IgnoreParenCasts();
+  std::optional<TextRange> Gone;
+  StringRef Filler;
+  if (const auto *Sum = dyn_cast<BinaryOperator>(Inner);
+      Sum && Sum->getOpcode() == BO_Add &&
+      Sum->getLHS()->getType()->isPointerType()) {
+    const auto Left = rangeOf(Sum->getLHS()->getSourceRange()),
+               Right = rangeOf(Sum->getRHS()->getSourceRange());
+    if (Left && Right &&
+        Sum->getOperatorLoc().isFileID() == Pointer.getBeginLoc().isFileID())
+      Gone = {Left->End, Right->End};
+  } else if (const auto *Address = dyn_cast<UnaryOperator>(Inner);
+             Address && Address->getOpcode() == UO_AddrOf) {
+    const Expr *Element = Address->getSubExpr();
+    Filler = "0";
+    if (const auto *Plain = dyn_cast<ArraySubscriptExpr>(Element))
+      Gone = rangeOf(Plain->getIdx()->getSourceRange());
+    else if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(Element);
+             Call && Call->getOperator() == OO_Subscript &&
+             Call->getNumArgs() == 2)
+      Gone = rangeOf(Call->getArg(1)->getSourceRange());
+  }
+  if (!Gone || Gone->Begin <= Whole.Begin || Gone->End > Whole.End ||
+      Gone->End <= Gone->Begin)
+    return "";
+  return (slice({Whole.Begin, Gone->Begin}) + Filler +
+          slice({Gone->End, Whole.End}))
+      .str();
+}
+
+static bool isFactor(const Expr &E) {
+  const Expr *Written = E.IgnoreImpCasts();
+  if (const auto *Product = dyn_cast<BinaryOperator>(Written))
+    return Product->getOpcode() == BO_Mul && isFactor(*Product->getLHS()) &&
+           isFactor(*Product->getRHS());
+  // Another build may define a macro as a sum.
+  return !isa<AbstractConditionalOperator, CXXOperatorCallExpr>(Written) &&
+         !(isa<IntegerLiteral>(Written) && Written->getBeginLoc().isMacroID());
+}
+
+std::optional<ArgumentText> spellArgument(const UnitLowering &Owner,
+                                          FileID File, const Expr &E) {
+  const Speller Spelling(Owner, File);
+  const std::optional<TextRange> Whole = Spelling.rangeOf(E.getSourceRange());
+  if (!Whole)
+    return std::nullopt;
+  return ArgumentText{*Whole, Spelling.withoutOffset(E, *Whole), isFactor(E)};
+}
+
+void Speller::addArguments(ApiText &Text, const Expr &Call) const {
+  const auto *Plain = dyn_cast<CallExpr>(&Call);
+  for (const Expr *Passed :
+       operandsOf(Plain ? *configurationOf(*Plain) : Call).Arguments) {
+    if (isa<CXXDefaultArgExpr>(Passed))
+      return;
+    std::optional<ArgumentText> Written = spellArgument(Owner, File, *Passed);
+    if (!Written)
+      return Text.Arguments.clear();
+    Text.Arguments.push_back(std::move(*Written));
+  }
+}
+
+void Speller::addPolicySlot(ApiText &Text, const CallExpr &Call) const {
+  if (!hasPolicy(Owner.AST, Call, "par"))
     return;
   const Expr &First = *Call.getArg(0);
   const std::optional<TextRange> Written = rangeOf(First.getSourceRange());
@@ -151,9 +244,12 @@ std::optional<ApiText> spellApiCall(const UnitLowering &Owner, FileID File,
       Text.Size = (isa<BinaryOperator>(Count) ? "(" + Plain + ")" : Plain) +
                   " * sizeof *$";
   }
+  if (isa<CallExpr, CXXConstructExpr>(Call))
+    Spelling.addArguments(Text, Call);
   const auto *Written = dyn_cast<CallExpr>(&Call);
   if (!Written)
     return Text;
+  Spelling.addWithoutWait(Text, *Written);
   if (Written->getBuiltinCallee() == Builtin::BImalloc)
     Text.Size = Spelling.plainText(*Written->getArg(0));
   if (const Expr *Stream = streamOf(*Written))

@@ -13,6 +13,11 @@ std::optional<ApiText> spellApiCall(const UnitLowering &Owner,
                                     clang::FileID File, const clang::Expr &Call,
                                     bool TakesPolicy);
 
+/// Fails unless \p E is written out in \p File.
+std::optional<ArgumentText> spellArgument(const UnitLowering &Owner,
+                                          clang::FileID File,
+                                          const clang::Expr &E);
+
 /// The argument of a call or a launch that is a stream, or null.
 const clang::Expr *streamOf(const clang::CallExpr &Call);
 

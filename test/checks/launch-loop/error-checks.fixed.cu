@@ -51,8 +51,8 @@ static __device__ __forceinline__ void relaxInCondition_body(int *x, int t) { x[
 __global__ void relaxInCondition(int *x, int t) {
   relaxInCondition_body(x, t);
 }
-template <typename x_type2>
-static __global__ void relaxInCondition_loop(x_type2 x) {
+template <typename x_type>
+static __global__ void relaxInCondition_loop(x_type x) {
   for (int t = 0; t < 100; ++t) {
     relaxInCondition_body(x, t);
     cooperative_groups::this_grid().sync();
@@ -95,8 +95,8 @@ static __device__ __forceinline__ void relaxInLocal_body(int *x, int t) { x[thre
 __global__ void relaxInLocal(int *x, int t) {
   relaxInLocal_body(x, t);
 }
-template <typename x_type3>
-static __global__ void relaxInLocal_loop(x_type3 x) {
+template <typename x_type>
+static __global__ void relaxInLocal_loop(x_type x) {
   for (int t = 0; t < 100; ++t) {
     relaxInLocal_body(x, t);
     cooperative_groups::this_grid().sync();
@@ -140,8 +140,8 @@ static __device__ __forceinline__ void relaxInGlobal_body(int *x, int t) { x[thr
 __global__ void relaxInGlobal(int *x, int t) {
   relaxInGlobal_body(x, t);
 }
-template <typename x_type4>
-static __global__ void relaxInGlobal_loop(x_type4 x) {
+template <typename x_type>
+static __global__ void relaxInGlobal_loop(x_type x) {
   for (int t = 0; t < 100; ++t) {
     relaxInGlobal_body(x, t);
     cooperative_groups::this_grid().sync();

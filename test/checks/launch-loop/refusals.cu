@@ -97,7 +97,7 @@ void loops(float *x, const float *table, int n, int &alias, float dt) {
       break;
   }
   for (int t = 0; t < n; ++t) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
   // CHECK-MESSAGES: :[[@LINE-2]]:3: note: there is no fix, as the loop does more than launch, swap and compute with integers and pointers
     plain<<<4, 32>>>(x, counter);
     counts(cudaGetLastError());
@@ -187,7 +187,7 @@ void partWays(float *x, int n, int t, cudaError_t earlier) {
       break;
   }
   for (t = 0; t < n; ++t) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
   // CHECK-MESSAGES: :[[@LINE-2]]:3: note: there is no fix, as the loop does more than launch, swap and compute with integers and pointers
     plain<<<4, 32>>>(x, counter);
     bumps(cudaGetLastError());

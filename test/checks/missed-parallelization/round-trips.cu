@@ -103,24 +103,23 @@ void inferredDirection(float *h, int n) {
 }
 
 float unseen(float);
-#define ROUND_TRIP(...) DOWN(h, d); __VA_ARGS__ UP(d, h)
 
 void dependent(float *h, float **r, float *d, int *index, int n) {
   float sum = 0;
   int kept = 0;
-  ROUND_TRIP(for (int i = 1; i < n; ++i) h[i] += h[i - 1];);
-  ROUND_TRIP(for (int i = 0; i < n; ++i) h[i] -= h[0];);
-  ROUND_TRIP(for (int i = 0; i < n; ++i) h[i] = sum += h[i];);
-  ROUND_TRIP(for (int i = 0; i < n; ++i) h[index[i]] += 1;);
-  ROUND_TRIP(for (int i = 0; i < n; ++i) h[i / 2] += 1;);
-  ROUND_TRIP(for (int i = 0; i < n; ++i) if (h[i] > 0) h[kept++] = h[i];);
-  ROUND_TRIP(for (int i = 0; i < n; ++i) { if (h[i] < 0) break; h[i] = 0; });
-  ROUND_TRIP(for (int i = 0; i < n; ++i) h[i] += rand(););
-  ROUND_TRIP(for (int i = 0; i < n; ++i) h[i] = unseen(h[i]););
-  ROUND_TRIP(for (int i = 0; i < n; ++i) printf("%f", h[i] *= 2););
-  ROUND_TRIP(for (int i = 0; i < n; ++i) for (int j = 0; j < 8; ++j) h[i + j] += 1;);
-  ROUND_TRIP(for (int i = 0; i < n; ++i) for (int j = 0; j < 8; ++j) h[4 * i + j] += 1;);
-  ROUND_TRIP(for (int i = 0; i < 3; ++i) h[i] *= 2;);
+  DOWN(h, d); for (int i = 1; i < n; ++i) h[i] += h[i - 1]; UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) h[i] -= h[0]; UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) h[i] = sum += h[i]; UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) h[index[i]] += 1; UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) h[i / 2] += 1; UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) if (h[i] > 0) h[kept++] = h[i]; UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) { if (h[i] < 0) break; h[i] = 0; } UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) h[i] += rand(); UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) h[i] = unseen(h[i]); UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) printf("%f", h[i] *= 2); UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) for (int j = 0; j < 8; ++j) h[i + j] += 1; UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) for (int j = 0; j < 8; ++j) h[4 * i + j] += 1; UP(d, h);
+  DOWN(h, d); for (int i = 0; i < 3; ++i) h[i] *= 2; UP(d, h);
   DOWN(r[0], d);
   for (int i = 1; i < n; ++i)
     for (int j = 0; j < n; ++j)
@@ -130,10 +129,10 @@ void dependent(float *h, float **r, float *d, int *index, int n) {
 
 void noRoundTrip(float *h, float *other, float *d, int n, bool flag) {
   // The host needs the data anyway.
-  ROUND_TRIP(fwrite(h, 4, n, stdout); for (int i = 0; i < n; ++i) h[i] *= 2;);
-  ROUND_TRIP(for (int i = 0; i < n; ++i) h[i] *= 2; printf("%f", h[1]););
+  DOWN(h, d); fwrite(h, 4, n, stdout); for (int i = 0; i < n; ++i) h[i] *= 2; UP(d, h);
+  DOWN(h, d); for (int i = 0; i < n; ++i) h[i] *= 2; printf("%f", h[1]); UP(d, h);
   // The download is not read.
-  ROUND_TRIP(for (int i = 0; i < n; ++i) h[i] = i;);
+  DOWN(h, d); for (int i = 0; i < n; ++i) h[i] = i; UP(d, h);
   for (int i = 0; i < n; ++i)
     h[i] *= 2;
   UP(d, h);
@@ -165,7 +164,7 @@ void mixesInHostData(float *h, float *d, const float *a, const float *b, int n) 
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the iterations of this host loop are independent; as a kernel, it would save the round trip that downloads 'h' and uploads it again [cuda-missed-parallelization]
     h[i] += a[i];
   UP(d, h);
-  ROUND_TRIP(for (int i = 0; i < n; ++i) h[i] += a[i] * b[i];);
+  DOWN(h, d); for (int i = 0; i < n; ++i) h[i] += a[i] * b[i]; UP(d, h);
 }
 
 void eachChunkOnce(float *h, float *d, int n) {

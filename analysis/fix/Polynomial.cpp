@@ -1,6 +1,6 @@
 //===- Polynomial.cpp - Subscripts as sums of products --------------------===//
 
-#include "checks/missed-parallelization/Polynomial.h"
+#include "analysis/fix/Polynomial.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -55,6 +55,13 @@ std::optional<int64_t> Polynomial::asConstant() const {
 bool Polynomial::mentions(Symbol Name) const {
   return any_of(
       Terms, [&](const auto &Term) { return is_contained(Term.first, Name); });
+}
+
+SmallVector<Polynomial::Symbol> Polynomial::symbols() const {
+  SmallVector<Symbol> All;
+  for (const Product &Symbols : products())
+    append_range(All, Symbols);
+  return All;
 }
 
 Polynomial Polynomial::factorOf(Symbol Name) const {

@@ -1,10 +1,9 @@
 //===- Fusion.cpp - Whether a loop of launches can run on the device ------===//
 
-#include "checks/launch-loop/Fusion.h"
+#include "analysis/lower/fusion/Fusion.h"
 #include "analysis/ast/Syntax.h"
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Versions.h"
-#include "analysis/device/KernelEvents.h"
 #include "analysis/lower/text/ApiSpelling.h"
 #include "clang/AST/Attr.h"
 
@@ -14,15 +13,13 @@ using namespace llvm;
 namespace gsohc {
 namespace {
 
-/// How many helpers deep an error check is read.
-constexpr unsigned MaxCheckDepth = 4;
 /// A kernel with more static shared memory does not compile.
 constexpr uint64_t MaxSharedBytes = 48 << 10;
 
 class Planner {
 public:
-  Planner(const UserCode &Code, const StepLoop &Steps, const FunctionDecl &Host)
-      : Code(Code), Steps(Steps), Host(Host) {}
+  Planner(KernelReader &Reader, const Stmt &Loop, const FunctionDecl &Host)
+      : Reader(Reader), Code(Reader.Code), Loop(Loop), Host(Host) {}
 
   Expected<Fusion> run();
 
@@ -38,11 +35,11 @@ private:
   bool copyStatement(const Stmt *S, const Stmt *Parent);
   bool copyExpression(const Expr *E);
   bool copyName(const ValueDecl &Name);
-  bool canDrop(const Stmt &Check) const;
-  bool isFreshStatus(const Expr &Status) const;
+  bool copyOrDrop(const Stmt *S, const CompoundStmt &Parent);
 
+  KernelReader &Reader;
   const UserCode &Code;
-  const StepLoop &Steps;
+  const Stmt &Loop;
   const FunctionDecl &Host;
   Fusion Result;
   SmallPtrSet<const Decl *, 8> Copied;
@@ -50,6 +47,13 @@ private:
 };
 
 } // namespace
+
+bool isSwap(const Stmt &S) {
+  const auto *Call = dyn_cast<CallExpr>(&S);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && Callee->isInStdNamespace() && plainName(*Callee) == "swap" &&
+         Call->getNumArgs() == 2;
+}
 
 /// Whether a kernel can be given the type, wherever that kernel stands.
 static bool isNameable(QualType T) {
@@ -75,8 +79,8 @@ static bool isWrittenGlobally(QualType T) {
 }
 
 bool Planner::isDeclaredInLoop(const Decl &D) const {
-  return Code.SM.isPointWithin(D.getLocation(), Steps.Loop->getBeginLoc(),
-                               Steps.Loop->getEndLoc());
+  return Code.SM.isPointWithin(D.getLocation(), Loop.getBeginLoc(),
+                               Loop.getEndLoc());
 }
 
 bool Planner::copyName(const ValueDecl &Name) {
@@ -93,7 +97,7 @@ bool Planner::copyName(const ValueDecl &Name) {
         ->getDeclContext()
         ->isFileContext();
   if (!isa<VarDecl, FieldDecl>(Name) || Name.hasAttrs() || !isNameable(T) ||
-      isStatus(T) || T.isVolatileQualified() ||
+      isEnumNamed(T, "cudaError") || T.isVolatileQualified() ||
       !T.isTriviallyCopyableType(Code.AST) ||
       (T->isRecordType() && !T.isPODType(Code.AST)) ||
       any_of(Result.Captures, [&](const ValueDecl *Other) {
@@ -146,67 +150,26 @@ bool Planner::copyExpression(const Expr *E) {
          });
 }
 
-static bool testsForFailure(const IfStmt &If, const ASTContext &AST) {
-  const Expr *Test = bare(If.getCond());
-  if (const auto *Compare = dyn_cast<BinaryOperator>(Test);
-      Compare && Compare->getOpcode() == BO_NE) {
-    if (constantOf(Compare->getRHS(), AST) == 0)
-      Test = bare(Compare->getLHS());
-    else if (constantOf(Compare->getLHS(), AST) == 0)
-      Test = bare(Compare->getRHS());
-  }
-  return isStatus(Test->getType()) && !If.getElse() && !If.getInit();
-}
-
-/// Whether the user's function may set more than its own variables.
-static bool mayAssign(const UserCode &Code, const FunctionDecl *Callee,
-                      unsigned Depth = 0) {
-  const FunctionDecl *Defined = Code.definition(Callee);
-  return !Defined || Depth == MaxCheckDepth ||
-         contains<Stmt>(Defined->getBody(), [&](const Stmt &S) {
-           if (const Expr *Target = targetOf(S)) {
-             const auto *Set = dyn_cast_if_present<VarDecl>(namedBy(Target));
-             return !Set || !Set->hasLocalStorage() ||
-                    Set->getType()->isReferenceType();
-           }
-           const FunctionDecl *Inner = calleeOf(S);
-           return isa<CallExpr>(S) && !(Inner && Code.isLibrary(*Inner)) &&
-                  mayAssign(Code, Inner, Depth + 1);
-         });
-}
-
-/// Whether a status is success for as long as the loop's launches succeed.
-bool Planner::isFreshStatus(const Expr &Status) const {
-  if (isa<CallExpr>(Status))
-    return Code.api(calleeOf(Status));
-  if (const ValueDecl *Name = namedBy(&Status))
-    return isDeclaredInLoop(*Name) || isSetBeforeUse(*Steps.Loop, *Name);
-  if (const std::optional<int64_t> Value = constantOf(&Status, Code.AST))
-    return Value == 0;
-  return isa<ParenExpr, ImplicitCastExpr, BinaryOperator>(Status);
-}
-
-/// While nothing fails, a check must have no bearing on the loop.
-bool Planner::canDrop(const Stmt &Check) const {
-  if (const auto *If = dyn_cast<IfStmt>(&Check)) {
-    const DeclStmt *Declared = If->getConditionVariableDeclStmt();
-    return testsForFailure(*If, Code.AST) && canDrop(*If->getCond()) &&
-           (!Declared || canDrop(*Declared));
-  }
-  if (isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt, CXXThrowExpr>(Check))
+/// The facts tell later whether a dropped statement is just an error check.
+bool Planner::copyOrDrop(const Stmt *S, const CompoundStmt &Parent) {
+  const size_t NumCaptures = Result.Captures.size(),
+               NumSpecials = Result.Specials.size();
+  if (copyStatement(S, &Parent))
+    return true;
+  const std::optional<TextRange> Text = Code.statementRange(*S);
+  if (!Text || contains<CallExpr>(S, [](const CallExpr &Call) {
+        return isa<CUDAKernelCallExpr>(Call) || isSwap(Call);
+      }))
     return false;
-  if (const auto *E = dyn_cast<Expr>(&Check);
-      E && isStatus(E->getType()) && !isFreshStatus(*E))
-    return false;
-  if (const auto *Unary = dyn_cast<UnaryOperator>(&Check);
-      Unary && Unary->getOpcode() == UO_AddrOf)
-    return false;
-  if (const auto *Call = dyn_cast<CallExpr>(&Check);
-      Call && !Code.api(calleeOf(Check)) &&
-      (operandsOf(*Call).Object || mayAssign(Code, calleeOf(Check))))
-    return false;
-  return all_of(Check.children(),
-                [&](const Stmt *Child) { return !Child || canDrop(*Child); });
+  while (Result.Captures.size() > NumCaptures)
+    Result.Captures.pop_back();
+  forEach<DeclStmt>(S, [&](const DeclStmt &Declaration) {
+    for (const Decl *D : Declaration.decls())
+      Copied.erase(D);
+  });
+  Result.Specials.resize(NumSpecials);
+  Result.Specials.push_back({S, &Parent, *Text});
+  return true;
 }
 
 bool Planner::copyStatement(const Stmt *S, const Stmt *Parent) {
@@ -219,16 +182,11 @@ bool Planner::copyStatement(const Stmt *S, const Stmt *Parent) {
   };
   const auto *E = dyn_cast<Expr>(S);
   const auto *Call = E ? dyn_cast<CallExpr>(E->IgnoreImplicit()) : nullptr;
-  const bool IsCheck =
-      (!isa<CompoundStmt>(S) || S->getBeginLoc().isMacroID()) &&
-      isErrorCheck(Code, *S);
-  if (IsCheck || (Call && (isa<CUDAKernelCallExpr>(Call) || isSwap(*Call)))) {
+  if (Call && (isa<CUDAKernelCallExpr>(Call) || isSwap(*Call))) {
     const std::optional<TextRange> Text = Code.statementRange(*S);
     if (!Text || !Parent || !IsBody())
       return false;
-    Result.Specials.push_back({IsCheck ? S : Call, Parent, *Text});
-    if (IsCheck)
-      return isa<CompoundStmt>(Parent) && canDrop(*S);
+    Result.Specials.push_back({Call, Parent, *Text});
     // The host skips a launch, and with it what its arguments assign.
     return !Call->getBeginLoc().isMacroID() && !Call->getEndLoc().isMacroID() &&
            !contains<Stmt>(Call, targetOf) &&
@@ -250,7 +208,12 @@ bool Planner::copyStatement(const Stmt *S, const Stmt *Parent) {
              isWrittenGlobally(Variable->getType()) &&
              (!Variable->getInit() || copyExpression(Variable->getInit()));
     });
-  return isa<CompoundStmt, ForStmt, WhileStmt, DoStmt, IfStmt>(S) &&
+  if (const auto *Block = dyn_cast<CompoundStmt>(S))
+    return all_of(Block->body(), [&](const Stmt *Child) {
+      return S->getBeginLoc().isMacroID() ? copyStatement(Child, S)
+                                          : copyOrDrop(Child, *Block);
+    });
+  return isa<ForStmt, WhileStmt, DoStmt, IfStmt>(S) &&
          all_of(S->children(),
                 [&](const Stmt *Child) { return copyStatement(Child, S); });
 }
@@ -271,10 +234,10 @@ bool Planner::isKnownAhead(const Expr &E) const {
 }
 
 Error Planner::checkShape() const {
-  const CUDAKernelCallExpr &First = *Steps.Launches.front().Call;
+  const CUDAKernelCallExpr &First = *Result.Launches.front();
   const CallExpr &Shape = *First.getConfig();
-  if (Steps.ShapeVaries || any_of(Steps.Launches, [&](const StepLaunch &Other) {
-        return !isSame(Other.Call->getConfig(), &Shape, Code.AST);
+  if (any_of(Result.Launches, [&](const CUDAKernelCallExpr *Other) {
+        return !isSame(Other->getConfig(), &Shape, Code.AST);
       }))
     return createStringError("the launches differ in their shape");
   for (const Expr *Part : Shape.arguments())
@@ -294,19 +257,12 @@ Error Planner::checkShape() const {
 }
 
 /// Whether a declaration can be put in front of the function's.
-static bool startsFreely(const UserCode &Code, const FunctionDecl &Function) {
-  const SourceLocation Begin = Code.SM.getExpansionLoc(Function.getBeginLoc());
+static bool startsFreely(KernelReader &Reader, const FunctionDecl &Function) {
   const DeclContext *Scope = Function.getLexicalDeclContext();
-  if (!Code.SM.isWrittenInMainFile(Begin) || !Scope->isFileContext() ||
-      Function.getBody()->getBeginLoc().isMacroID() ||
-      Function.getBody()->getEndLoc().isMacroID() ||
-      !Scope->Equals(Function.getEnclosingNamespaceContext()))
-    return false;
-  const std::vector<RawToken> Ahead =
-      Code.PP.lex(Code.SM.getMainFileID(), 0, Code.SM.getFileOffset(Begin));
-  return Ahead.empty() || is_contained({";", "{", "}"}, Ahead.back().Word) ||
-         (Ahead.back().Word == "#" &&
-          !is_contained(Ahead.back().Directive, "pragma"));
+  return Scope->isFileContext() && Reader.startsFreely(Function) &&
+         !Function.getBody()->getBeginLoc().isMacroID() &&
+         !Function.getBody()->getEndLoc().isMacroID() &&
+         Scope->Equals(Function.getEnclosingNamespaceContext());
 }
 
 static bool hasDirective(const UserCode &Code, SourceLocation Begin,
@@ -321,15 +277,14 @@ static bool hasDirective(const UserCode &Code, SourceLocation Begin,
 
 /// Whether the loop's text means the same ahead of its function, in all builds.
 bool Planner::isMovableText() const {
-  const std::optional<TextRange> Loop = Code.statementRange(*Steps.Loop);
-  if (!Loop || Steps.Loop->getBeginLoc().isMacroID() ||
-      hasDirective(Code, Steps.Loop->getBeginLoc(), Steps.Loop->getEndLoc()) ||
-      !Code.inactiveText(Steps.Loop->getSourceRange()).empty())
+  const std::optional<TextRange> Text = Code.statementRange(Loop);
+  if (!Text || Loop.getBeginLoc().isMacroID() ||
+      hasDirective(Code, Loop.getBeginLoc(), Loop.getEndLoc()) ||
+      !Code.inactiveText(Loop.getSourceRange()).empty())
     return false;
-  const std::vector<RawToken> Ahead = Code.PP.lex(
-      Code.SM.getMainFileID(),
-      Code.SM.getFileOffset(Code.SM.getExpansionLoc(Host.getBeginLoc())),
-      Loop->Begin);
+  const ArrayRef<RawToken> Ahead = Reader.tokens(
+      {Code.SM.getFileOffset(Code.SM.getExpansionLoc(Host.getBeginLoc())),
+       Text->Begin});
   int Depth = 0;
   bool FollowsPragma = false;
   for (const RawToken &Token : Ahead) {
@@ -348,12 +303,12 @@ Error Planner::checkHost() const {
   const Stmt *Body = Host.getBody();
   if (Host.isTemplateInstantiation())
     return createStringError("the loop is in a template");
-  if (runsOnDevice(Host) || !startsFreely(Code, Host))
+  if (runsOnDevice(Host) || !startsFreely(Reader, Host))
     return createStringError("no kernel can stand ahead of this function");
   if (!isMovableText())
     return createStringError("the preprocessor has a part in the loop");
   const bool IsInBlock = contains<CompoundStmt>(Body, [&](const auto &Block) {
-    return is_contained(Block.body(), Steps.Loop) &&
+    return is_contained(Block.body(), &Loop) &&
            none_of(Block.body(), IsaPred<SwitchCase>);
   });
   if (!IsInBlock || containsAny<LabelStmt>(Body))
@@ -379,7 +334,8 @@ Error Planner::checkKernel(const FunctionDecl &Kernel) {
   while (isa<NamespaceDecl>(Scope) &&
          cast<NamespaceDecl>(Scope)->isAnonymousNamespace())
     Scope = Scope->getParent();
-  if (!startsFreely(Code, Kernel) || !Scope->Encloses(Host.getDeclContext()) ||
+  if (!startsFreely(Reader, Kernel) ||
+      !Scope->Encloses(Host.getDeclContext()) ||
       !Code.SM.isBeforeInTranslationUnit(Body->getEndLoc(), Host.getBeginLoc()))
     return Refuse("is not defined above, in this file and namespace");
   if (!all_of(Kernel.attrs(), IsaPred<CUDAGlobalAttr, CUDALaunchBoundsAttr>) ||
@@ -400,7 +356,7 @@ Error Planner::checkKernel(const FunctionDecl &Kernel) {
       }))
     return Refuse("uses its own name");
 
-  const KernelEvents Traced = traceDeviceCode(Code, Kernel);
+  const KernelEvents &Traced = Reader.trace(Kernel);
   if (!Traced.IsComplete || Traced.HasUnseenCode)
     return Refuse("runs code that cannot be seen");
   if (Traced.MayReadStaleData)
@@ -420,25 +376,31 @@ Error Planner::checkKernel(const FunctionDecl &Kernel) {
 Expected<Fusion> Planner::run() {
   if (Error Failure = checkHost())
     return Failure;
+  forEach<CUDAKernelCallExpr>(&Loop, [&](const CUDAKernelCallExpr &Launch) {
+    Result.Launches.push_back(&Launch);
+  });
+  if (Result.Launches.empty())
+    return createStringError("the loop has no launch with '<<<...>>>'");
   if (Error Failure = checkShape())
     return Failure;
-  if (!copyStatement(Steps.Loop, nullptr))
+  if (!copyStatement(&Loop, nullptr))
     return createStringError("the loop does more than launch, swap and compute "
                              "with integers and pointers");
   for (const ValueDecl *Name : Result.Captures)
     if (const auto *Variable = dyn_cast<VarDecl>(Name);
         Variable && Variable->isLocalVarDecl() && Variable->hasLocalStorage() &&
-        !Variable->getInit() && !isSetBeforeUse(*Steps.Loop, *Name) &&
+        !Variable->getInit() && !isSetBeforeUse(Loop, *Name) &&
         !contains<DeclRefExpr>(Host.getBody(), [&](const DeclRefExpr &Use) {
           return Use.getDecl() == Name &&
                  Code.SM.isBeforeInTranslationUnit(Use.getLocation(),
-                                                   Steps.Loop->getBeginLoc());
+                                                   Loop.getBeginLoc());
         }))
       return createStringError("'" + Name->getName() +
                                "' has no value ahead of the loop");
-  for (const StepLaunch &Launch : Steps.Launches) {
-    const FunctionDecl *Kernel =
-        Code.definition(Launch.Call->getDirectCallee());
+  if (Result.Captures.empty())
+    return createStringError("the loop takes nothing from its function");
+  for (const CUDAKernelCallExpr *Launch : Result.Launches) {
+    const FunctionDecl *Kernel = Code.definition(Launch->getDirectCallee());
     if (!Kernel)
       return createStringError("a kernel's body is not visible");
     if (Result.Kernels.insert(Kernel))
@@ -448,9 +410,9 @@ Expected<Fusion> Planner::run() {
   return std::move(Result);
 }
 
-Expected<Fusion> planFusion(const UserCode &Code, const StepLoop &Steps,
+Expected<Fusion> planFusion(KernelReader &Reader, const Stmt &Loop,
                             const FunctionDecl &Host) {
-  return Planner(Code, Steps, Host).run();
+  return Planner(Reader, Loop, Host).run();
 }
 
 } // namespace gsohc

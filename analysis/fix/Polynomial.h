@@ -1,9 +1,10 @@
 //===- Polynomial.h - Subscripts as sums of products ------------*- C++ -*-===//
 
-#ifndef GSOHC_CHECKS_MISSED_PARALLELIZATION_POLYNOMIAL_H
-#define GSOHC_CHECKS_MISSED_PARALLELIZATION_POLYNOMIAL_H
+#ifndef GSOHC_ANALYSIS_FIX_POLYNOMIAL_H
+#define GSOHC_ANALYSIS_FIX_POLYNOMIAL_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include <map>
 #include <optional>
@@ -14,6 +15,7 @@ namespace gsohc {
 class Polynomial {
 public:
   using Symbol = unsigned;
+  using Product = llvm::SmallVector<Symbol, 2>;
 
   Polynomial() = default;
   static Polynomial constant(int64_t Value);
@@ -24,15 +26,21 @@ public:
   Polynomial operator-(const Polynomial &Other) const {
     return *this + Other * constant(-1);
   }
-  bool operator==(const Polynomial &) const = default;
+  auto operator<=>(const Polynomial &) const = default;
 
   std::optional<int64_t> asConstant() const;
   bool mentions(Symbol Name) const;
   /// The terms that have \p Name in them, divided by it.
   Polynomial factorOf(Symbol Name) const;
+  /// The other terms.
+  Polynomial without(Symbol Name) const {
+    return *this - factorOf(Name) * symbol(Name);
+  }
+  auto products() const { return llvm::make_first_range(Terms); }
+  llvm::SmallVector<Symbol> symbols() const;
+  size_t size() const { return Terms.size(); }
 
 private:
-  using Product = llvm::SmallVector<Symbol, 2>;
   void add(Product Symbols, uint64_t Coefficient);
 
   /// No coefficient is zero.

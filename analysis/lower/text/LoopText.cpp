@@ -1,0 +1,92 @@
+//===- LoopText.cpp - What a rewrite of a loop needs ----------------------===//
+
+#include "analysis/lower/text/LoopText.h"
+#include "analysis/ast/Syntax.h"
+#include "analysis/ast/Types.h"
+#include "analysis/lower/fusion/FusedText.h"
+#include "analysis/lower/text/ApiSpelling.h"
+#include "llvm/ADT/BitVector.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gsohc {
+
+/// Each fused loop costs a search of its function.
+static constexpr unsigned FusionLimit = 64;
+
+static std::optional<CounterText> spellCounter(const UnitLowering &Owner,
+                                               FileID File, const Stmt &Loop) {
+  const auto *For = dyn_cast<ForStmt>(&Loop);
+  if (!For || !For->getInit() || !For->getInc() ||
+      Loop.getBeginLoc().isMacroID())
+    return std::nullopt;
+  const auto *Test = dyn_cast_if_present<BinaryOperator>(For->getCond());
+  const auto *Declaration = dyn_cast<DeclStmt>(For->getInit());
+  const Expr *Stepped = targetOf(*For->getInc());
+  const std::optional<CountedLoop> Counted = countedLoop(Loop, Owner.AST);
+  if (!Test || !is_contained({BO_LT, BO_LE}, Test->getOpcode()) || !Counted ||
+      !Stepped || !isa<VarDecl>(Counted->Counter) || !Counted->Start ||
+      !isa<DeclRefExpr>(Test->getLHS()->IgnoreImpCasts()) ||
+      namedBy(Test->getLHS()) != Counted->Counter)
+    return std::nullopt;
+  const auto *Increment = dyn_cast<UnaryOperator>(For->getInc());
+  const auto *Addition = dyn_cast<CompoundAssignOperator>(For->getInc());
+  const auto *Assignment = dyn_cast<BinaryOperator>(For->getInit());
+  const bool StepsByOne =
+      Counted->Stride == 1 &&
+      (Increment ||
+       (Addition && isa<IntegerLiteral>(Addition->getRHS()->IgnoreImpCasts()) &&
+        !Addition->getRHS()->getBeginLoc().isMacroID()));
+  const bool OnlyStarts =
+      Declaration ? Declaration->isSingleDecl() &&
+                        Declaration->getSingleDecl() == Counted->Counter
+                  : Assignment && Assignment->getRHS() == Counted->Start;
+  // A counter of another type may wrap around before it meets its bound.
+  const QualType T = Counted->Counter->getType();
+  if (!StepsByOne || !OnlyStarts || !T->isIntegerType() ||
+      Owner.AST.isPromotableIntegerType(T) || T.isVolatileQualified() ||
+      !Counted->Bound->getType()->isIntegerType() ||
+      !isPlainExpression(Counted->Start) || !isPlainExpression(Counted->Bound))
+    return std::nullopt;
+  const auto Start = Owner.textOf(
+      {For->getInit()->getBeginLoc(), Counted->Start->getEndLoc()}, File);
+  const auto First = spellArgument(Owner, File, *Counted->Start),
+             Bound = spellArgument(Owner, File, *Counted->Bound);
+  if (!Start || !First || !Bound)
+    return std::nullopt;
+  return CounterText{Counted->Counter->getNameAsString(), *Start, *First,
+                     *Bound, Test->getOpcode() == BO_LE};
+}
+
+void describeLoops(const UnitLowering &Owner, const FunctionDecl &Defined,
+                   const StatementTree &Text, Function &Code) {
+  BitVector Launches(Code.Statements.size()), DoesMore(Launches.size());
+  for (const Operation &Op : Code.Operations) {
+    if (!isCudaCall(Op.Kind) || Op.Kind == OperationKind::LastError ||
+        Op.has(OperationFlag::Inactive))
+      continue;
+    BitVector &Marks = Op.Kind == OperationKind::Launch ? Launches : DoesMore;
+    for (StatementId Id = Op.Statement; Id != NoId && !Marks[Id];
+         Id = Code.Statements[Id].Parent)
+      Marks.set(Id);
+  }
+  unsigned NumFused = 0;
+  for (auto [Id, S, Nodes] : enumerate(Code.Statements, Text.Nodes)) {
+    if (S.Kind != StatementKind::Loop)
+      continue;
+    LoopText &Loop = S.Loop.emplace();
+    KernelReader &Kernels = KernelReader::of(Owner);
+    if (DoesMore[Id] && !Launches[Id])
+      Loop.Counter = spellCounter(Owner, Text.File, *Nodes.front());
+    if (Text.File == Owner.SM.getMainFileID() &&
+        Kernels.fileScope().value_or(NoId) < S.Begin)
+      Loop.FileScope = Kernels.fileScope();
+    if (Launches[Id] && !DoesMore[Id])
+      Loop.Fused = ++NumFused > FusionLimit
+                       ? FusedText{"its function has too many loops"}
+                       : writeFusion(Kernels, *Nodes.front(), Defined);
+  }
+}
+
+} // namespace gsohc

@@ -1,0 +1,17 @@
+//===- LoopText.h - What a rewrite of a loop needs --------------*- C++ -*-===//
+
+#ifndef GSOHC_ANALYSIS_LOWER_TEXT_LOOPTEXT_H
+#define GSOHC_ANALYSIS_LOWER_TEXT_LOOPTEXT_H
+
+#include "analysis/lower/text/StatementTree.h"
+
+namespace gsohc {
+
+/// Fills in Statement::Loop for the loops of \p Code.
+void describeLoops(const UnitLowering &Owner,
+                   const clang::FunctionDecl &Defined,
+                   const StatementTree &Text, Function &Code);
+
+} // namespace gsohc
+
+#endif
