@@ -31,7 +31,7 @@ enum class Phase {
   MoveWaits,
   /// Warnings about what the fixes leave.
   Advise,
-  /// Fixes that leave the order of all work and waits as it is.
+  /// Fixes that leave all work and waits as they are to the code around them.
   RewriteLoops,
   /// Fixes that add waits, or make a copy asynchronous.
   PinMemory,

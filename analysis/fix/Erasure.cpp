@@ -244,6 +244,14 @@ bool leavesUnused(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
   return !findOrphans(Fixes, Body, S, Gone).empty();
 }
 
+bool leavesUnused(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
+                  StringRef New) {
+  return any_of(findOrphans(Fixes, Body, S, Body.range(S)),
+                [&](const Orphan &Unused) {
+                  return findWord(New, withoutScope(Unused.Use)).empty();
+                });
+}
+
 static std::string discard(StringRef Name) {
   return ("(void)" + Name + ";").str();
 }

@@ -24,6 +24,10 @@ Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body, Span S);
 /// label, or an overloaded static function of a header.
 bool holdsLastUse(const FixPlanner &Fixes, const SourceFunction &Body, Span S);
 
+/// Whether some variable has no use left once \p New stands in for \p S.
+bool leavesUnused(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
+                  llvm::StringRef New);
+
 /// Whether \p Gone, a part of \p S, is the last to read some variable.
 bool leavesUnused(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
                   TextRange Gone);

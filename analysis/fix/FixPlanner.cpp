@@ -178,10 +178,16 @@ bool FixPlanner::accept(const SourceFunction &Body, Finding Planned) {
   return true;
 }
 
+bool FixPlanner::hasWarned(const SourceFunction &Body,
+                           const Location &Where) const {
+  return any_of(Reports[Body.Def.UnitIndex].Findings,
+                [&](const Finding &Earlier) {
+                  return Earlier.Check == Check && Earlier.Where == Where;
+                });
+}
+
 void FixPlanner::warn(const SourceFunction &Body, Finding Planned) {
-  if (any_of(Reports[Body.Def.UnitIndex].Findings, [&](const Finding &Earlier) {
-        return Earlier.Check == Check && Earlier.Where == Planned.Where;
-      }))
+  if (hasWarned(Body, Planned.Where))
     return;
   if (!Body.isFrozen() && accept(Body, Planned))
     return;

@@ -73,6 +73,7 @@ public:
   bool isIntroduced(const SourceFunction &Body, llvm::StringRef Name) const;
   /// Reports a finding, unless its edits collide with those of another.
   bool accept(const SourceFunction &Body, Finding Planned);
+  bool hasWarned(const SourceFunction &Body, const Location &Where) const;
   /// Reports a finding once, and without its edits if they cannot be made.
   void warn(const SourceFunction &Body, Finding Planned);
   /// Keeps the plans that follow away from the roots whose streams change.

@@ -215,6 +215,20 @@ TripCount LoopValues::tripsOf(LoopInstance Counted) {
   return {Trips, Trips == 1};
 }
 
+void forEachLoopWith(FixPlanner &Fixes,
+                     function_ref<bool(const RootAnalysis &, NodeId)> IsWanted,
+                     function_ref<void(LoopValues &)> Visit) {
+  forEachLoop(Fixes, [&](const SourceFunction &Body, StatementId Id) {
+    for (const CallContext Context : Body.Contexts)
+      if (!Body.allNodes(Context, Id, [&](NodeId At) {
+            return !IsWanted(*Context.Root, At);
+          })) {
+        LoopValues Loop(Fixes, Context, Id);
+        Visit(Loop);
+      }
+  });
+}
+
 void forEachLoop(
     const FixPlanner &Fixes,
     function_ref<void(const SourceFunction &, StatementId)> Visit) {

@@ -64,6 +64,13 @@ private:
   llvm::DenseSet<AtomId> Invariant;
 };
 
+/// Visits each loop that runs a node which \p IsWanted, in each of its
+/// contexts.
+void forEachLoopWith(
+    FixPlanner &Fixes,
+    llvm::function_ref<bool(const RootAnalysis &, NodeId)> IsWanted,
+    llvm::function_ref<void(LoopValues &)> Visit);
+
 /// Visits the loops of the functions that use the device, outer ones first.
 /// Unlike FixPlanner::bodies(), these include the ones that no fix may touch.
 void forEachLoop(

@@ -112,9 +112,18 @@ bool Transfer::isInterruptedBy(NodeId Id) const {
   return Root->Semantics.startsUnseenWork(Id) || Root->Semantics.isTimer(Id) ||
          Kind == OperationKind::SetDevice ||
          Kind == OperationKind::ResetDevice ||
-         Root->Graph.instanceOf(Id).IsShared ||
-         any_of(ArrayRef{To, From, Size}, [&](TermId Term) {
-           return Root->Values.isChangedBy(Term, Id);
+         Root->Graph.instanceOf(Id).IsShared || hasOtherArgumentsAfter(Id);
+}
+
+bool Transfer::hasOtherArgumentsAfter(NodeId Id) const {
+  return any_of(ArrayRef{To, From, Size}, [&](TermId Term) {
+    return Root->Values.isChangedBy(Term, Id);
+  });
+}
+
+bool Transfer::outlivesRoot() const {
+  return Root->Graph.isOpen() && any_of(Written, [](const Access &A) {
+           return A.IsEscaped || A.object() == PointsTo::Unknown;
          });
 }
 

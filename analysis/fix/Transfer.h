@@ -26,6 +26,9 @@ public:
   bool touchesTarget(NodeId Id) const {
     return Root->Effects[Id].conflictsWith(Written);
   }
+  /// Whether unseen callers may look at what it has written.
+  bool outlivesRoot() const;
+  bool hasOtherArgumentsAfter(NodeId Id) const;
   /// Whether nothing can be said about the copy beyond the node: its arguments
   /// may change, unseen code runs, or a measurement begins or ends.
   bool isInterruptedBy(NodeId Id) const;

@@ -88,6 +88,10 @@ bool SourceText::isBlank(TextRange R) const {
   return all_of(tokensOf(slice(R)), isComment);
 }
 
+bool SourceText::hasComment(TextRange R) const {
+  return any_of(tokensOf(slice(R)), isComment);
+}
+
 bool SourceText::mentions(TextRange R, StringRef Identifier) const {
   if (!slice(R).contains(Identifier))
     return false;
@@ -274,6 +278,10 @@ Snippet SourceText::enclose(StringRef Opener, const Snippet &Inner,
 
 Edit SourceText::replace(TextRange R, const Twine &With) const {
   return {at(R.Begin), R.End - R.Begin, With.str()};
+}
+
+Edit SourceText::rewrite(TextRange Statements, const Snippet &With) const {
+  return replace(Statements, render(With, indentation(Statements.Begin)));
 }
 
 Edit SourceText::prepend(uint32_t Offset, const Twine &Added) const {

@@ -43,10 +43,13 @@ public:
   }
   /// Whether the range holds nothing but white space and comments.
   bool isBlank(TextRange R) const;
+  bool hasComment(TextRange R) const;
   bool mentions(TextRange R, llvm::StringRef Identifier) const;
   /// The words in the range that look like labels, inactive text included.
   llvm::SmallVector<llvm::StringRef, 0> labels(TextRange R) const;
 
+  /// The start of the comments directly above the statement at \p Offset.
+  uint32_t leadingBegin(uint32_t Offset) const;
   /// The statements with the comments directly above and behind them.
   TextRange withComments(TextRange Statements) const;
   /// The text of \p R after \p Changes, which lie within it, in order.
@@ -72,6 +75,8 @@ public:
   /// there, if there is one.
   void addLines(uint32_t Offset, llvm::StringRef Lines,
                 std::vector<Edit> &Edits) const;
+  /// Puts other statements in the place of these.
+  Edit rewrite(TextRange Statements, const Snippet &With) const;
   Edit replace(TextRange R, const llvm::Twine &With) const;
 
 private:
@@ -86,8 +91,6 @@ private:
   /// The same for the comments behind \p Statement, with the lines that
   /// continue them.
   std::optional<uint32_t> trailingEnd(TextRange Statement) const;
-  /// The start of the comments directly above the statement at \p Offset.
-  uint32_t leadingBegin(uint32_t Offset) const;
   /// The comments in \p Trailing, once they start at the column of \p Offset.
   std::string outdent(TextRange Trailing, uint32_t Offset) const;
   std::string render(const Snippet &Added, llvm::StringRef Indent) const;

@@ -2,8 +2,10 @@
 
 #include "analysis/fix/Erasure.h"
 #include "checks/Planner.h"
+#include "checks/early-sync/BranchDownloads.h"
 #include "checks/early-sync/CallMotion.h"
 #include "checks/early-sync/Hoist.h"
+#include "checks/early-sync/SmallUploads.h"
 
 using namespace llvm;
 
@@ -367,7 +369,9 @@ static void planMoves(FixPlanner &Fixes, const SourceFunction &Body) {
 }
 
 CheckPlan describeEarlySync() {
-  return {.Planners = {{Phase::MoveWaits, planMoves}},
+  return {.Planners = {{Phase::SinkWaits, planBranchDownloads},
+                       {Phase::MoveWaits, planMoves},
+                       {Phase::Advise, planSmallUploads}},
           .Switches = {"OverlapTimers"}};
 }
 

@@ -13,19 +13,6 @@ Advance Advance::of(const SourceFunction &Body, Span S) {
   return {Body.Source.copy(Taken), Body.Source.cut(Taken)};
 }
 
-std::string TimerRewriter::freshName(StringRef Stem) {
-  auto IsTaken = [&](StringRef Name) {
-    return Body.mentions(0, Name) ||
-           is_contained(Body.Def.Code.Variables, Name) ||
-           Fixes.isIntroduced(Body, Name) || Introduced.contains(Name);
-  };
-  std::string Name = Stem.str();
-  for (unsigned Suffix = 2; IsTaken(Name); ++Suffix)
-    Name = Stem.str() + utostr(Suffix);
-  Introduced.insert(Name);
-  return Name;
-}
-
 /// Whether a variable may be declared at a statement: no jump would pass it.
 static bool acceptsDeclarations(const SourceFunction &Body, StatementId Id) {
   return none_of(seq(Id, Body[Body[Id].Parent].AfterLast),
@@ -140,7 +127,7 @@ std::optional<Advance> TimerRewriter::deferStop(StatementId Stop) {
       }))
     return std::nullopt;
 
-  const std::string Name = freshName("stop_timer");
+  const std::string Name = Names.freshName("stop_timer");
   const TextRange Taken = Body.Source.withComments(Body.range(Stop));
   Advance Result{{"// The stream stops the timer, while the host works on."},
                  Body.Source.cut(Taken)};
@@ -179,7 +166,7 @@ Advance TimerRewriter::advance(const ClockRead &Taken, StringRef Stem) {
       !all_of(Taken.Results,
               [](const Footprint &F) { return range_size(F) == 1; }))
     return Advance::of(Body, Taken.Id);
-  const std::string Name = freshName(Stem);
+  const std::string Name = Names.freshName(Stem);
   return {{("const auto " + Name + " = " + Body.Source.slice(Text->Value) + ";")
                .str()},
           Body.Source.replace(Text->Value, Name),

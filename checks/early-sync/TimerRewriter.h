@@ -11,8 +11,8 @@
 #define GSOHC_CHECKS_EARLY_SYNC_TIMERREWRITER_H
 
 #include "analysis/fix/ClockReads.h"
+#include "analysis/fix/FixBuilder.h"
 #include "analysis/fix/FixPlanner.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace gsohc {
 
@@ -40,7 +40,7 @@ class TimerRewriter {
 public:
   TimerRewriter(const FixPlanner &Fixes, const SourceFunction &Body,
                 const BlockingSpan &Waits)
-      : Fixes(Fixes), Body(Body), Waits(Waits) {}
+      : Fixes(Fixes), Body(Body), Waits(Waits), Names(Fixes, Body) {}
 
   /// Lets the stream take the reading \p Stop, which follows the waits. Fails
   /// unless that just ends a measurement of the work that they wait for.
@@ -49,14 +49,12 @@ public:
   std::optional<TimedWork> findTimedWork(StatementId Start);
 
 private:
-  /// A name that neither the body nor a fix of it uses.
-  std::string freshName(llvm::StringRef Stem);
   Advance advance(const ClockRead &Taken, llvm::StringRef Stem);
 
   const FixPlanner &Fixes;
   const SourceFunction &Body;
   const BlockingSpan &Waits;
-  llvm::StringSet<> Introduced;
+  FixBuilder Names;
 };
 
 } // namespace gsohc

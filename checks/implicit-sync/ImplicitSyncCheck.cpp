@@ -4,7 +4,10 @@
 #include "analysis/fix/CommonCaller.h"
 #include "analysis/fix/LoopNest.h"
 #include "checks/Planner.h"
+#include "checks/implicit-sync/HostScalars.h"
+#include "checks/implicit-sync/ScopedBuffers.h"
 #include "checks/implicit-sync/ScratchBuffers.h"
+#include "checks/implicit-sync/ThrustWaits.h"
 
 using namespace llvm;
 
@@ -88,7 +91,8 @@ static void planLoopStalls(FixPlanner &Fixes, const SourceFunction &Body) {
       Body.allNodes(Context, Loop, [&](NodeId Id) {
         const RootAnalysis &Root = *Context.Root;
         if (Fixes.ReservedNodes.contains({&Root, Id}) &&
-            Root.Graph[Id].Op->allocatesForDevice())
+            (Root.Graph[Id].Op->allocatesForDevice() ||
+             hasForm(Root.Graph, Id, CallForm::Container)))
           return false;
         const StringRef Message = describeInLoop(Body, Context, Loop, Id);
         const bool IsFree = Root.Graph[Id].Op->freesAndWaits();
@@ -191,10 +195,54 @@ static void planStreamStalls(FixPlanner &Fixes, RootAnalysis &Root) {
   }
 }
 
+/// Reports the scratch buffer whose free is all that makes a function with a
+/// stream wait. Its callers are out of sight, and have no loop to report.
+static void planCallStalls(FixPlanner &Fixes, RootAnalysis &Root) {
+  const InlinedCFG &Graph = Root.Graph;
+  const SourceFunction *Body = Fixes.bodyOf(*Graph.root().Def);
+  if (!Body || !Graph.isOpen() || Graph.root().code().Streams.empty() ||
+      !Body->Calls.empty() || any_of(Graph.order(), [&](NodeId Id) {
+        const Node &N = Graph[Id];
+        return !Root.Statuses.isHandler(Id) && N.Kind != OperationKind::Free &&
+               (N.Op->blocks() || Root.Semantics.isTimer(Id));
+      }))
+    return;
+  for (const NodeId Id : Graph.order()) {
+    const Contents Freed = Root.Memory.evaluate(Id, Role::Released);
+    if (Graph[Id].Kind != OperationKind::Free || !Graph[Id].Op->blocks() ||
+        Root.Statuses.isHandler(Id) || Freed.Places.size() != 1 ||
+        !loopsAround(Graph, Id).empty())
+      continue;
+    const ObjectId Buffer = Freed.Places[0].Object;
+    const NodeId Creator = Root.Memory[Buffer].Creator;
+    const auto Work = make_first_range(Root.Pending.arrivals(Id));
+    const auto User = find_if(Work, [&](WorkId Each) {
+      return Each < FinishedWork && runsDeviceCode(Graph[Each]) &&
+             !Root.Handles.stream(Each).isDefault() &&
+             !Root.Effects[Each].Ordered.of(Buffer).empty();
+    });
+    if (Creator != NoId && User != Work.end() &&
+        Root.Memory[Buffer].Kind == MemoryKind::Device)
+      return Fixes.warn(
+          *Body,
+          {Body->Source.at(Graph[Graph.ancestorIn(Creator, 0)].Op->Offset),
+           "this scratch buffer is allocated on each call, and its free makes "
+           "the caller wait for the whole device; use 'cudaMallocAsync' and "
+           "'cudaFreeAsync' on the stream",
+           {Fixes.note(Root, *User, "this work is on a stream"),
+            Fixes.note(Root, Id, "this free waits for it")}});
+  }
+}
+
 CheckPlan describeImplicitSync() {
   return {.Planners = {{Phase::HoistAllocations, planScratchBuffers},
+                       {Phase::HoistAllocations, planScopedBuffers},
                        {Phase::Advise, planLoopStalls},
-                       {Phase::Advise, planStreamStalls}}};
+                       {Phase::Advise, planStreamStalls},
+                       {Phase::Advise, planCallStalls},
+                       {Phase::Advise, planHostScalars},
+                       {Phase::RewriteLoops, planThrustWaits}},
+          .Switches = {"Fix"}};
 }
 
 } // namespace gsohc

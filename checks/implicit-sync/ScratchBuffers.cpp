@@ -2,6 +2,7 @@
 
 #include "checks/implicit-sync/ScratchBuffers.h"
 #include "analysis/fix/ClockReads.h"
+#include "analysis/fix/Jumps.h"
 #include "analysis/fix/LoopNest.h"
 #include "analysis/fix/WaitRemovalTrial.h"
 
@@ -32,7 +33,6 @@ public:
 
 private:
   std::optional<Scratch> findScratch(StatementId Id) const;
-  bool isJumpedInto(Span S) const;
   Cause whyDeclarationIsBound(StatementId Id,
                               ArrayRef<StatementId> Along) const;
   bool isTimedApart(CallContext Context, NodeId Clock,
@@ -93,47 +93,6 @@ std::optional<Scratch> ScratchPlanner::findScratch(StatementId Id) const {
   return std::nullopt;
 }
 
-/// Whether the function mentions a name outside \p S, whose text is \p Within.
-static bool isNamedOutside(const SourceFunction &Body, Span S, TextRange Within,
-                           StringRef Name) {
-  return Body.Source.mentions({Body[0].Begin, Within.Begin}, Name) ||
-         Body.Source.mentions({Within.End, Body[0].End}, Name) ||
-         any_of(seq(Body.size()), [&](StatementId Other) {
-           return !Body.contains(S, Other) &&
-                  is_contained(Body[Other].InactiveNames, Name);
-         });
-}
-
-/// Whether a `goto` or a `switch` outside \p S may lead to a label within. The
-/// text decides, as a jump that never runs must still compile.
-bool ScratchPlanner::isJumpedInto(Span S) const {
-  // Inactive text may follow the last statement of a block.
-  const TextRange Within{Body[S.First].Begin,
-                         Body.isInBlock(S.Last) && Body.next(S.Last) == NoId
-                             ? Body[Body[S.Last].Parent].End
-                             : Body[S.Last].End};
-  SmallVector<StringRef, 0> Labels = Body.Source.labels(Within);
-  for (const StatementId Id : seq(S.First, Body[S.Last].AfterLast)) {
-    // A label in a macro, or on an unbraced body, makes its statement fixed.
-    const bool IsLabel = Body[Id].Kind == StatementKind::Label;
-    if (!IsLabel &&
-        (Body[Id].Kind != StatementKind::Simple || !Body[Id].IsFixed))
-      continue;
-    StatementId Switch = Id;
-    while (Switch != NoId && Body[Switch].Kind != StatementKind::Switch)
-      Switch = Body[Switch].Parent;
-    if ((Switch != NoId && !Body.contains(S, Switch)) ||
-        (IsLabel && !Body.Source.slice(Body.range(Id)).ends_with(":")))
-      return true;
-    append_range(Labels, Body[Id].InactiveNames);
-  }
-  return any_of(Labels, [&](StringRef Label) {
-    // A computed jump need not name the label where it stands.
-    return Body.Source.slice(Within).contains(("&&" + Label).str()) ||
-           isNamedOutside(Body, S, Within, Label);
-  });
-}
-
 Cause ScratchPlanner::whyDeclarationIsBound(StatementId Id,
                                             ArrayRef<StatementId> Along) const {
   const TextRange Scope{Body[Id].Begin, Body[Body[Id].Parent].End};
@@ -144,7 +103,7 @@ Cause ScratchPlanner::whyDeclarationIsBound(StatementId Id,
   Span NewScope(Loop);
   while (Body.next(NewScope.Last) != NoId)
     NewScope.Last = Body.next(NewScope.Last);
-  if (isJumpedInto(NewScope))
+  if (isJumpedInto(Body, NewScope))
     return Cause::JumpPastDeclaration;
   if (Body[Id].IsFixed || Body[Id].DeclaresGuard || !Body.filler(Id).empty())
     return Cause::DeclarationStays;
@@ -179,15 +138,14 @@ static bool declares(CallContext Context, StatementId Id, ValueId Address) {
                       Code.Variables[Code.Values[Address].Immediate]);
 }
 
-/// A library may take a workspace for the time of a call.
-static bool mayAllocate(const Node &N) {
+bool mayAllocate(const Node &N) {
   return N.Kind == OperationKind::Library ||
          (N.Kind != OperationKind::CreateStream &&
           N.Kind != OperationKind::CreateEvent && N.Op->find(Role::Created) &&
           static_cast<MemoryKind>(N.Op->Immediate) != MemoryKind::Pageable);
 }
 
-static bool mayFree(const Node &N) {
+bool mayFree(const Node &N) {
   return N.Kind == OperationKind::Library || N.Kind == OperationKind::Free ||
          N.Op->has(OperationFlag::MayBlock);
 }
@@ -330,7 +288,7 @@ std::optional<Objection> ScratchPlanner::whyBound(Scratch &Buffer) const {
   if (const Cause Why = firstOf(
           {HasPlace ? Cause::None : Cause::LoopMayNotRun,
            DeclaresOthers ? Cause::DeclaresName : Cause::None,
-           isJumpedInto(Loop) ? Cause::JumpIntoLoop : Cause::None,
+           isJumpedInto(Body, Loop) ? Cause::JumpIntoLoop : Cause::None,
            whyNeeded(Fixes, Body, Buffer.Release),
            LoopNest(Body, Buffer.Allocation.Where, Loop).whyTextIsBound(Along),
            LoopNest(Body, Buffer.Release.Where, Loop).whyTextIsBound(Along)});

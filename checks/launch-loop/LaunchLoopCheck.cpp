@@ -1,7 +1,9 @@
 //===- LaunchLoopCheck.cpp - cuda-launch-loop -----------------------------===//
 
+#include "analysis/fix/FixBuilder.h"
 #include "checks/Planner.h"
 #include "checks/launch-loop/CooperativeFix.h"
+#include "checks/launch-loop/GraphFix.h"
 #include "checks/launch-loop/Purpose.h"
 #include "checks/launch-loop/StepLength.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -52,8 +54,11 @@ static Verdict judge(FixPlanner &Fixes, const SourceFunction &Body,
   return Found ? Verdict::Report : Otherwise;
 }
 
-static Finding describe(const FixPlanner &Fixes, const Candidate &Found) {
-  const StepLoop &Steps = Found.Steps;
+static std::string describe(const StepLoop &Steps) {
+  if (Steps.Flag != NoId)
+    return "this loop waits for a download in every iteration, just to decide "
+           "whether to go on; test less often, or let the device decide, in a "
+           "CUDA graph with a 'WHILE' node";
   const std::string Amount =
       Steps.IsCountExact ? formatv("its {0:F0} launches", Steps.Count).str()
                          : "its launches";
@@ -66,37 +71,47 @@ static Finding describe(const FixPlanner &Fixes, const Candidate &Found) {
             "'grid.sync()' between steps"
           : "their arguments are invariant, so capture a batch of iterations "
             "in a CUDA graph once, and replay it many times";
+  return (Steps.Pause == NoId
+              ? "this loop only launches kernels"
+              : "in most iterations, this loop only launches kernels") +
+         (", and pays for each of " + Amount) + " to order its steps; " +
+         Remedy;
+}
+
+static void report(FixPlanner &Fixes, const Candidate &Found) {
+  const auto &[Body, Context, Loop, Steps] = Found;
   const StepLaunch &First = Steps.Launches.front();
-  const bool IsGraph = !Steps.ShapeVaries && !Steps.WorkVaries;
-  return {
-      .Where = Found.Body->Source.at((*Found.Body)[Found.Loop].Begin),
-      .Message = "this loop only launches kernels, and pays for each of " +
-                 Amount + " to order its steps; " + Remedy,
+  const bool IsGraph =
+      Steps.Flag != NoId || (!Steps.ShapeVaries && !Steps.WorkVaries);
+  Finding Planned{
+      .Where = Body->Source.at((*Body)[Loop].Begin),
+      .Message = describe(Steps),
       .Notes = {Fixes.note(
-          *Found.Context.Root, First.At,
+          *Context.Root, First.At,
           "the gain is large only if '" + First.Details->Name +
               "' runs for a few microseconds" +
               (IsGraph ? "" : ", and all its blocks fit on the GPU at once"))},
       .Amount = static_cast<uint32_t>(std::min<double>(Steps.Count, NoId))};
-}
+  if (Steps.Flag != NoId)
+    Planned.Notes.push_back(
+        Fixes.note(*Context.Root, Steps.Flag, "this is the download"));
+  if (Steps.Pause != NoId)
+    Planned.Notes.push_back(Fixes.note(
+        *Context.Root, Steps.Pause, "the host takes part only now and then"));
+  if (!Fixes.isOn("Fix") || Steps.Flag != NoId)
+    return Fixes.warn(*Body, std::move(Planned));
 
-static void report(FixPlanner &Fixes, const Candidate &Found) {
-  const SourceFunction &Body = *Found.Body;
-  Finding Planned = describe(Fixes, Found);
-  if (!Fixes.isOn("Fix"))
-    return Fixes.warn(Body, std::move(Planned));
-  Error Refused =
-      fuse(Fixes, Body, Found.Loop, Found.Steps).moveInto(Planned.Edits);
-  if (!Refused && !Body.isFrozen() && Fixes.accept(Body, Planned))
-    return;
-  Planned.Edits.clear();
-  Planned.Notes.push_back(
-      {Planned.Where,
-       "there is no fix, as " +
-           (Refused
-                ? toString(std::move(Refused))
-                : "it would overlap another; apply that one, and run again")});
-  Fixes.warn(Body, std::move(Planned));
+  // The cooperative kernel gains more, where the loop allows for it.
+  std::optional<Objection> Refused;
+  if (Error Unfused = fuse(Fixes, *Body, Loop, Steps).moveInto(Planned.Edits)) {
+    const std::string Why = toString(std::move(Unfused));
+    if (!IsGraph) {
+      Planned.Notes.push_back({Planned.Where, "there is no fix, as " + Why});
+      return Fixes.warn(*Body, std::move(Planned));
+    }
+    Refused = planGraph(Fixes, *Body, Context, Loop, Steps, Planned.Edits);
+  }
+  offer(Fixes, *Body, std::move(Planned), std::move(Refused));
 }
 
 /// Reports the hot loops that use the end of a kernel as a barrier.

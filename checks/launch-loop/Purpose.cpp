@@ -83,6 +83,13 @@ static bool isTimed(const FixPlanner &Fixes, const LoopValues &Loop,
 }
 
 bool isBenchmark(FixPlanner &Fixes, LoopValues &Loop, const StepLoop &Steps) {
+  // A benchmark does not look at its results on the way. It may start its clock
+  // once its one kernel is warm.
+  if (Steps.Pause != NoId || Steps.Flag != NoId)
+    return Steps.Flag == NoId && Steps.Launches.size() == 1 &&
+           !Steps.WorkVaries && any_of(Loop.nodes(), [&](NodeId Id) {
+             return Loop.Context.Root->Semantics.isTimer(Id);
+           });
   const SourceFunction &Body = Loop.Body;
   auto IsSameKernel = [&](NodeId Id) {
     return hasForm(Loop.Graph, Id, CallForm::Launch) &&

@@ -43,14 +43,16 @@ static bool sweepsAllData(const StepLoop &Steps) {
 }
 
 bool hasLongSteps(Formulas &Values, const StepLoop &Steps) {
-  const unsigned MaxSizes = sweepsAllData(Steps) ? 1 : 2;
+  // A download costs as much as several launches.
+  const bool Downloads = Steps.Flag != NoId;
+  const unsigned MaxSizes = sweepsAllData(Steps) && !Downloads ? 1 : 2;
   return any_of(Steps.Launches, [&](const StepLaunch &Launch) {
     const LaunchShape Shape = LaunchShape::of(Values, Launch.At);
     const double Rounds = Launch.Details->Rounds;
     return Rounds > MaxRounds ||
            Rounds * Shape.Blocks.asConstant().value_or(1) *
                    Shape.Threads.asConstant().value_or(1) >
-               MaxItems ||
+               MaxItems * (Downloads ? 4 : 1) ||
            countUnknownSizes(Values, Shape.Blocks) > MaxSizes;
   });
 }

@@ -1,6 +1,9 @@
 //===- StepLoop.cpp - A loop that only launches kernels -------------------===//
 
 #include "checks/launch-loop/StepLoop.h"
+#include "analysis/fix/ResultUses.h"
+#include "analysis/fix/Transfer.h"
+#include "checks/launch-loop/CommonPath.h"
 
 using namespace llvm;
 
@@ -18,6 +21,7 @@ public:
 private:
   bool isBookkeeping(NodeId Id) const;
   bool fits(NodeId Id) const;
+  NodeId findFlag(ArrayRef<NodeId> Misfits) const;
   bool alternates(const Formula &Pointer);
   void count(NodeId Launch);
   bool addLaunch(NodeId Id);
@@ -57,11 +61,32 @@ bool LoopReader::fits(NodeId Id) const {
   if (Root.Statuses.isHandler(Id) || Kind == OperationKind::LastError)
     return true;
   if (isCudaCall(Kind))
-    return hasForm(Graph, Id, CallForm::Launch);
+    return hasForm(Graph, Id, CallForm::Launch) ||
+           Kind == OperationKind::Fill ||
+           (Kind == OperationKind::Copy &&
+            !Root.Effects[Id].Ordered.touches(HostVisible));
   return (isPlainCode(Kind) && Kind != OperationKind::Allocate &&
           isBookkeeping(Id)) ||
          any_of(statementsAround(Graph, Id),
                 [&](StatementInstance S) { return Checks.contains(S); });
+}
+
+/// The download that ends the loop, if the nodes only serve that.
+NodeId LoopReader::findFlag(ArrayRef<NodeId> Misfits) const {
+  NodeId Found = NoId;
+  for (const NodeId Id : Misfits) {
+    const Operation &Op = *Graph[Id].Op;
+    if (isSync(Op.Kind))
+      continue;
+    const std::optional<HostEnd> End = HostEnd::of(Root, Id);
+    if (!End || !Op.copies() || !isTiny(Root, Id) ||
+        loopsAround(Graph, Id)[0] != Loop.Loop)
+      return NoId;
+    if (!End->IsUpload && Found == NoId &&
+        ResultUses::of(Loop, Id, *Op.find(Role::Target)).EndsLoop)
+      Found = Id;
+  }
+  return Found;
 }
 
 bool LoopReader::alternates(const Formula &Pointer) {
@@ -133,14 +158,29 @@ std::optional<StepLoop> LoopReader::run() {
   for (const NodeId Id : Loop.nodes())
     if (Graph[Id].Kind == OperationKind::LastError)
       Checks.insert(statementOf(Graph, Id));
-  if (none_of(Loop.nodes(), IsLaunch) ||
-      !all_of(Loop.nodes(), [&](NodeId Id) { return fits(Id); }))
+  auto Fits = [&](NodeId Id) { return fits(Id); };
+  if (none_of(Loop.nodes(), IsLaunch))
+    return std::nullopt;
+
+  SmallVector<NodeId> Steps(Loop.nodes());
+  if (!all_of(Steps, Fits)) {
+    Steps = findCommonPath(Loop);
+    const auto Misfits = to_vector(make_filter_range(Steps, std::not_fn(Fits)));
+    if (Misfits.empty())
+      Result.Pause = *find_if_not(Loop.nodes(), Fits);
+    else if ((Result.Flag = findFlag(Misfits)) == NoId)
+      return std::nullopt;
+  }
+  for (const NodeId Id : Steps)
+    if (IsLaunch(Id) && !addLaunch(Id))
+      return std::nullopt;
+  // The host would still have to size the grid, or to run loops of launches.
+  if (Result.Launches.empty() ||
+      (Result.Flag != NoId && (Result.ShapeVaries || Trips.size() > 1)))
     return std::nullopt;
 
   bool Breaks = false;
   for (const NodeId Id : Loop.nodes()) {
-    if (IsLaunch(Id) && !addLaunch(Id))
-      return std::nullopt;
     const Node &N = Graph[Id];
     if (N.Kind != OperationKind::Jump || N.In != Loop.Loop.In ||
         Root.Statuses.isHandler(Id))
@@ -148,7 +188,8 @@ std::optional<StepLoop> LoopReader::run() {
     const bool Continues = N.Op->Immediate == Loop.Loop.Id + 1;
     Breaks |= N.Op->Immediate == Loop.Loop.Id || N.Op->Immediate == NoId;
     const bool IsConditional = Loop.isConditional(Id);
-    Result.WorkVaries |= Continues && IsConditional;
+    Result.WorkVaries |= Continues && IsConditional &&
+                         N.Rank < Graph[Result.Launches.back().At].Rank;
     Result.IsCountExact &= !IsConditional;
   }
   // If nothing in the loop can end it, something else does: the device, say.

@@ -31,6 +31,10 @@ struct StepLoop {
   /// For all iterations together. A guess, unless IsCountExact.
   double Count = 0;
   bool IsCountExact = true;
+  /// Where the host takes part in a few iterations, or NoId.
+  NodeId Pause = NoId;
+  /// The download in each iteration that decides whether to go on, or NoId.
+  NodeId Flag = NoId;
 
   template <typename Predicate> bool anyArgument(Predicate Test) const {
     return llvm::any_of(Launches, [&](const StepLaunch &Launch) {
@@ -39,7 +43,8 @@ struct StepLoop {
   }
 };
 
-/// None if the loop waits, copies, works on the host or changes its stream.
+/// None if most iterations wait, copy or work on the host, other than for a
+/// flag, or if the stream changes.
 std::optional<StepLoop> readStepLoop(LoopValues &Loop);
 
 /// Whether an iteration reads what an earlier one wrote. If not, the launches

@@ -10,7 +10,11 @@ CHECKS = {
     "blur": "implicit-sync", "colouring": "early-sync",
     "ensemble": "default-stream", "kmeans": "duplicate-transfer",
     "preview": "broad-sync", "pricing": "early-sync", "primes": "missing-sync",
-    "routes": "redundant-sync", "snapshots": "pageable-async-copy"}
+    "routes": "redundant-sync", "snapshots": "pageable-async-copy",
+    "bins": "implicit-sync", "cooling": "early-sync",
+    "frames": "unpinned-transfer", "logistic": "implicit-sync",
+    "noise": "implicit-sync", "relaxation": "launch-loop",
+    "rows": "fragmented-transfer"}
 
 
 class GainsTest(ScriptTest):

@@ -28,7 +28,7 @@ from harness.trial import Settings, Trial, run_trials
 SEEDS_PER_BATCH = 50
 PROGRAMS_PER_PROGRESS_LINE = 1000
 # The other opt-in fixes are meant to change what a program does.
-SWITCHES = ("cuda-pageable-async-copy.Fix",)
+SWITCHES = ("cuda-pageable-async-copy.Fix", "cuda-unpinned-transfer.Fix")
 TIMER_SWITCHES = (*SWITCHES, "cuda-early-sync.OverlapTimers")
 
 

@@ -55,12 +55,15 @@ class DocsTest(ModuleTest):
         for name in ("early-sync", "redundant-sync", "duplicate-transfer",
                      "implicit-sync", "broad-sync", "default-stream",
                      "pageable-async-copy", "serialized-transfer",
-                     "missing-sync"):
+                     "missing-sync", "fragmented-transfer"):
             with self.subTest(name):
                 self.check_example(name)
 
     def test_example_of_a_timer(self):
         self.check_example("early-sync", "## Timers", "OverlapTimers")
+
+    def test_example_of_a_branch(self):
+        self.check_example("early-sync", "## In loops")
 
     def test_each_check_has_a_page(self):
         self.assertCountEqual(

@@ -186,7 +186,8 @@ static int keepMovingWindow(int n) {
   int *d = deviceInts(), *out = deviceInts(), h[2 * N] = {};
   for (int i = 0; i < N; ++i) {
     cudaMemcpy(d, h + i, BYTES, UP);
-    // CHECK-REFUSED: :[[@LINE-1]]:5: [bytes-may-differ]
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this small upload waits for the kernels in every iteration; pass the values as arguments of a kernel, or copy asynchronously from memory that stays as it is [cuda-early-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [bytes-may-differ]
     add<<<1, N>>>(out, d);
   }
   return download(out);

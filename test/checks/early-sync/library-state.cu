@@ -108,7 +108,8 @@ static int keepCountedCharacters(int n) {
   for (int step = 0; step < 100; ++step) {
     snprintf(line, N, "%1$d%2$n", step, h);
     cudaMemcpy(d, h, BYTES, cudaMemcpyHostToDevice);
-    // CHECK-REFUSED: :[[@LINE-1]]:5: [bytes-may-differ]
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this small upload waits for the kernels in every iteration; pass the values as arguments of a kernel, or copy asynchronously from memory that stays as it is [cuda-early-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [bytes-may-differ]
     add<<<1, N>>>(sum, d);
   }
   return download(sum);

@@ -82,9 +82,9 @@ void loops(float *x, const float *table, int n, int &alias, float dt) {
   // CHECK-MESSAGES: :[[@LINE-2]]:3: note: there is no fix, as the loop does more than launch, swap and compute with integers and pointers
     plain<<<4, 32>>>(x, table[t]);
   for (int t = 0; t < n; ++t)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
   // CHECK-MESSAGES: :[[@LINE-2]]:3: note: there is no fix, as the loop does more than launch, swap and compute with integers and pointers
-    plain<<<4, 32>>>(x, alias);
+    plain<<<4, 32>>>(x, alias + t);
   for (int t = 0; t < n; ++t)
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
   // CHECK-MESSAGES: :[[@LINE-2]]:3: note: there is no fix, as a macro holds the launch
@@ -206,10 +206,10 @@ __global__ void named(float *x, int t) { x[t] += __func__[t]; }
 
 void bodies(float *x, int n) {
   for (int t = 0; t < n; ++t) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
   // CHECK-MESSAGES: :[[@LINE-2]]:3: note: there is no fix, as the kernels' shared memory does not fit in one
     wide<<<4, 32>>>(x);
-    wider<<<4, 32>>>(x);
+    wider<<<4, 32>>>(x + t);
   }
   for (int t = 0; t < n; ++t)
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]

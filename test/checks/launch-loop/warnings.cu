@@ -91,7 +91,7 @@ void kernelElsewhere(std::vector<float *> &arrays, int n) {
 
 void work();
 void hostTakesPart(float *a, float *h, volatile int *flag, int *done, int n) {
-  for (float error = 1; error > 0.1f;) {
+  for (float error = 1; n--; printf("%f", error)) {
     relax<<<4, 32>>>(a);
     CHECK(cudaMemcpy(&error, a, 4, cudaMemcpyDeviceToHost));
   }

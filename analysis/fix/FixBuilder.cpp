@@ -1,0 +1,90 @@
+//===- FixBuilder.cpp - The text of a fix that needs a resource -----------===//
+
+#include "analysis/fix/FixBuilder.h"
+#include "analysis/fix/Jumps.h"
+#include "analysis/fix/LoopNest.h"
+
+using namespace llvm;
+
+namespace gsohc {
+
+std::string FixBuilder::freshName(const Twine &Stem) {
+  auto IsTaken = [&](StringRef Name) {
+    return Body.mentions(0, Name) ||
+           is_contained(Body.Def.Code.Variables, Name) ||
+           Fixes.isIntroduced(Body, Name) || Introduced.contains(Name);
+  };
+  std::string Name = Stem.str();
+  for (unsigned Suffix = 2; IsTaken(Name); ++Suffix)
+    Name = (Stem + Twine(Suffix)).str();
+  Introduced.insert(Name);
+  return Name;
+}
+
+Cause FixBuilder::define(StatementId Loop, StringRef Name,
+                         StringRef Definition) {
+  const std::optional<uint32_t> Place = Body[Loop].Loop->FileScope;
+  if (!Place)
+    return Cause::NoFileScope;
+  const StringRef Comment = Definition.split('\n').first;
+  if (Body.Source.slice({0, Body[0].Begin}).contains(Comment))
+    return Cause::None;
+  if (Body.Source.mentions({0, NoId}, Name))
+    return Cause::NoFileScope;
+  Body.Source.addLines(Body.Source.leadingBegin(*Place),
+                       (Definition + "\n").str(), Edits);
+  return Cause::None;
+}
+
+/// Whether it would go unnoticed if a loop without iterations were left out.
+static bool isIdleWhenEmpty(const SourceFunction &Body, StatementId Loop) {
+  return all_of(Body.Contexts, [&](CallContext Context) {
+    const RootAnalysis &Root = *Context.Root;
+    SmallVector<NodeId> Head = Body.nodes(Context, Loop);
+    erase_if(Head, [&](NodeId Id) { return Context.statementOf(Id) != Loop; });
+    return all_of(
+               Head,
+               [&](NodeId Id) { return isPlainCode(Root.Graph[Id].Kind); }) &&
+           writesAreDead(Root, Head, Context.end(Loop));
+  });
+}
+
+Cause FixBuilder::enclose(StatementId Loop, Snippet Ahead,
+                          ArrayRef<Edit> Inside, bool NeedsIteration) {
+  if (Body[Loop].IsFixed ||
+      any_of(seq(Loop, Body[Loop].AfterLast),
+             [&](StatementId Id) { return Body[Id].HasDirectives; }))
+    return Cause::TiedToPlace;
+  if (isJumpedInto(Body, Loop))
+    return Cause::JumpIntoLoop;
+  const std::optional<std::string> Guard =
+      NeedsIteration ? LoopNest(Body, Loop + 1, Loop).findGuard(Side::Ahead)
+                     : "";
+  if (!Guard || (!Guard->empty() &&
+                 !(Body.isInBlock(Loop) && isIdleWhenEmpty(Body, Loop))))
+    return Cause::LoopMayNotRun;
+  const TextRange Whole = Body.range(Loop);
+  Ahead.append(Body.Source.copy(Whole, Inside));
+  Edits.push_back(Body.Source.rewrite(
+      Whole, Body.Source.enclose(Guard->empty() ? "{" : "if (" + *Guard + ") {",
+                                 Ahead, Whole)));
+  return Cause::None;
+}
+
+bool offer(FixPlanner &Fixes, const SourceFunction &Body, Finding Planned,
+           std::optional<Objection> Refused) {
+  if (Fixes.hasWarned(Body, Planned.Where))
+    return false;
+  if (Body.isFrozen())
+    Refused = {Planned.Where, Body.Frozen};
+  if (!Refused && Fixes.accept(Body, Planned))
+    return true;
+  const Objection Why =
+      Refused.value_or(Objection{Planned.Where, Cause::EditedByOtherFix});
+  Planned.Edits.clear();
+  Planned.Notes.push_back({Why.Where, "there is no fix: " + Why.message()});
+  Fixes.warn(Body, std::move(Planned));
+  return false;
+}
+
+} // namespace gsohc
