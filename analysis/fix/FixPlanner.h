@@ -10,6 +10,7 @@
 #define GSOHC_ANALYSIS_FIX_FIXPLANNER_H
 
 #include "analysis/fix/BlockingSpan.h"
+#include "analysis/fix/Formulas.h"
 #include "analysis/fix/Objection.h"
 #include "analysis/link/InliningPlan.h"
 #include "llvm/ADT/SetVector.h"
@@ -44,6 +45,9 @@ public:
     return Ordered.getArrayRef();
   }
   std::deque<RootAnalysis> &roots() { return Roots; }
+  Formulas &formulas(const RootAnalysis &Root) {
+    return FormulasOf.try_emplace(&Root, Root).first->second;
+  }
   /// Null for library code.
   SourceFunction *bodyOf(const Definition &Def) const {
     return BodyOf.lookup(&Def);
@@ -70,6 +74,7 @@ public:
   bool isIntroduced(const SourceFunction &Body, llvm::StringRef Name) const;
   /// Reports a finding, unless its edits collide with those of another.
   bool accept(const SourceFunction &Body, Finding Planned);
+  bool hasWarned(const SourceFunction &Body, const Location &Where) const;
   /// Reports a finding once, and without its edits if they cannot be made.
   void warn(const SourceFunction &Body, Finding Planned);
   /// Keeps the plans that follow away from the roots whose streams change.
@@ -120,6 +125,7 @@ private:
   unsigned Planner = NoId;
   const InliningPlan Inlining;
   std::deque<RootAnalysis> Roots;
+  std::map<const RootAnalysis *, Formulas> FormulasOf;
   std::map<std::pair<llvm::StringRef, uint32_t>, SourceFunction> Bodies;
   llvm::DenseMap<const Definition *, SourceFunction *> BodyOf;
   llvm::SetVector<SourceFunction *> Ordered;

@@ -26,6 +26,9 @@ public:
   bool touchesTarget(NodeId Id) const {
     return Root->Effects[Id].conflictsWith(Written);
   }
+  /// Whether unseen callers may look at what it has written.
+  bool outlivesRoot() const;
+  bool hasOtherArgumentsAfter(NodeId Id) const;
   /// Whether nothing can be said about the copy beyond the node: its arguments
   /// may change, unseen code runs, or a measurement begins or ends.
   bool isInterruptedBy(NodeId Id) const;
@@ -44,6 +47,17 @@ private:
   TermId To = NoId, From = NoId, Size = NoId;
   /// The first two are reads, so that only writes conflict with them.
   Footprint Source, Target, Written, BothWritten;
+};
+
+/// The host's side of a copy that seems to go to or from the device, by its
+/// arguments or by the kinds of its memory.
+struct HostEnd {
+  ValueId Address = NoId;
+  bool IsUpload = false;
+
+  static std::optional<HostEnd> of(const RootAnalysis &Root, NodeId At);
+  /// A phrase for the buffer in the names of instance \p In, such as `'out'`.
+  std::string name(const RootAnalysis &Root, NodeId At, InstanceId In) const;
 };
 
 /// The number of bytes that a copy or a fill writes, if it is a constant.

@@ -88,6 +88,10 @@ bool SourceText::isBlank(TextRange R) const {
   return all_of(tokensOf(slice(R)), isComment);
 }
 
+bool SourceText::hasComment(TextRange R) const {
+  return any_of(tokensOf(slice(R)), isComment);
+}
+
 bool SourceText::mentions(TextRange R, StringRef Identifier) const {
   if (!slice(R).contains(Identifier))
     return false;
@@ -276,8 +280,23 @@ Edit SourceText::replace(TextRange R, const Twine &With) const {
   return {at(R.Begin), R.End - R.Begin, With.str()};
 }
 
+Edit SourceText::rewrite(TextRange Statements, const Snippet &With) const {
+  return replace(Statements, render(With, indentation(Statements.Begin)));
+}
+
 Edit SourceText::prepend(uint32_t Offset, const Twine &Added) const {
   return replace({Offset, Offset + 1}, Added + Text.substr(Offset, 1));
+}
+
+void SourceText::addLines(uint32_t Offset, StringRef Lines,
+                          std::vector<Edit> &Edits) const {
+  const std::string Added = render({Lines.str()}, "");
+  const auto Same =
+      find_if(Edits, [&](const Edit &E) { return E.Where == at(Offset); });
+  if (Same == Edits.end())
+    Edits.push_back(prepend(Offset, Added));
+  else
+    Same->Text.insert(0, Added);
 }
 
 Edit SourceText::cut(TextRange R) const {
