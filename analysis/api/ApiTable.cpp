@@ -174,7 +174,7 @@ static std::optional<ArgumentUse> parseUse(StringRef Text) {
           .Default(std::nullopt);
   if (!Parsed)
     return std::nullopt;
-  for (const StringRef Word : drop_begin(Words)) {
+  for (StringRef Word : drop_begin(Words)) {
     if (Word == "one")
       Parsed->IsSingle = true;
     else if (Word == "deep")
@@ -183,7 +183,9 @@ static std::optional<ArgumentUse> parseUse(StringRef Text) {
       Parsed->IsHeld = true;
     else if (Word == "anywhere")
       Parsed->IsAnywhere = true;
-    else if (Word.getAsInteger(10, Parsed->Size.emplace()))
+    else if (auto &Index =
+                 Word.consume_front("at") ? Parsed->Offset : Parsed->Size;
+             Word.getAsInteger(10, Index.emplace()))
       return std::nullopt;
   }
   return Parsed;

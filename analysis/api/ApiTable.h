@@ -52,6 +52,8 @@ struct ArgumentUse {
   Role Use = Role::Reads;
   /// The argument that gives the number of bytes.
   std::optional<unsigned> Size;
+  /// The argument that gives the distance of the first byte.
+  std::optional<unsigned> Offset;
   /// Whether just one element is affected.
   bool IsSingle = false;
   bool IsDeep = false;

@@ -114,10 +114,10 @@ cudaMemcpy cuMemcpy cuMemcpyHtoD cuMemcpyDtoH cuMemcpyDtoD
   = copy target(2) source(2);
 cudaMemcpyAsync cuMemcpyAsync cuMemcpyHtoDAsync cuMemcpyDtoHAsync
   cuMemcpyDtoDAsync = copy,async target(2) source(2);
-cudaMemcpyToSymbol = copy target(2,anywhere) source(2);
-cudaMemcpyFromSymbol = copy target(2) source(2,anywhere);
-cudaMemcpyToSymbolAsync = copy,async target(2,anywhere) source(2);
-cudaMemcpyFromSymbolAsync = copy,async target(2) source(2,anywhere);
+cudaMemcpyToSymbol = copy target(2,at3) source(2);
+cudaMemcpyFromSymbol = copy target(2) source(2,at3);
+cudaMemcpyToSymbolAsync = copy,async target(2,at3) source(2);
+cudaMemcpyFromSymbolAsync = copy,async target(2) source(2,at3);
 cudaMemcpy2D cudaMemcpy2DFromArray = copy target - source(anywhere);
 cudaMemcpy2DAsync cudaMemcpy2DFromArrayAsync
   = copy,async target - source(anywhere);

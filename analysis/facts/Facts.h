@@ -46,6 +46,8 @@ struct Function {
   std::vector<std::string> SoleUses;
   /// The enclosing namespaces and classes.
   std::string Scope;
+  /// The type of `this`, with its qualifiers; empty in a lambda.
+  std::string ThisType;
   /// How many of the unit's files were entered before this definition.
   uint32_t FilesSeen = 0;
   bool IsTemplate = false;

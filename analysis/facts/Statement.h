@@ -59,6 +59,8 @@ struct Portability {
   std::vector<Position> Needs;
   /// The names of those declarations.
   std::vector<std::string> Names;
+  /// Whether it needs a method of the same class, and the same object.
+  bool UsesThis = false;
 };
 
 /// A call that is written out in a statement.

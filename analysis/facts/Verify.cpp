@@ -71,6 +71,16 @@ static bool isWellFormed(StatementId Id, const Function &F, const Unit &U) {
          S.AfterLast <= F.Statements.size() && S.Begin <= S.End &&
          isInOrAbsent(F.Operations, S.EndMark) &&
          (!S.Bound || isIn(F.Values, S.Bound->Value)) &&
+         (S.Kind != StatementKind::Loop || (S.Loop && S.AfterLast > Id + 1)) &&
+         all_of(S.Details,
+                [&](const CallDetails &C) {
+                  return isIn(F.Operations, C.Call) &&
+                         isInOrAbsent(F.Values, C.Value) &&
+                         all_of(C.Operands, [&](const KernelOperand &O) {
+                           return isInOrAbsent(F.Values, O.Value) &&
+                                  isInOrAbsent(F.Values, O.Inputs);
+                         });
+                }) &&
          all_of(S.ApiCalls,
                 [&](const ApiText &C) { return isIn(F.Operations, C.Call); }) &&
          all_of(S.Calls, [&](const CallText &C) {

@@ -169,22 +169,30 @@ bool LoopExtraction::hasRoom() const {
 }
 
 void LoopExtraction::add(Span S, StringRef Guard, bool IsDeclaration) {
-  Members.try_emplace(S.First, S, Guard.str(), IsDeclaration);
+  if (!Members.contains(S.First))
+    Members.emplace(S.First, Member{S, Guard.str(), IsDeclaration, &Body});
+}
+
+void LoopExtraction::addFromCallee(StatementId Call,
+                                   const SourceFunction &Callee, Span S,
+                                   StringRef Guard, ArrayRef<Edit> Renames) {
+  Members.emplace(
+      Call, Member{S, Guard.str(), /*IsDeclaration=*/false, &Callee, Renames});
 }
 
 void LoopExtraction::addEdits(std::vector<Edit> &Edits) const {
   const TextRange Whole = Body.range(Loop);
   Snippet All, Guarded;
   for (auto It = Members.begin(); It != Members.end();) {
-    const auto &[S, Guard, IsDeclaration] = It++->second;
-    const TextRange Taken = Body.Source.withComments(Body.range(S));
-    Edits.push_back(Body.filler(S).empty()
-                        ? Body.Source.cut(Taken)
-                        : Body.Source.replace(Taken, Body.filler(S)));
-    const Snippet Moved = Body.Source.copy(Taken);
+    const auto &[S, Guard, IsDeclaration, From, Renames] = It++->second;
+    const TextRange Taken = From->Source.withComments(From->range(S));
+    Edits.push_back(From->filler(S).empty()
+                        ? From->Source.cut(Taken)
+                        : From->Source.replace(Taken, From->filler(S)));
+    const Snippet Moved = From->Source.copy(Taken, Renames);
     const bool NeedsScope =
-        !IsDeclaration && any_of(Body.statements(S), [&](StatementId Id) {
-          return !Body[Id].Declares.empty();
+        !IsDeclaration && any_of(From->statements(S), [&](StatementId Id) {
+          return !(*From)[Id].Declares.empty();
         });
     Guarded.append(NeedsScope ? Body.Source.enclose("{", Moved, Whole) : Moved);
     if (It != Members.end() && It->second.Guard == Guard)

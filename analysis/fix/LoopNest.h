@@ -71,6 +71,10 @@ public:
   bool hasRoom() const;
   /// The names that \p S declares stay in scope only if \p IsDeclaration.
   void add(Span S, llvm::StringRef Guard, bool IsDeclaration = false);
+  /// The same for statements of the function that \p Call calls, with the
+  /// \p Renames that they need outside it.
+  void addFromCallee(StatementId Call, const SourceFunction &Callee, Span S,
+                     llvm::StringRef Guard, llvm::ArrayRef<Edit> Renames);
   void addEdits(std::vector<Edit> &Edits) const;
 
 private:
@@ -78,12 +82,14 @@ private:
     Span Statements;
     std::string Guard;
     bool IsDeclaration;
+    const SourceFunction *From;
+    std::vector<Edit> Renames;
   };
 
   const SourceFunction &Body;
   const StatementId Loop;
   const Side Where;
-  std::map<StatementId, Member> Members;
+  std::multimap<StatementId, Member> Members;
 };
 
 } // namespace gsohc

@@ -44,12 +44,10 @@ static bool isRootsOwn(const InlinedCFG &Graph, const PointsTo &Memory,
          Memory[Holder.Immediate].Variable <= Graph.root().code().NumParameters;
 }
 
-bool isBookkeeping(const Program &Linked, const InlinedCFG &Graph,
-                   const PointsTo &Memory, const ValueNumbering &Values,
-                   NodeId At, NodeId Work) {
+bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
+                   const ValueNumbering &Values, NodeId At, NodeId Work,
+                   bool IsForFix) {
   const Node &N = Graph[At];
-  if (!Linked.trustsCallers())
-    return false;
   if (N.Kind == OperationKind::Call || N.Kind == OperationKind::Return)
     return true;
   if (N.Kind != OperationKind::Compute && N.Kind != OperationKind::Launch)
@@ -77,8 +75,7 @@ bool isBookkeeping(const Program &Linked, const InlinedCFG &Graph,
       return true;
     const ValueId Owner = ownerOf(Graph.instanceOf(At).code(), Used.Value);
     return Owner != NoId && !Used.IsDeep &&
-           (Linked.ignoresDoubts() ||
-            isRootsOwn(Graph, Memory, Values, At, Owner)) &&
+           (!IsForFix || isRootsOwn(Graph, Memory, Values, At, Owner)) &&
            (Work == NoId || !IsGiven(Owner)) &&
            all_of(Memory.ranges(At, Used), [&](const Range &R) {
              return R.Start.Object == PointsTo::Unknown ||

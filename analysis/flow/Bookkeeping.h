@@ -16,10 +16,10 @@ namespace gsohc {
 
 /// Whether the node uses no memory but variables of the host and members of
 /// unseen callers' objects, and \p Work is given none of them. \p Work may be
-/// NoId. False unless the program trusts its callers.
-bool isBookkeeping(const Program &Linked, const InlinedCFG &Graph,
-                   const PointsTo &Memory, const ValueNumbering &Values,
-                   NodeId At, NodeId Work);
+/// NoId. With \p IsForFix, the objects must be those that the root is given.
+bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
+                   const ValueNumbering &Values, NodeId At, NodeId Work,
+                   bool IsForFix = false);
 
 } // namespace gsohc
 

@@ -46,6 +46,13 @@ bool SyncSemantics::uses(NodeId At, const Footprint &Held) const {
                  [](const Operand &O) { return O.Use != Role::Released; }));
 }
 
+bool SyncSemantics::isTrustedHostUse(NodeId At, NodeId Work) const {
+  const bool IsForFix = !Linked.ignoresDoubts();
+  // What the members of a class are given is not known.
+  return Linked.trustsCallers() && !(IsForFix && ClassEffects.contains(Work)) &&
+         isBookkeeping(Graph, Memory, Values, At, Work, IsForFix);
+}
+
 Cause SyncSemantics::errorHazard(const OrderingState &O, NodeId At) const {
   const Node &N = Graph[At];
   if (O.OwedLaunchError && N.Op->has(OperationFlag::ClearsLastError) &&
@@ -60,8 +67,7 @@ Cause SyncSemantics::errorHazard(const OrderingState &O, NodeId At) const {
     return Cause::FaultAtTimer;
   if (!O.has(Fact::Sealed) &&
       (N.Kind == OperationKind::Output ||
-       (uses(At, Results) &&
-        !isBookkeeping(Linked, Graph, Memory, Values, At, O.Launch))))
+       (uses(At, Results) && !isTrustedHostUse(At, O.Launch))))
     return Cause::FaultAtUse;
   // The launch that failed may be one whose results the host already has.
   if (O.OwedLaunchError.stops() && usesResults(At))
@@ -109,9 +115,7 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
     return Cause::EventPending;
 
   auto MayShareMemory = [&] {
-    return (!Linked.ignoresDoubts() && ClassEffects.contains(Id)) ||
-           !isBookkeeping(Linked, Graph, Memory, Values, At,
-                          Id == UnseenWork ? NoId : Id);
+    return !isTrustedHostUse(At, Id == UnseenWork ? NoId : Id);
   };
   if (Here.Host.conflictsWith(Work.Lasting, HostVisible) && MayShareMemory())
     return Cause::MemoryInUse;

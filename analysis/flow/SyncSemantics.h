@@ -95,6 +95,7 @@ public:
 
 private:
   bool uses(NodeId At, const Footprint &Held) const;
+  bool isTrustedHostUse(NodeId At, NodeId Work) const;
   const Effect &effectOf(WorkId Work) const;
   void stepOverStreamUse(OrderingState &O, NodeId At) const;
   Cause errorHazard(const OrderingState &O, NodeId At) const;

@@ -1,69 +1,15 @@
-//===- Serialization.cpp - Facts and reports as JSON ----------------------===//
+//===- Serialization.cpp - Reports as JSON --------------------------------===//
 
 #include "analysis/index/Serialization.h"
-#include "analysis/facts/Verify.h"
+#include "analysis/index/Fields.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
-#include <tuple>
 
 using namespace llvm;
+using namespace gsohc::records;
 
 namespace gsohc {
 namespace {
-
-template <typename T, typename Record>
-concept Is = std::same_as<std::remove_const_t<T>, Record>;
-
-// A structured binding stops compiling when its record gains a field.
-#define GSOHC_FIELDS(Record, ...)                                              \
-  auto fields(Is<Record> auto &Whole) {                                        \
-    auto &[__VA_ARGS__] = Whole;                                               \
-    return std::tie(__VA_ARGS__);                                              \
-  }
-GSOHC_FIELDS(gsohc::Value, A, B, C, D)
-GSOHC_FIELDS(Operand, A, B, C, D, E)
-GSOHC_FIELDS(Operation, A, B, C, D, E, F, G, H, I)
-GSOHC_FIELDS(Position, A, B)
-GSOHC_FIELDS(TextRange, A, B)
-GSOHC_FIELDS(ListEnd, A, B, C)
-GSOHC_FIELDS(LocalUse, A, B, C, D, E)
-GSOHC_FIELDS(Portability, A, B, C)
-GSOHC_FIELDS(CallText, A, B, C)
-GSOHC_FIELDS(Replacement, A, B)
-GSOHC_FIELDS(ArgumentText, A, B, C)
-GSOHC_FIELDS(ApiText, A, B, C, D, E, F, G, H, I)
-GSOHC_FIELDS(KernelOperand, A, B, C, D, E)
-GSOHC_FIELDS(CallDetails, A, B, C, D, E, F)
-GSOHC_FIELDS(CounterText, A, B, C, D, E)
-GSOHC_FIELDS(FusedText, A, B, C, D, E, F, G)
-GSOHC_FIELDS(LoopText, A, B, C)
-GSOHC_FIELDS(LoopBound, A, B, C, D)
-GSOHC_FIELDS(Deferrable, A, B, C)
-GSOHC_FIELDS(Statement, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S,
-             T, U, V)
-GSOHC_FIELDS(gsohc::Function, A, B, C, D, E, F, G, H, I, J, K, L, M, N)
-GSOHC_FIELDS(DeviceCode, A, B)
-GSOHC_FIELDS(Override, A, B)
-GSOHC_FIELDS(Symbol, A, B, C, D, E, F, G, H, I, J, K)
-GSOHC_FIELDS(Global, A, B, C, D, E, F, G, H)
-GSOHC_FIELDS(SourceFile, A, B, C)
-GSOHC_FIELDS(Settings, A, B, C, D)
-GSOHC_FIELDS(Unit, A, B, C, D, E, F, G, H)
-GSOHC_FIELDS(Location, A, B)
-GSOHC_FIELDS(Edit, A, B, C)
-GSOHC_FIELDS(Note, A, B)
-GSOHC_FIELDS(Finding, A, B, C, D, E, F, G)
-GSOHC_FIELDS(Reason, A, B, C, D)
-GSOHC_FIELDS(Refusal, A, B, C, D)
-GSOHC_FIELDS(Report, A, B, C)
-#undef GSOHC_FIELDS
-
-template <typename T>
-concept Integer = std::is_integral_v<T> || std::is_enum_v<T>;
-template <typename T>
-concept Optional = requires(T Item) { Item.has_value(); };
-template <typename T>
-concept Sequence = requires(T Items) { Items.emplace_back(); };
 
 template <typename T> void write(json::OStream &Out, const T &Item) {
   if constexpr (Integer<T>) {
@@ -90,16 +36,6 @@ template <typename T> void write(json::OStream &Out, const T &Item) {
                  fields(Item));
     });
   }
-}
-
-template <typename T> bool isInRange(int64_t Raw) {
-  if constexpr (requires { T::Last; })
-    return Raw >= 0 && Raw <= static_cast<int64_t>(T::Last);
-  else if constexpr (std::is_enum_v<T>)
-    return Raw >= 0 &&
-           Raw < 2 * static_cast<int64_t>(T::LLVM_BITMASK_LARGEST_ENUMERATOR);
-  else
-    return true;
 }
 
 template <typename T> bool read(const json::Value &In, T &Item) {
@@ -155,15 +91,7 @@ template <typename T> Expected<T> fromText(StringRef Text) {
 
 } // namespace
 
-std::string serialize(const Unit &Facts) { return toText(Facts); }
 std::string serialize(const Report &Conclusions) { return toText(Conclusions); }
-
-Expected<Unit> parseUnit(StringRef Text) {
-  Expected<Unit> Facts = fromText<Unit>(Text);
-  if (Facts && !isWellFormed(*Facts))
-    return createStringError("an index is out of range");
-  return Facts;
-}
 
 Expected<Report> parseReport(StringRef Text) { return fromText<Report>(Text); }
 

@@ -1,8 +1,9 @@
-//===- Serialization.h - Facts and reports as JSON --------------*- C++ -*-===//
+//===- Serialization.h - Facts and reports on disk --------------*- C++ -*-===//
 ///
 /// \file
-/// The form in which facts and reports are cached. A record is the array of
-/// its fields, so every change to a record needs a new FormatVersion.
+/// The form in which facts and reports are cached. A record is the list of its
+/// fields, so every change to a record needs a new FormatVersion. Reports are
+/// JSON. Facts are LEB128 numbers, as a file can have millions.
 ///
 //===----------------------------------------------------------------------===//
 

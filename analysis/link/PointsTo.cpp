@@ -19,14 +19,15 @@ static Contents foreign() {
 static Range whole(ObjectId Id) { return {{Id}}; }
 
 PointsTo::PointsTo(const Program &Linked, const InlinedCFG &Graph,
-                   Inputs *Symbolic)
+                   SymbolicInputs *Symbolic)
     : Linked(Linked), Graph(Graph), Symbolic(Symbolic) {
   Objects.push_back({.Kind = MemoryKind::Any, .IsEscaped = true});
   Objects.push_back({.Kind = MemoryKind::Pageable});
   Objects.push_back({.Kind = MemoryKind::Device});
-  static_assert(Inputs::First == DeviceGlobals + 1);
+  static_assert(SymbolicInputs::First == DeviceGlobals + 1);
   if (Symbolic)
-    Objects.resize(Inputs::First + Inputs::Limit, {.IsVisible = true});
+    Objects.resize(SymbolicInputs::First + SymbolicInputs::Limit,
+                   {.IsVisible = true});
   store(whole(Static), {.Places = {{Static, 0, 1}}, .IsData = true});
   // Kernels of unseen code may share the device's variables.
   if (Graph.isOpen() && !Symbolic)
@@ -368,9 +369,10 @@ void PointsTo::giveUpOnInputs() {
   if (std::exchange(HasGivenUp, true))
     return;
   for (const ObjectId Id : seq<ObjectId>(Objects.size()))
-    if (Objects[Id].IsVisible && Id >= Inputs::First + Inputs::Limit)
+    if (Objects[Id].IsVisible &&
+        Id >= SymbolicInputs::First + SymbolicInputs::Limit)
       escape(Contents::addressOf(Id));
-  for (ObjectId Id = Inputs::First; Symbolic->find(Id); ++Id)
+  for (ObjectId Id = SymbolicInputs::First; Symbolic->find(Id); ++Id)
     escape(Contents::addressOf(Id));
 }
 

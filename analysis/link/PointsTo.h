@@ -12,7 +12,7 @@
 #define GSOHC_ANALYSIS_LINK_POINTSTO_H
 
 #include "analysis/link/InlinedCFG.h"
-#include "analysis/link/Inputs.h"
+#include "analysis/link/SymbolicInputs.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -59,7 +59,7 @@ public:
   /// With \p Symbolic, the root's callers are not unknown but left to fill in:
   /// what it loads from their memory becomes one of those inputs.
   PointsTo(const Program &Linked, const InlinedCFG &Graph,
-           Inputs *Symbolic = nullptr);
+           SymbolicInputs *Symbolic = nullptr);
 
   /// Takes in the nodes that the graph has gained, and the \p Calls whose
   /// callees have changed.
@@ -137,7 +137,7 @@ private:
   llvm::SetVector<const Definition *> Exposed;
   llvm::df_iterator_default_set<const Definition *> RunUnseen;
   llvm::DenseSet<uint32_t> ExposedGlobals;
-  Inputs *const Symbolic;
+  SymbolicInputs *const Symbolic;
 
   bool HasGivenUp = false;
   NodeId Current = NoId;

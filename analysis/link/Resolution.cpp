@@ -95,7 +95,7 @@ static SmallVector<NodeId> resolveCalls(const Program &Linked,
 }
 
 Resolution::Resolution(const Program &Linked, const Definition &Root,
-                       const InliningPolicy &Policy, Inputs *Symbolic)
+                       const InliningPolicy &Policy, SymbolicInputs *Symbolic)
     : Graph(Linked, Root, Policy), Memory(Linked, Graph, Symbolic) {
   while (true) {
     SmallVector<NodeId> Changed =

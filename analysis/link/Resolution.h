@@ -17,7 +17,8 @@ namespace gsohc {
 /// A graph in which each call has all the callees that it may have.
 struct Resolution {
   Resolution(const Program &Linked, const Definition &Root,
-             const InliningPolicy &Policy = {}, Inputs *Symbolic = nullptr);
+             const InliningPolicy &Policy = {},
+             SymbolicInputs *Symbolic = nullptr);
   Resolution(const Resolution &) = delete;
 
   InlinedCFG Graph;

@@ -14,7 +14,7 @@ namespace {
 
 class SummaryBuilder {
 public:
-  SummaryBuilder(const Resolution &Solved, const Inputs &Symbols)
+  SummaryBuilder(const Resolution &Solved, const SymbolicInputs &Symbols)
       : Graph(Solved.Graph), Memory(Solved.Memory), Symbols(Symbols) {}
 
   Function build();
@@ -50,7 +50,7 @@ private:
 
   const InlinedCFG &Graph;
   const PointsTo &Memory;
-  const Inputs &Symbols;
+  const SymbolicInputs &Symbols;
   Function Code;
   std::map<std::tuple<ValueKind, ValueId, ValueId, int64_t>, ValueId> Known;
   /// The objects that the summary names. It has to say what they hold.
@@ -91,7 +91,7 @@ bool SummaryBuilder::isCallers(ObjectId Id) const {
 }
 
 bool SummaryBuilder::escapesWithHolder(ObjectId Id) const {
-  const Inputs::Input *Input = Symbols.find(Id);
+  const SymbolicInputs::Input *Input = Symbols.find(Id);
   return Input && Input->Origins.size() == 1 &&
          Memory[Input->Origins.front().Start.Object].IsEscaped;
 }
@@ -105,7 +105,7 @@ ValueId SummaryBuilder::addressOf(ObjectId Id) {
   if (const auto *Found = Addresses.find(Id); Found != Addresses.end())
     return Found->second;
   const Object &Held = Memory[Id];
-  const Inputs::Input *Input = Symbols.find(Id);
+  const SymbolicInputs::Input *Input = Symbols.find(Id);
   ValueId Address = NoId;
   if (Id <= PointsTo::Static) {
     Address =
@@ -233,7 +233,7 @@ void SummaryBuilder::addEvent(NodeId At) {
 
 void SummaryBuilder::addContents(ObjectId Id) {
   const Object &Held = Memory[Id];
-  if (const Inputs::Input *Input = Symbols.find(Id);
+  if (const SymbolicInputs::Input *Input = Symbols.find(Id);
       Input && Input->Origins.size() > 1)
     for (const Range &Origin : Input->Origins)
       emit({.Operands = {{Role::Target, Code.Values[addressOf(Id)].Left,
@@ -326,7 +326,7 @@ Function SummaryBuilder::build() {
 Function summarize(const Program &Linked, const Definition &Callee,
                    const InliningPolicy &Policy) {
   const TimeTraceScope Scope("Summary", Callee.Name.Name);
-  Inputs Symbols;
+  SymbolicInputs Symbols;
   const Resolution Solved(Linked, Callee, Policy, &Symbols);
   return SummaryBuilder(Solved, Symbols).build();
 }

@@ -360,6 +360,10 @@ void BodyLowering::describeText() {
   Function &Code = Out.Code;
   raw_string_ostream Scope(Code.Scope);
   Defined->printNestedNameSpecifier(Scope);
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Defined);
+      Method && Method->isImplicitObjectMemberFunction() &&
+      !Method->getParent()->isLambda())
+    Code.ThisType = Method->getThisType().getCanonicalType().getAsString();
   Code.FilesSeen = Owner.filesBefore(Defined->getBody()->getBeginLoc());
   for (const DeclContext *Up = Defined; Up; Up = Up->getParent())
     Code.IsTemplate |= isa<FunctionDecl>(Up) &&

@@ -263,10 +263,10 @@ NodeId StreamAuditor::findRival(NodeId Id) {
             (Stream.From == LikelyHandle::Given && mayGetNonBlocking())) &&
            IsOnBuffer(Work);
   };
-  const bool IsForgotten = any_of(Graph.chainOf(Id), [](const Operation *Call) {
-    return Call->Kind == OperationKind::Call &&
-           Call->has(OperationFlag::OmitsStream);
-  });
+  bool IsForgotten = false;
+  for (NodeId Call = Graph.instanceOf(Id).Call; Call != NoId;
+       Call = Graph.instanceOf(Call).Call)
+    IsForgotten |= Graph[Call].Op->has(OperationFlag::OmitsStream);
   const NodeId Ahead =
       findNeighbor(Root, Id, &Node::Predecessors, [&](NodeId Work) {
         return MayRace(Work) ||

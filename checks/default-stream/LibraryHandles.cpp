@@ -29,8 +29,7 @@ static std::optional<Home> homeAt(const Program &Linked, const Definition &Def,
                                   ValueId Address) {
   const ArrayRef<Value> Values = Def.Code.Values;
   if (Values[Address].Kind == ValueKind::Global)
-    return Home{"",
-                Linked.globalIndex(Def.UnitIndex, Values[Address].Immediate)};
+    return Home{"", Linked.globalOf(Def, Values[Address])};
   if (Values[Address].Kind == ValueKind::Variable)
     return std::nullopt;
   int64_t Offset = 0;

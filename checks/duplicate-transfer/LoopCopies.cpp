@@ -2,45 +2,12 @@
 
 #include "checks/duplicate-transfer/LoopCopies.h"
 #include "analysis/fix/BenchmarkLoops.h"
-#include "analysis/fix/LoopNest.h"
-#include "analysis/fix/Transfer.h"
 #include "analysis/fix/WaitRemovalTrial.h"
+#include "checks/duplicate-transfer/CopyPlanner.h"
 
 using namespace llvm;
 
 namespace gsohc {
-namespace {
-
-/// Takes the copies out of one loop, to one side: ahead of it those that never
-/// change, and behind it those whose destination the loop does not use.
-class CopyPlanner {
-public:
-  CopyPlanner(FixPlanner &Fixes, const SourceFunction &Body, StatementId Loop,
-              Side Where)
-      : Fixes(Fixes), Body(Body), Loop(Loop), Where(Where),
-        Leaving(Body, Loop, Where) {}
-
-  void plan();
-
-private:
-  bool isWasted(CallContext Context, NodeId At) const;
-  Cause whyNotCrossed(CallContext Context, const Transfer &Copy,
-                      NodeId Id) const;
-  std::optional<Objection> whyBound(const BlockingSpan &Calls,
-                                    const LoopNest &Nest) const;
-  std::optional<Objection> tryLeaving(const BlockingSpan &Calls);
-  void consider(StatementId Id);
-  Finding describe(StatementId Id) const;
-
-  FixPlanner &Fixes;
-  const SourceFunction &Body;
-  const StatementId Loop;
-  const Side Where;
-  LoopExtraction Leaving;
-  SmallVector<Span, 2> Gone;
-};
-
-} // namespace
 
 bool CopyPlanner::isWasted(CallContext Context, NodeId At) const {
   const std::optional<Transfer> Copy = Transfer::of(*Context.Root, At);
@@ -145,16 +112,22 @@ std::optional<Objection> CopyPlanner::tryLeaving(const BlockingSpan &Calls) {
   Trial.commit();
   Leaving.add(Calls.Where, *Guard);
   Gone.push_back(Calls.Where);
-  for (auto [Context, Made] : zip(Body.Contexts, Calls.EffectsByContext))
+  take(Calls.Where.First, Body, Calls);
+  return std::nullopt;
+}
+
+void CopyPlanner::take(StatementId In, const SourceFunction &From,
+                       const BlockingSpan &Calls) {
+  Taken.emplace(In, From.Source.at(From[Calls.Where.First].Begin));
+  for (auto [Context, Made] : zip(From.Contexts, Calls.EffectsByContext))
     for (const NodeId Id : Made.Blocking) {
       Fixes.ReservedNodes.insert({Context.Root, Id});
       Fixes.Copies[{Context.Root, Id}] = FixPlanner::Fate::Needed;
     }
-  return std::nullopt;
 }
 
-Finding CopyPlanner::describe(StatementId Id) const {
-  return {Body.Source.at(Body[Id].Begin),
+Finding CopyPlanner::describe(Location Copy) const {
+  return {std::move(Copy),
           Where == Side::Ahead
               ? "every iteration copies the same bytes; one copy before the "
                 "loop is enough"
@@ -179,10 +152,11 @@ void CopyPlanner::consider(StatementId Id) {
       return;
     Fixes.refuse(Body, Calls->Where, "moved out of its loop", *Blocked);
   }
-  if (Body.loopAround(Id) != Loop)
+  if ((Where == Side::Ahead && !Blocked && considerCallee(Id)) ||
+      Body.loopAround(Id) != Loop)
     return;
 
-  Finding Planned = describe(Id);
+  Finding Planned = describe(Body.Source.at(Body[Id].Begin));
   for (const CallContext Context : Body.Contexts) {
     NodeId Wasted = NoId;
     if (Body.allNodes(Context, Id,
@@ -209,13 +183,11 @@ void CopyPlanner::plan() {
     if (Body.UsesDevice[Id] && Body[Id].Kind == StatementKind::Simple &&
         !Fixes.isEdited(Body, Id))
       consider(Id);
-  if (Gone.empty())
+  if (Taken.empty())
     return;
-  sort(Gone, [](Span L, Span R) { return L.First < R.First; });
-  Finding Planned = describe(Gone.front().First);
-  for (const Span S : drop_begin(Gone))
-    Planned.Notes.push_back(
-        {Body.Source.at(Body[S.First].Begin), "the same holds for this copy"});
+  Finding Planned = describe(Taken.begin()->second);
+  for (const Location &Copy : drop_begin(make_second_range(Taken)))
+    Planned.Notes.push_back({Copy, "the same holds for this copy"});
   Leaving.addEdits(Planned.Edits);
   Fixes.warn(Body, std::move(Planned));
 }

@@ -2,6 +2,7 @@
 
 #include "checks/early-sync/CallMotion.h"
 #include "analysis/fix/CommonCaller.h"
+#include "analysis/fix/Relocation.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -42,7 +43,7 @@ Cause CallMotion::bindLocals() {
   for (const Span Member : Members)
     for (const StatementId Id : Home->statements(Member)) {
       const Statement &S = (*Home)[Id];
-      if (!S.Portable || !S.Declares.empty())
+      if (!S.Portable || S.Portable->UsesThis || !S.Declares.empty())
         return Cause::NotPortable;
       for (const LocalUse &Use : S.Portable->Locals) {
         if (!Use.IsByValue)
@@ -58,46 +59,15 @@ Cause CallMotion::bindLocals() {
   return {};
 }
 
-/// Whether the declaration at \p Need, of unit \p From, precedes \p To.
-static bool isVisible(Position Need, const Unit &From, const Definition &To) {
-  const SourceFile &File = From.Files[Need.File];
-  if (File.Path == To.file().Path)
-    return Need.Offset < To.Code.Where.Offset;
-  // A file that includes the function may declare things before or after it.
-  return any_of(ArrayRef(To.Owner.Files).take_front(To.Code.FilesSeen),
-                [&](const SourceFile &F) { return F.Path == File.Path; }) &&
-         (File.IsLibrary || !To.isInHeader());
-}
-
-/// Whether the name may mean something of the function's own.
-static bool mayHide(const Function &Code, StringRef Name) {
-  return is_contained(Code.Variables, Name) ||
-         any_of(Code.Statements, [&](const Statement &S) {
-           return is_contained(S.Declares, Name) ||
-                  is_contained(S.Declares, "");
-         });
-}
-
 Cause CallMotion::whyNotPortable(const SourceFunction &To) const {
   if (To.isFrozen())
     return To.Frozen;
   const Function &From = Home->Def.Code;
   for (const Span Member : Members)
-    for (const StatementId Id : Home->statements(Member))
-      for (const Definition *Def : To.Definitions) {
-        if (!(*Home)[Id].Portable)
-          return Cause::NotPortable;
-        for (const Position Need : (*Home)[Id].Portable->Needs) {
-          if (!isVisible(Need, Home->Def.Owner, *Def))
-            return Cause::UndeclaredThere;
-          if (!Home->Def.Owner.Files[Need.File].IsLibrary &&
-              Def->Code.Scope != From.Scope)
-            return Cause::OtherMeaningThere;
-        }
-        for (const std::string &Name : (*Home)[Id].Portable->Names)
-          if (mayHide(Def->Code, Name))
-            return Cause::OtherMeaningThere;
-      }
+    if (const Cause Why =
+            whyNamesDiffer(*Home, Member, To, /*SharesThis=*/false);
+        Why != Cause::None)
+      return Why;
   // A macro's own variable must not capture an argument.
   for (const Binding &Bound : Bindings)
     for (const Span Member : Members)
@@ -112,19 +82,6 @@ Cause CallMotion::whyNotPortable(const SourceFunction &To) const {
     if (!Move.isPortableTo(To))
       return Cause::OtherCheckThere;
   return {};
-}
-
-/// Whether \p Nodes leave a variable alone, except to bind and release it.
-static bool keepsValue(const RootAnalysis &Root, ArrayRef<NodeId> Nodes,
-                       ObjectId Variable) {
-  return !Root.Memory[Variable].IsEscaped && none_of(Nodes, [&](NodeId Id) {
-    if (Root.Graph[Id].Kind == OperationKind::Call ||
-        Root.Graph[Id].Kind == OperationKind::Return)
-      return false;
-    auto Writes = [](const Access &A) { return A.Writes; };
-    return any_of(Root.Effects[Id].Host.of(Variable), Writes) ||
-           any_of(Root.Effects[Id].Ordered.of(Variable), Writes);
-  });
 }
 
 static const CallText *findCallText(CallContext Caller, NodeId Call) {

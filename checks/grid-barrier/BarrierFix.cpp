@@ -101,9 +101,9 @@ static bool admitsNeighbour(const UserCode &Code, const Region &Statement,
                   : !isa<SwitchCase, LabelStmt, AttributedStmt>(S));
 }
 
-std::optional<Insertion> closeGap(const UserCode &Code, const Barriers &Owner,
-                                  const Gap &Missing,
-                                  ArrayRef<KernelEvents> All) {
+std::optional<BarrierText> closeGap(const UserCode &Code, const Barriers &Owner,
+                                    const Gap &Missing,
+                                    ArrayRef<KernelEvents> All) {
   const ArrayRef<Event> Events = Owner.trace().Events;
   const Event &Pivot = *Missing.Pivot;
   const bool IsAfter = Missing.Place == Gap::AfterWait;
@@ -128,19 +128,19 @@ std::optional<Insertion> closeGap(const UserCode &Code, const Barriers &Owner,
     const std::optional<TextRange> Text = Code.statementRange(*R->Code);
     if (Text && admitsNeighbour(Code, *R, IsAfter) &&
         (!IsBarrier || isReachedByAllThreads(Code, *R->Code, All)))
-      return Insertion{Code.SM.getExpansionLoc(R->Code->getBeginLoc()), *Text,
-                       IsAfter, Missing.Needed};
+      return BarrierText{Code.SM.getExpansionLoc(R->Code->getBeginLoc()), *Text,
+                         IsAfter, Missing.Needed};
   }
   return std::nullopt;
 }
 
 std::vector<Edit> toEdits(const UserCode &Code,
-                          ArrayRef<Insertion> Insertions) {
+                          ArrayRef<BarrierText> Insertions) {
   std::vector<Edit> Edits;
-  for (const Insertion &Next : Insertions) {
-    Insertion Fence = Next;
+  for (const BarrierText &Next : Insertions) {
+    BarrierText Fence = Next;
     Fence.Kind = Event::Fence;
-    Insertion Meeting = Next;
+    BarrierText Meeting = Next;
     Meeting.Kind = Event::BlockBarrier;
     const bool HasBoth =
         is_contained(Insertions, Fence) && is_contained(Insertions, Meeting);

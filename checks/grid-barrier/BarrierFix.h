@@ -8,14 +8,14 @@
 namespace gsohc {
 
 /// A call that is to stand next to a statement.
-struct Insertion {
+struct BarrierText {
   /// The statement.
   clang::SourceLocation Where;
   TextRange Text;
   bool IsAfter = false;
   Event::Form Kind = Event::Fence;
 
-  bool operator==(const Insertion &Other) const {
+  bool operator==(const BarrierText &Other) const {
     return Where == Other.Where && IsAfter == Other.IsAfter &&
            Kind == Other.Kind;
   }
@@ -23,12 +23,12 @@ struct Insertion {
 
 /// A fence is harmless anywhere. A block barrier needs all threads to reach it,
 /// in each of \p All the traces of the translation unit.
-std::optional<Insertion> closeGap(const UserCode &Code, const Barriers &Owner,
-                                  const Gap &Missing,
-                                  llvm::ArrayRef<KernelEvents> All);
+std::optional<BarrierText> closeGap(const UserCode &Code, const Barriers &Owner,
+                                    const Gap &Missing,
+                                    llvm::ArrayRef<KernelEvents> All);
 
 std::vector<Edit> toEdits(const UserCode &Code,
-                          llvm::ArrayRef<Insertion> Insertions);
+                          llvm::ArrayRef<BarrierText> Insertions);
 
 } // namespace gsohc
 

@@ -20,7 +20,7 @@ struct Repair {
   struct Part {
     bool IsFormal = true;
     bool IsFixable = true;
-    SmallVector<Insertion, 1> Insertions;
+    SmallVector<BarrierText, 1> Insertions;
   };
   using Parts = std::map<std::pair<Gap::Side, Event::Form>, Part>;
 
@@ -72,7 +72,7 @@ void Reporter::examine(const Barriers &Found, const Barrier &B) {
   for (const Gap &Missing : Found.gapsOf(B)) {
     Repair::Part &Part = Needed.Missing[{Missing.Place, Missing.Needed}];
     Part.IsFormal &= Missing.IsFormal;
-    const std::optional<Insertion> Added =
+    const std::optional<BarrierText> Added =
         closeGap(Code, Found, Missing, Traces);
     Part.IsFixable &= Added.has_value();
     if (Added)
@@ -85,7 +85,7 @@ void Reporter::reportGaps(SourceLocation Where, SourceLocation Wait,
   static constexpr StringRef Places[] = {
       "before the arrival", "before the release", "after the spin"};
   SmallVector<std::string> Phrases;
-  SmallVector<Insertion> Insertions;
+  SmallVector<BarrierText> Insertions;
   bool IsFixable = true;
   for (const auto &[What, Part] : Missing) {
     if (!Part.IsFormal)
@@ -94,7 +94,7 @@ void Reporter::reportGaps(SourceLocation Where, SourceLocation Wait,
            Places[What.first])
               .str());
     IsFixable &= Part.IsFixable || Part.IsFormal;
-    for (const Insertion &Added : Part.Insertions)
+    for (const BarrierText &Added : Part.Insertions)
       if (!is_contained(Insertions, Added))
         Insertions.push_back(Added);
   }

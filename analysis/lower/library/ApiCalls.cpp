@@ -289,9 +289,11 @@ void BodyLowering::addUse(Operands &Used, const Api &Row,
            (Use.IsSingle || Use.Use == Role::Scalar ||
             (Passed.Type->isReferenceType() && !Use.IsAnywhere)))
     Size = Out.size(sizeOf(AST, Passed.Type->getPointeeType()));
-  Used.push_back({Use.Use,
-                  Use.IsAnywhere ? Out.anywhere(Passed.Value) : Passed.Value,
-                  Size, Use.IsDeep});
+  ValueId Start = Use.IsAnywhere ? Out.anywhere(Passed.Value) : Passed.Value;
+  if (Use.Offset && *Use.Offset < Call.Arguments.size())
+    Start = Out.value(ValueKind::Index, Start,
+                      Call.Arguments[*Use.Offset].Value, 1);
+  Used.push_back({Use.Use, Start, Size, Use.IsDeep});
 }
 
 void BodyLowering::callBack(const CallSite &Call, const Argument &Called) {

@@ -20,8 +20,9 @@ public:
       : Owner(Owner), Defined(Defined), S(S), Locals(Locals) {}
 
   bool VisitStmt(const Stmt *Part) override {
-    return !isa<CXXThisExpr, LambdaExpr, SubstNonTypeTemplateParmExpr,
-                SizeOfPackExpr, LabelStmt>(Part);
+    Found.UsesThis |= isa<CXXThisExpr>(Part);
+    return !isa<LambdaExpr, SubstNonTypeTemplateParmExpr, SizeOfPackExpr,
+                LabelStmt>(Part);
   }
   bool VisitVarDecl(const VarDecl *D) override {
     Own.insert(D);
@@ -45,6 +46,11 @@ public:
            Found.Locals.size() == Before;
   }
   bool VisitMemberExpr(const MemberExpr *E) override {
+    // Every method of a class sees all its members.
+    if (isa<CXXThisExpr>(E->getBase()->IgnoreParenImpCasts())) {
+      Found.Names.push_back(E->getMemberDecl()->getNameAsString());
+      return true;
+    }
     return E->getFoundDecl().getAccess() == AS_public &&
            need(*E->getMemberDecl(), /*IsQualified=*/true);
   }

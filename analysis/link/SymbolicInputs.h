@@ -1,4 +1,4 @@
-//===- Inputs.h - What a callee finds in its callers' memory ----*- C++ -*-===//
+//===- SymbolicInputs.h - What a callee is given ----------------*- C++ -*-===//
 ///
 /// \file
 /// To sum a function up for all its callers, each value that it loads from
@@ -8,8 +8,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef GSOHC_ANALYSIS_LINK_INPUTS_H
-#define GSOHC_ANALYSIS_LINK_INPUTS_H
+#ifndef GSOHC_ANALYSIS_LINK_SYMBOLICINPUTS_H
+#define GSOHC_ANALYSIS_LINK_SYMBOLICINPUTS_H
 
 #include "analysis/link/Place.h"
 #include <map>
@@ -17,7 +17,7 @@
 
 namespace gsohc {
 
-class Inputs {
+class SymbolicInputs {
 public:
   /// The objects that are set aside for them.
   static constexpr ObjectId First = 3, Limit = 512;

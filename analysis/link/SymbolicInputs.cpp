@@ -1,6 +1,6 @@
-//===- Inputs.cpp - What a callee finds in its callers' memory ------------===//
+//===- SymbolicInputs.cpp - What a callee is given ------------------------===//
 
-#include "analysis/link/Inputs.h"
+#include "analysis/link/SymbolicInputs.h"
 
 using namespace llvm;
 
@@ -11,7 +11,7 @@ static constexpr unsigned DepthLimit = 6;
 
 /// A loop over a list meets its own input again. Letting one input stand for
 /// several cells loses precision, and nothing else.
-ObjectId Inputs::choose(const Range &Cell, uint32_t Site) const {
+ObjectId SymbolicInputs::choose(const Range &Cell, uint32_t Site) const {
   const ObjectId Holder = Cell.Start.Object;
   unsigned Depth = 0;
   for (ObjectId Id = Holder; const Input *Earlier = find(Id);
@@ -25,7 +25,8 @@ ObjectId Inputs::choose(const Range &Cell, uint32_t Site) const {
   return find(Holder) ? Holder : First + Limit - 1;
 }
 
-ObjectId Inputs::loadedFrom(const Range &Cell, uint32_t Site, bool AsPointer) {
+ObjectId SymbolicInputs::loadedFrom(const Range &Cell, uint32_t Site,
+                                    bool AsPointer) {
   const auto &[Object, Offset, Stride, Low, High] = Cell.Start;
   const auto [It, IsNew] =
       ByCell.try_emplace({Object, Offset, Stride, Low, High, Cell.Size});
