@@ -252,6 +252,7 @@ SyncSemantics::hazard(WorkId Work, const OrderingState &O, NodeId At) const {
     return std::nullopt;
   // Whatever needs the work now would be in a race with the kernel behind it.
   if (O.has(Fact::Followed) && !isTimer(At) &&
+      Graph[At].Kind != OperationKind::Signal &&
       (!usesStream(Graph[At]) || O.precedes(Handles.stream(At))))
     return std::nullopt;
   if (std::optional<Obstacle> Found = barrier(At))

@@ -8,9 +8,12 @@ using namespace llvm;
 namespace gsohc {
 
 /// Following each piece of work alone is quadratic in a long run of launches.
-/// One joins its class once it has passed this many others, or arrives where
-/// that many do.
-static constexpr size_t CrowdLimit = 128;
+/// One joins its class when it has had its share of these steps, or arrives
+/// where this many others do.
+static constexpr size_t SharedSteps = 2'000'000, LeastShare = 256,
+                        CrowdLimit = 64;
+/// The steps of one query, before and after its root has reached StepLimit.
+static constexpr uint64_t QuerySteps = 2'000'000, LateQuerySteps = 20'000;
 /// Among more pieces of work than this, those with equal effects count as one.
 static constexpr size_t DistinctLimit = 16;
 
@@ -34,7 +37,7 @@ void PendingWorkAnalysis::walk(ArrayRef<std::pair<NodeId, OrderingState>> After,
     for (const NodeId Next : Graph[Id].Successors)
       Reach(Next, O);
 
-  while (!Worklist.empty() && isComplete()) {
+  while (!Worklist.empty() && hasStepsLeft()) {
     NodeId Id = Graph.order()[Worklist.extract(Worklist.begin()).value()];
     OrderingState O = States.at(Id);
     // States are kept only where paths part or join.
@@ -69,28 +72,34 @@ PendingWorkAnalysis::PendingWorkAnalysis(const InlinedCFG &Graph,
   std::vector<std::pair<NodeId, OrderingState>> Unseen;
   if (Graph.isOpen())
     Unseen.emplace_back(Graph.entry(), Semantics.startOfCallers());
+  std::vector<WorkId> Pieces;
   for (const NodeId Id : Graph.order()) {
     if (Semantics.startsUnseenWork(Id))
       Unseen.emplace_back(Id, Fact::Sealed).second.Blurred = Id;
     if (usesStream(Graph[Id]) && Effects[Id].IsWork && !Statuses.isFatal(Id))
-      propagateAlone(Id);
+      Pieces.push_back(Id);
+  }
+  for (const WorkId Work : Pieces) {
+    OrderingState O = Semantics.start(Work);
+    Semantics.noteKernel(Work, O, Work);
+    propagate(Work, {{Work, O}},
+              std::max(LeastShare, SharedSteps / Pieces.size()));
   }
   for (const auto &[Class, Members] : std::exchange(Crowds, {}))
     propagate(Class, Members);
   propagate(UnseenWork, Unseen);
   propagate(FinishedWork, std::exchange(Unreported, {}));
+  IsComplete = hasStepsLeft();
 }
 
-void PendingWorkAnalysis::propagateAlone(WorkId Work) {
-  OrderingState O = Semantics.start(Work);
-  Semantics.noteKernel(Work, O, Work);
-  propagate(Work, {{Work, O}}, CrowdLimit);
+void PendingWorkAnalysis::beginQuery() {
+  LastStep = Steps + (Steps < StepLimit ? QuerySteps : LateQuerySteps);
 }
 
 void PendingWorkAnalysis::propagate(
     WorkId Work, ArrayRef<std::pair<NodeId, OrderingState>> After,
-    size_t Patience) {
-  SmallDenseSet<NodeId, 16> Passed;
+    uint64_t Share) {
+  const uint64_t FirstStep = Steps;
   // Where a call fails and the program lives on, the fault is there for the
   // next check to find, and a copy has waited for nothing.
   SmallMapVector<NodeId, OrderingState, 2> Failures;
@@ -110,12 +119,10 @@ void PendingWorkAnalysis::propagate(
     Semantics.step(O, At);
     Semantics.noteKernel(Work, O, At);
     if (!O.has(Fact::Complete)) {
-      if (!usesStream(Graph[At]) || Patience == NoId)
+      if (Steps - FirstStep <= Share)
         return true;
-      Passed.insert(At);
-      if (Passed.size() > Patience)
-        Crowds[Semantics.classOf(Work)].emplace_back(At, O);
-      return Passed.size() <= Patience;
+      Crowds[Semantics.classOf(Work)].emplace_back(At, O);
+      return false;
     }
     if (O.has(Fact::Reported))
       return false;
@@ -199,6 +206,7 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
                                  FailureAction LostCheck,
                                  const Substitute &Instead,
                                  RemovalResult &Result) {
+  beginQuery();
   Arrivals Released = released(Removed, LostCheck);
   if (LostCheck) {
     OrderingState &Slot =
@@ -238,6 +246,8 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
   const BuildGuard Builds(Graph, Removed);
 
   for (const auto &[Work, Initial] : Released) {
+    if (Result.Blocked)
+      break;
     // A copy that fails has waited for nothing.
     SmallMapVector<NodeId, OrderingState, 2> FailedCopies;
     auto Visit = [&](NodeId At, OrderingState &O) {
@@ -303,11 +313,12 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
           Builds);
     }
   }
-  if (!isComplete() && !Result.Blocked)
+  if (!hasStepsLeft() && !Result.Blocked)
     Result.Blocked = {Removed, Cause::PastLimit};
 }
 
 NodeId PendingWorkAnalysis::findDisturbedClock(NodeId Wait, NodeId LoopEnd) {
+  beginQuery();
   NodeId Found = NoId;
   for (auto [Work, Unfinished] : arrivals(LoopEnd)) {
     Semantics.assumeAwaited(Unfinished, Wait);
@@ -324,11 +335,12 @@ NodeId PendingWorkAnalysis::findDisturbedClock(NodeId Wait, NodeId LoopEnd) {
                         return true;
                       });
   }
-  return Found;
+  return hasStepsLeft() ? Found : LoopEnd;
 }
 
 NodeId PendingWorkAnalysis::findOtherCheck(FailureAction Check,
                                            NodeId LoopEnd) {
+  beginQuery();
   NodeId Found = NoId;
   for (const OrderingState &Unreported : make_second_range(arrivals(LoopEnd)))
     walk<Visits::Few>(
@@ -340,11 +352,12 @@ NodeId PendingWorkAnalysis::findOtherCheck(FailureAction Check,
           Semantics.step(O, At);
           return true;
         });
-  return Found;
+  return hasStepsLeft() ? Found : LoopEnd;
 }
 
 NodeId PendingWorkAnalysis::findHazard(
     WorkId Work, function_ref<bool(NodeId, const OrderingState &)> IsHazard) {
+  beginQuery();
   NodeId Found = NoId;
   walk<Visits::All>({{Work, Semantics.start(Work)}},
                     [&](NodeId At, OrderingState &O) {
@@ -353,7 +366,7 @@ NodeId PendingWorkAnalysis::findHazard(
                       Semantics.step(O, At);
                       return Found == NoId && !O.has(Fact::Complete);
                     });
-  return isComplete() ? Found : Work;
+  return hasStepsLeft() ? Found : Work;
 }
 
 void PendingWorkAnalysis::commit(const RemovalResult &Accepted) {

@@ -50,13 +50,13 @@ struct Substitute {
 class PendingWorkAnalysis {
 public:
   /// The number of steps after which the analysis of a root gives up.
-  static constexpr uint64_t StepLimit = 100'000'000;
+  static constexpr uint64_t StepLimit = 30'000'000;
 
   PendingWorkAnalysis(const InlinedCFG &Graph, const EffectAnalysis &Effects,
                       const StatusChecks &Statuses,
                       const SyncSemantics &Semantics);
 
-  bool isComplete() const { return Steps < StepLimit; }
+  bool isComplete() const { return IsComplete; }
   /// Known for the calls that a fix may take away, and for the ends of loops.
   const Arrivals &arrivals(NodeId At) const;
   /// The work that \p Blocking may wait for, were it taken away along with
@@ -95,11 +95,13 @@ private:
   void walk(llvm::ArrayRef<std::pair<NodeId, OrderingState>> After,
             Visitor Visit, const BuildGuard &Known = {});
   SparseCFG::Part partOf(NodeId Id) const;
-  void propagateAlone(WorkId Work);
-  /// After \p Patience other pieces of work, this one joins its class.
+  /// After its \p Share of steps, the work joins its class.
   void propagate(WorkId Work,
                  llvm::ArrayRef<std::pair<NodeId, OrderingState>> After,
-                 size_t Patience = NoId);
+                 uint64_t Share = StepLimit);
+  /// A query that runs out of steps fails, and no other with it.
+  void beginQuery();
+  bool hasStepsLeft() const { return Steps < LastStep; }
   /// Whether the code behind a failure of \p Copy may depend on the work.
   bool mayNoticeFailure(WorkId Work, NodeId Copy) const;
   bool isWatched(NodeId At) const;
@@ -113,7 +115,8 @@ private:
   std::vector<std::pair<NodeId, OrderingState>> Unreported;
   /// For each class, where its members have joined it.
   llvm::MapVector<WorkId, std::vector<std::pair<NodeId, OrderingState>>> Crowds;
-  uint64_t Steps = 0;
+  uint64_t Steps = 0, LastStep = StepLimit;
+  bool IsComplete = false;
 };
 
 } // namespace gsohc

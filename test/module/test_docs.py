@@ -45,9 +45,12 @@ class DocsTest(ModuleTest):
         after = before
         if language == "diff":
             before, after = side(before, "+"), side(before, "-")
+        switch = f"cuda-{name}.{option}"
+        exists = switch in (DOCS / "options.md").read_text()
+        settings = f"{switch}: true" if exists else ""
         fixed, result = self.fix(
             PROGRAM % indent(before, "  "), f"-checks=-*,cuda-{name}",
-            f"--config={{CheckOptions: {{cuda-{name}.{option}: true}}}}")
+            f"--config={{CheckOptions: {{{settings}}}}}")
         self.assertIn(f"[cuda-{name}]", result.stdout)
         self.assertEqual(fixed, PROGRAM % indent(after, "  "))
 

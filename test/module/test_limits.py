@@ -56,16 +56,10 @@ class LimitsTest(ModuleTest):
         functions = "static void f0(int *d) { fill<<<1, N>>>(d); }\n" + "".join(
             f"static void f{i + 1}(int *d) {{ f{i}(d); f{i}(d); }}\n"
             for i in range(30))
-        before = program(functions, "  f30(device);\n")
-        self.run_capped(before)
+        self.assert_sync_goes(program(functions, "  f30(device);\n"))
 
-    def test_root_past_a_limit_is_named_and_its_callees_are_fixed(self):
-        part = ("static void part(int *d) {\n  cudaDeviceSynchronize();\n"
-                "  fill<<<1, N>>>(d);\n%s  fill<<<1, N>>>(d);\n" + SYNC + "}\n")
-        body = "  part(device);\n" + "  fill<<<1, N>>>(device);\n" * 16000
-        fixed, output = self.run_capped(program(part % SYNC, body))
-        self.assertIn("'main' is too large to analyze", output)
-        self.assertTrue(fixed == program(part % "", body))
+    def test_run_of_16000_launches(self):
+        self.assert_sync_goes(program("", "  fill<<<1, N>>>(device);\n" * 16000))
 
     def test_library_of_many_large_roots(self):
         leaf = ("void f0(int *d) {\n" + SYNC + "  fill<<<1, N>>>(d);\n%s"
@@ -74,6 +68,8 @@ class LimitsTest(ModuleTest):
                           for i in range(12))
         callers += "".join(
             f"void g{i}(int *d) {{ f12(d); }}\n" for i in range(2000))
+        callers += "void last(int *d) { f12(d); cudaDeviceSynchronize(); }\n"
         head = '#include "common.h"\n'
-        fixed, _ = self.run_capped(head + leaf % SYNC + callers)
+        fixed, output = self.run_capped(head + leaf % SYNC + callers)
+        self.assertIn("'last' is too large to analyze", output)
         self.assertTrue(fixed == head + leaf % "" + callers)

@@ -16,7 +16,7 @@ target_precompile_headers(GSOHCToolTests PRIVATE <gtest/gtest.h>
   <clang/Tooling/Core/Diagnostic.h> <llvm/Support/FileSystem.h>)
 add_test(NAME tool-units COMMAND GSOHCToolTests)
 
-set(suites baseline changes commands databases dialect dump example exclusions
+set(suites baseline changes commands databases dialect dump example exclusions extents
   failures files folders formats guides hooks index ranking settings setup
   stream_mode try)
 if(GSOHC_INSTALL)

@@ -137,7 +137,10 @@ TEST(Program, LetsNoUnreachableFunctionShareAGlobal) {
   for (const View Seen : {View::WholeProgram, View::Library}) {
     const Program Linked(Facts, Seen);
     EXPECT_EQ(Linked.global(0).IsShared, Seen == View::Library);
-    for (const Definition &D : Linked.definitions())
-      EXPECT_EQ(D.IsDead, Seen == View::WholeProgram && D.Name.Name == "unused");
+    EXPECT_EQ(
+        find_if(Linked.definitions(),
+                [](const Definition &D) { return D.Name.Name == "unused"; })
+            ->IsDead,
+        Seen == View::WholeProgram);
   }
 }

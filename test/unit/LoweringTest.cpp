@@ -108,7 +108,9 @@ TEST(References, FindCallersOutOfSight) {
       "static void a() {} static void b() {} static void c() {}\n"
       "void (*p)() = b; void f() { a(); b();\n#ifdef X\nc();\n#endif\n}");
   EXPECT_FALSE(symbolNamed(Facts, "a").HasUnseenCallers);
-  EXPECT_TRUE(symbolNamed(Facts, "b").HasUnseenCallers);
+  // The facts show where its address goes.
+  EXPECT_FALSE(symbolNamed(Facts, "b").HasUnseenCallers);
+  EXPECT_FALSE(symbolNamed(Facts, "b").IsExtensible);
   EXPECT_TRUE(symbolNamed(Facts, "c").HasUnseenCallers);
 }
 

@@ -138,12 +138,21 @@ void StatementTree::applyGroup(const Group &Active) {
       makeConfigured(Id, /*WithChildren=*/false);
 }
 
+/// Such a construct starts no thread, and waits for none at its end.
+static bool selectsOneThread(const RawToken &Pragma) {
+  return (is_contained(Pragma.Directive, "master") ||
+          is_contained(Pragma.Directive, "masked")) &&
+         !is_contained(Pragma.Directive, "parallel") &&
+         none_of(Pragma.Directive,
+                 [](StringRef Word) { return Word.starts_with("task"); });
+}
+
 void StatementTree::applyPrecedingText(StatementId Id) {
   Statement &S = Statements[Id];
   ArrayRef<RawToken> Before = tokensBefore(S.Begin);
   for (; !Before.back().Directive.empty(); Before = Before.drop_back()) {
     S.IsFixed |= isPragma(Before.back());
-    if (isParallelPragma(Before.back()))
+    if (isParallelPragma(Before.back()) && !selectsOneThread(Before.back()))
       Flags[Id] |= OperationFlag::Parallel;
   }
 
@@ -190,7 +199,8 @@ void StatementTree::applyDirectives() {
     // A parallel region ends with its statement. Any other construct may wait
     // for threads that started elsewhere, or leave tasks behind.
     const bool IsSelfContained = is_contained(T.Directive, "parallel") ||
-                                 is_contained(T.Directive, "simd");
+                                 is_contained(T.Directive, "simd") ||
+                                 selectsOneThread(T);
     if (isParallelPragma(T) && !any(Flags[In], OperationFlag::Parallel) &&
         (!IsSelfContained || is_contained(T.Directive, "target") ||
          is_contained(T.Directive, "acc")))

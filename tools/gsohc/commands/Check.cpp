@@ -1,5 +1,6 @@
 //===- Check.cpp - The check subcommand -----------------------------------===//
 
+#include "analysis/flow/Obstacle.h"
 #include "analysis/index/AtomicFile.h"
 #include "tools/gsohc/commands/CheckedProject.h"
 #include "tools/gsohc/commands/Commands.h"
@@ -113,6 +114,25 @@ static Expected<ExitCode> writeBaseline(CheckedProject &Done) {
   return ExitCode::Clean;
 }
 
+/// Whether a finding has no fix, and callers or includers out of sight are why.
+static bool lacksFixForUnseenUsers(const Report &Conclusions) {
+  static constexpr Cause UnseenUsers[] = {
+      Cause::UnseenCallers, Cause::UnknownCallers, Cause::UnseenWork,
+      Cause::UnseenIncluders, Cause::UnseenInstantiations};
+  std::set<Location> Unfixed;
+  for (const Finding &Found : Conclusions.Findings)
+    if (Found.Edits.empty())
+      Unfixed.insert(Found.Where);
+  return any_of(Conclusions.Refusals, [&](const Refusal &Stays) {
+    return Unfixed.contains(Stays.Where) &&
+           any_of(Stays.Reasons, [](const Reason &Why) {
+             return any_of(UnseenUsers, [&](Cause Each) {
+               return codeOf(Each) == Why.Code;
+             });
+           });
+  });
+}
+
 Expected<ExitCode> runCheck(const Request &Asked) {
   Expected<CheckedProject> Done = CheckedProject::run(Asked);
   if (!Done)
@@ -143,6 +163,10 @@ Expected<ExitCode> runCheck(const Request &Asked) {
     Parts += ", " + std::to_string(Wanted.numHidden()) + " hidden";
   if (Asked.BaselineFile)
     Parts += ", " + std::to_string(Wanted.numExcused()) + " in the baseline";
+  if (!Findings.empty() && !Asked.IsWholeProgram && !Asked.IsLibrary &&
+      any_of(Work.Latest.Reports, lacksFixForUnseenUsers))
+    inform("unseen callers keep some fixes back; see --whole-program and "
+           "--library");
   inform(counted(Findings.size(), "finding") + Parts + "; " +
          counted(Checked.size(), "file") + " checked, " +
          Twine(Work.numFailures()) + " not parsed");

@@ -47,8 +47,9 @@ ClangTidy::execute(ArrayRef<std::string> Arguments) const {
 
 Expected<std::string> ClangTidy::dumpConfiguration() const {
   // A module that does not load is no error to clang-tidy.
-  Expected<Exit> Dump = execute(
-      {"--dump-config", "--config={ExtraArgsBefore: []}", "--checks=cuda-*"});
+  Expected<Exit> Dump =
+      execute({"--dump-config", R"(--config={"ExtraArgsBefore": []})",
+               "--checks=cuda-*"});
   if (!Dump)
     return Dump.takeError();
   const StringRef Output = Dump->Output;
