@@ -56,7 +56,7 @@ static int referenceBoundEarlier() {
   slot = 7;
   cudaMemcpy(d, h, BYTES, UP);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
-  // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: its source and its destination may differ here
+  // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: its source and its destination may differ here ('Slot' depends on '#ifdef OTHER')
   add<<<1, N>>>(out, d);
   return download(out);
 }
@@ -77,7 +77,7 @@ static int overriddenMethod() {
   filter.apply(h);
   cudaMemcpy(d, h, BYTES, UP);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
-  // CHECK-MESSAGES: :[[@LINE-5]]:3: note: there is no fix: its source and its destination may differ here
+  // CHECK-MESSAGES: :[[@LINE-15]]:33: note: there is no fix: its source and its destination may differ here (in a build that calls something else for 'apply')
   add<<<1, N>>>(out, d);
   return download(out);
 }
@@ -94,7 +94,7 @@ static int overlappingFields() {
   h.back[1] = 7;
   cudaMemcpy(d, h.front, BYTES, UP);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
-  // CHECK-MESSAGES: :[[@LINE-2]]:3: note: there is no fix: the bytes that it copies cannot be followed
+  // CHECK-MESSAGES: :[[@LINE-2]]:3: note: there is no fix: the bytes that it copies cannot be followed ('LAYOUT' depends on '#ifdef OTHER')
   add<<<1, N>>>(out, d);
   return download(out);
 }

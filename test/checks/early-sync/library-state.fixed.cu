@@ -199,7 +199,6 @@ static int plainSharedObject(int n) {
   int *p = pinnedInts();
   std::make_shared<int *>(p);
   n += p[0];
-  cudaDeviceSynchronize();
   return n;
 }
 

@@ -47,7 +47,8 @@ static int keepPointerThatACalleeSets() {
   apply(redirect, other);
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
-  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [clock-read]
   later(other);
   return download(d) + other[0];
 }
@@ -90,7 +91,8 @@ static int keepFunctionObjectWithClock() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
-  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [clock-read]
   const long end = step();
   return download(d) + end;
 }

@@ -157,7 +157,9 @@ static int keepAheadOfUnseenClock(int n) {
   int *d = deviceInts();
   for (int i = 0; i < 9; ++i) {
     cudaDeviceSynchronize();
-    // CHECK-REFUSED: :[[@LINE-1]]:5: [disturbs-clock]
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing: the next kernel starts after the same work anyway [cuda-redundant-sync]
+    // CHECK-MESSAGES: :[[@LINE+4]]:10: note: there is no fix: code that the analysis cannot see runs here ('unseenClock')
+    // CHECK-REFUSED: :[[@LINE-3]]:5: [disturbs-clock]
     fill<<<1, N>>>(d);
   }
   return unseenClock();

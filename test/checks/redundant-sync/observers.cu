@@ -48,6 +48,7 @@ static int onTheMasterThread() {
   {
     fill<<<1, N>>>(d);
     cudaDeviceSynchronize();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
     first = download(d);
   }
   return first;

@@ -37,6 +37,16 @@ static int keepUnlock(int n) {
   return download(d);
 }
 
+static int onTheMasterThread() {
+  int *d = deviceInts(), first = 0;
+#pragma omp master
+  {
+    fill<<<1, N>>>(d);
+    first = download(d);
+  }
+  return first;
+}
+
 static int keepOpenMP(int n) {
   int *d = deviceInts();
 #pragma omp parallel for
@@ -106,5 +116,6 @@ int main(int n, char **) {
   case 7: return keepGraphics(n);
   case 8: return keepAheadOfSpinningKernel(n);
   case 9: return keepManagedVariable(n);
+  case 10: return onTheMasterThread();
   }
 }
