@@ -14,7 +14,7 @@ namespace gsohc {
 static constexpr double RecursionWeight = 1000;
 
 /// The copies that a large callee gets for calls with the same pointers.
-static constexpr size_t EqualContextLimit = 4;
+static constexpr size_t EqualContextLimit = 8;
 
 InlinedCFG::InlinedCFG(const Program &Linked, const Definition &Root,
                        const InliningPolicy &Policy)

@@ -76,11 +76,11 @@ void InliningPlan::summarize(Definition &Callee) {
 }
 
 InliningPolicy InliningPlan::policyFor(const Definition &Root) const {
-  return {.Callees = isInlinedInFull(Root) ? &Full : &Reduced};
+  return {.Callees = isInlinedInFull(Root) ? nullptr : &Reduced};
 }
 
 uint64_t InliningPlan::sizeOf(const Definition &Root) const {
-  return policyFor(Root).Callees->lookup(&Root).Size;
+  return (isInlinedInFull(Root) ? Full : Reduced).lookup(&Root).Size;
 }
 
 uint64_t InliningPlan::total() const {

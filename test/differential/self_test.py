@@ -195,7 +195,8 @@ class HarnessTest(unittest.TestCase):
     def test_a_careless_fix_is_caught_and_shrunk(self) -> None:
         settings = settings_for(ScriptedFixer(
             r"(?<=  )CHECK\(cudaDeviceSynchronize\(\)\)"))
-        programs = [generate(seed) for seed in range(12)]
+        programs = [generate(seed, episodes="kernel-writes-host-memory")
+                    for seed in range(12)]
         trials = run_trials(settings, [Sources.of(p) for p in programs])
         program, trial = min(
             (pair for pair in zip(programs, trials) if pair[1].failure),

@@ -50,5 +50,5 @@ class DumpTest(ProjectTest):
         self.check(1, "--time-trace=trace.json")
         events = json.loads(self.read("trace.json"))["traceEvents"]
         self.assertLessEqual(
-            {"Total Index", "Total Link", "Total Root", "Total PointsTo",
+            {"Total Index", "Total Link", "Total Root", "Total Summaries",
              "Total Plan"}, {event["name"] for event in events})
