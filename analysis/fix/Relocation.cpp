@@ -26,6 +26,17 @@ static bool mayHide(const Function &Code, StringRef Name) {
          });
 }
 
+/// Whether \p S names a local alias or type of \p Code, as a qualifier may.
+static bool namesLocalScope(const SourceFunction &From, Span S,
+                            const Function &Code) {
+  return any_of(Code.Statements, [&](const Statement &Declarer) {
+    return any_of(Declarer.Declares, [&](StringRef Name) {
+      return !Name.empty() && !is_contained(Code.Variables, Name) &&
+             From.mentions(S, Name);
+    });
+  });
+}
+
 Cause whyNamesDiffer(const SourceFunction &From, Span S,
                      const SourceFunction &To, bool SharesThis) {
   const Function &Home = From.Def.Code;
@@ -35,6 +46,9 @@ Cause whyNamesDiffer(const SourceFunction &From, Span S,
       if (!Text || (Text->UsesThis && (!SharesThis || Home.ThisType.empty() ||
                                        Home.ThisType != Def->Code.ThisType)))
         return Cause::NotPortable;
+      if (namesLocalScope(From, Id, Home) ||
+          namesLocalScope(From, Id, Def->Code))
+        return Cause::OtherMeaningThere;
       for (const Position Need : Text->Needs) {
         if (!isVisible(Need, From.Def.Owner, *Def))
           return Cause::UndeclaredThere;

@@ -24,7 +24,8 @@ static bool usesDevice(const Definition &D) {
 }
 
 static bool usesRuntime(const Definition &D) {
-  return usesDevice(D) || any_of(D.Code.Operations,
+  return usesDevice(D) ||
+         any_of(D.Code.Operations,
                 [](const Operation &Op) {
                   return isCudaCall(Op.Kind) ||
                          Op.has(OperationFlag::ReturnsStatus |

@@ -58,6 +58,8 @@ public:
   /// These two build the function that initializes a unit's globals.
   void addInitializer(const clang::VarDecl &Global);
   Function finishInitializers();
+  /// Adds code to that function which may do anything.
+  void addUnseenInitializer() { Out.emit(OperationKind::Unknown); }
   /// A function that moves `this` by \p Adjustment and calls \p Target. If it
   /// \p HasRival, other builds call something else.
   Function lowerThunk(const clang::CXXMethodDecl &Target, int64_t Adjustment,

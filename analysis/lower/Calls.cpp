@@ -132,9 +132,9 @@ ValueId BodyLowering::callBody(const CallSite &Call) {
     Result = peek(Used.back().Value, Call.Result);
   }
 
-  const OperationId Id =
-      Out.emit(OperationKind::Call, std::move(Used), Call.Flags | streamFlagsOf(Call),
-               Call.IsVirtual ? Owner.symbol(*Call.Callee) + 1 : 0);
+  const OperationId Id = Out.emit(
+      OperationKind::Call, std::move(Used), Call.Flags | streamFlagsOf(Call),
+      Call.IsVirtual ? Owner.symbol(*Call.Callee) + 1 : 0);
   if (Call.Callee) {
     if (neverThrows(*Call.Callee))
       Out.Code.Operations[Id].Flags |= OperationFlag::NeverThrows;

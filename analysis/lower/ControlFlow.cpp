@@ -180,6 +180,7 @@ void BodyLowering::lowerElement(const CFGElement &Element) {
     moveTo(Bound->getBindTemporaryExpr());
     destroyTemporary(*Bound->getBindTemporaryExpr());
   } else if (const auto Cleanup = Element.getAs<CFGCleanupFunction>()) {
+    Owner.addUnseenCaller(*Cleanup->getFunctionDecl());
     Out.emit(OperationKind::Unknown,
              {{Role::Captured, variable(*Cleanup->getVarDecl())}});
   }

@@ -185,6 +185,11 @@ GlobalId UnitLowering::global(const VarDecl &Declared) {
     Added.Memory = MemoryKind::Device;
   Added.IsDeviceConstant = IsWritten(Declared.getAttr<CUDAConstantAttr>()) &&
                            Added.Memory == MemoryKind::Device;
+  // In another build it may be a variable that kernels write.
+  if (Added.IsDeviceConstant &&
+      (PP.isConfigured(Declared.getAttr<CUDAConstantAttr>()->getLocation()) ||
+       PP.isNamedInInactiveText(Added.Name)))
+    Added.IsDeviceConstant = false;
   Added.IsDefined = Defined != nullptr;
   Added.IsPerThread = Declared.getTLSKind() != VarDecl::TLS_None;
   Added.IsPlainConstant =
@@ -284,6 +289,12 @@ void UnitLowering::addCall(const FunctionDecl &Callee, const Expr *Name) {
     Bodies.insert(Defined);
 }
 
+void UnitLowering::addUnseenCaller(const FunctionDecl &Callee) {
+  addCall(Callee, nullptr);
+  const SymbolId Id = symbol(Callee);
+  Facts.Symbols[Id].HasUnseenCallers = true;
+}
+
 void UnitLowering::addAddress(const FunctionDecl &Named, const Expr *Name) {
   addCall(Named, Name);
   AddressesTaken.insert(symbol(Named));
@@ -306,6 +317,10 @@ bool UnitLowering::isExported(const FunctionDecl &Defined) const {
 void UnitLowering::addDefinition(const FunctionDecl &Defined) {
   if (Defined.hasAttr<DestructorAttr>())
     addExitHandler(&Defined);
+  if (Defined.hasAttr<ConstructorAttr>()) {
+    addUnseenCaller(Defined);
+    HasStartHook = true;
+  }
   if (isExported(Defined) || (runsOnHost(Defined) && !isDormant(Defined)))
     Bodies.insert(&Defined);
 }
@@ -341,6 +356,8 @@ void UnitLowering::lowerBodies() {
       Facts.Symbols[Id].Host = std::move(Lowered);
     }
   }
+  if (HasStartHook)
+    Initializer.addUnseenInitializer();
   Facts.Initializer = Facts.Symbols.size();
   Facts.Symbols.push_back({.Name = "the initialization of globals",
                            .Host = Initializer.finishInitializers()});

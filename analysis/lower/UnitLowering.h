@@ -39,6 +39,9 @@ public:
   /// the callee, if there is one.
   void addCall(const clang::FunctionDecl &Callee, const clang::Expr *Name);
 
+  /// Notes that the function also runs where the facts show no call.
+  void addUnseenCaller(const clang::FunctionDecl &Callee);
+
   /// The same for a function whose address is taken.
   void addAddress(const clang::FunctionDecl &Named, const clang::Expr *Name);
   /// The tables of overrides in a complete object, by their offsets.
@@ -105,6 +108,8 @@ private:
 
   Unit Facts;
   bool HasMain = false;
+  /// Whether a function has the `constructor` attribute.
+  bool HasStartHook = false;
   clang::ASTNameGenerator Mangler;
   llvm::DenseMap<clang::FileID, FileId> Files;
   std::vector<clang::SourceLocation> FileStarts;

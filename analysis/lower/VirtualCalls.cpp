@@ -1,5 +1,6 @@
 //===- VirtualCalls.cpp - Calls that an object or a pointer decides -------===//
 
+#include "analysis/ast/Walk.h"
 #include "analysis/facts/Addresses.h"
 #include "analysis/lower/BodyLowering.h"
 
@@ -34,8 +35,21 @@ void BodyLowering::storeOwnVirtualTables() {
     return;
   const CXXRecordDecl &Class = *cast<CXXMethodDecl>(Defined)->getParent();
   const auto *Constructor = dyn_cast<CXXConstructorDecl>(Defined);
+  // By the time of its destruction, others may have the object's address.
+  auto RunsOtherCode = [&] {
+    const Stmt *Body = Defined->getBody();
+    return any_of(Class.fields(),
+                  [](const FieldDecl *Field) {
+                    return Field->getType().isDestructedType();
+                  }) ||
+           containsAny<CXXConstructExpr, CXXDeleteExpr>(Body) ||
+           contains<CallExpr>(Body, [&](const CallExpr &Call) {
+             return !Call.getDirectCallee() ||
+                    !Owner.api(*Call.getDirectCallee());
+           });
+  };
   if (Class.isPolymorphic() &&
-      (passesThisOn(Defined->getBody()) ||
+      (passesThisOn(Defined->getBody()) || (!Constructor && RunsOtherCode()) ||
        (Constructor &&
         any_of(Constructor->inits(), [](const CXXCtorInitializer *Init) {
           return passesThisOn(Init->getInit());

@@ -101,8 +101,20 @@ UnitLowering::virtualTables(const CXXRecordDecl &Class) {
     const CXXMethodDecl *Target = Method.getCorrespondingMethodInClass(&Class);
     const std::optional<int64_t> To =
         Target ? Parts.offset(*Target->getParent()) : std::nullopt;
+    // `delete` takes its deallocation function from the object's own class.
+    auto AddsDeallocator = [&](const CXXRecordDecl *Part) {
+      return !declaresSameEntity(Part, Method.getParent()) &&
+             !Method.getParent()->isDerivedFrom(Part) &&
+             !Part->lookup(AST.DeclarationNames.getCXXOperatorName(OO_Delete))
+                  .empty();
+    };
+    const bool HasDeallocator =
+        Target && isa<CXXDestructorDecl>(Method) &&
+        any_of(make_first_range(Parts.All), AddsDeallocator);
+    if (HasDeallocator)
+      addUnseenCaller(*Target);
     // A base that occurs twice may have two overriders.
-    if (!To || !returnsAlike(Method, *Target) ||
+    if (!To || HasDeallocator || !returnsAlike(Method, *Target) ||
         (!Parts.offset(*Method.getParent()) &&
          !declaresSameEntity(Target->getParent(), &Class))) {
       Facts.Symbols.push_back({.Name = Method.getNameAsString()});

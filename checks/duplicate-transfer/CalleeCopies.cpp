@@ -16,6 +16,8 @@ struct CopyPlanner::CalledOnce {
   const CallText &Text;
   /// For each of its contexts, that of the loop.
   SmallVector<CallContext, 1> Callers;
+  /// Its statements that have left it.
+  SmallVector<Span, 2> Moved;
 
   /// The caller's variable that a parameter gets, or NoId.
   VariableId argumentFor(VariableId Parameter) const {
@@ -101,12 +103,31 @@ CopyPlanner::whyBoundInCallee(const CalledOnce &Callee, size_t Index,
   return std::nullopt;
 }
 
+/// Whether all builds read the parameter outside of \p Leaving.
+static bool staysUsed(const SourceFunction &Callee, VariableId Parameter,
+                      ArrayRef<Span> Leaving) {
+  const Function &Code = Callee.Def.Code;
+  return any_of(Code.Operations, [&](const Operation &Op) {
+    return Op.Statement != NoId && !Callee[Op.Statement].IsConditional &&
+           !Op.has(OperationFlag::Inactive) &&
+           none_of(Leaving,
+                   [&](Span S) { return Callee.contains(S, Op.Statement); }) &&
+           any_of(Op.Operands, [&](const Operand &O) {
+             return O.Use == Role::Reads &&
+                    Code.Values[O.Value].Kind == ValueKind::Variable &&
+                    Code.Values[O.Value].Immediate == Parameter;
+           });
+  });
+}
+
 /// Gives each parameter in \p S the name of its argument.
 static Cause renameParameters(const SourceFunction &Callee, Span S,
+                              ArrayRef<Span> Moved,
                               function_ref<StringRef(VariableId)> NameOutside,
                               std::vector<Edit> &Renames) {
   std::map<uint32_t, Edit> ByOffset;
-  const TextRange Own = Callee.range(S), Whole = Callee.range(0);
+  SmallVector<Span, 2> Leaving(Moved);
+  Leaving.push_back(S);
   for (const StatementId Id : Callee.statements(S))
     for (const LocalUse &Use : Callee[Id].Portable->Locals) {
       const StringRef Old = Callee.Def.Code.Variables[Use.Variable],
@@ -118,8 +139,7 @@ static Cause renameParameters(const SourceFunction &Callee, Span S,
       // A macro's own variable must not capture an argument.
       if (New != Old && Callee.mentions(S, New))
         return Cause::OtherMeaningThere;
-      if (!Callee.Source.mentions({Whole.Begin, Own.Begin}, Old) &&
-          !Callee.Source.mentions({Own.End, Whole.End}, Old))
+      if (!staysUsed(Callee, Use.Variable, Leaving))
         return Cause::LastUse;
       ByOffset[Use.Offset] = Callee.Source.replace(
           {Use.Offset, static_cast<uint32_t>(Use.Offset + Old.size())}, New);
@@ -152,7 +172,7 @@ CopyPlanner::tryLeavingCallee(const CalledOnce &Callee,
   std::vector<Edit> Renames;
   if (Why == Cause::None)
     Why = renameParameters(
-        From, Calls.Where,
+        From, Calls.Where, Callee.Moved,
         [&](VariableId Parameter) {
           const VariableId Passed = Callee.argumentFor(Parameter);
           return Passed == NoId ? StringRef() : Caller.Variables[Passed];
@@ -221,6 +241,8 @@ bool CopyPlanner::considerCallee(StatementId Call) {
             tryLeavingCallee(Callee, *Calls))
       Fixes.refuse(*From, Calls->Where, "moved out of its caller's loop",
                    *Blocked);
+    else
+      Callee.Moved.push_back(Calls->Where);
   }
   return Taken.size() != Before;
 }

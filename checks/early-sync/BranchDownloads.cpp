@@ -185,6 +185,15 @@ NodeId BranchPlanner::findUseBehindLoop(size_t Index) const {
   // Past a change of its arguments, a copy may no longer cover these bytes.
   SmallVector<NodeId> Changes;
   NodeId Found = NoId;
+  // The graph does not show the destructors that unwinding runs.
+  const bool IsUsedByUnwinding =
+      Copy.outlivesRoot() || any_of(Root.Graph.order(), [&](NodeId Id) {
+        return Root.Graph.isInDestructor(Id) && uses(Root, Copy, Id);
+      });
+  auto Unwinds = [&](const Node &N) {
+    return N.Kind == OperationKind::Throw || N.Kind == OperationKind::Unknown ||
+           N.Op->has(OperationFlag::MayThrow);
+  };
   auto Visit = [&](NodeId Id, bool HasChanged) {
     const bool IsInLoop = Body.contains(Loop, Context.statementOf(Id));
     if (Id == Copy.At && !HasChanged)
@@ -194,6 +203,7 @@ NodeId BranchPlanner::findUseBehindLoop(size_t Index) const {
         Copy.isOverwrittenBy(Id) && Root.Statuses.survivedFailure(Id) == NoId)
       return WalkResult::Skip;
     if ((uses(Root, Copy, Id) && (HasChanged || !IsInLoop)) ||
+        (IsUsedByUnwinding && Unwinds(Root.Graph[Id])) ||
         (Id == Root.Graph.root().last() && Copy.outlivesRoot())) {
       Found = Id;
       return WalkResult::Interrupt;

@@ -99,6 +99,13 @@ Cause Merger::whyTextStays(const BlockingSpan &Calls) const {
         return is_contained(Body[Id].InactiveNames, Counter->Name);
       }))
     return Cause::CheckDependsOnLoop;
+  // The bound is written once more, behind the declarations of the body.
+  for (const StatementId Id : seq(Loop + 1, S.First))
+    if (any_of(Body[Id].Declares, [&](StringRef Name) {
+          return Name.empty() || Source.mentions(Counter->Bound.Whole, Name) ||
+                 is_contained(Body[Loop].InactiveNames, Name);
+        }))
+      return Cause::OtherMeaningThere;
   return whyNeeded(Fixes, Body, Calls);
 }
 
@@ -217,6 +224,9 @@ std::string Merger::factor(const ArgumentText &Written) const {
 
 /// The copy alone, from the starts of its buffers. Empty if that is not right.
 Snippet Merger::withoutCounter() const {
+  // A handler or an alias may read a counter that outlives the loop.
+  if (!is_contained(Body[Loop].Declares, Counter->Name))
+    return {};
   const ArrayRef<ArgumentText> Passed = Text->Arguments;
   const std::optional<std::string> Guard =
       LoopNest(Body, S, Loop).findGuard(Side::Ahead);

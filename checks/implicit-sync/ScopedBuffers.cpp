@@ -136,6 +136,29 @@ static bool destroysContainer(const Node &N) {
          !N.Op->has(OperationFlag::MayThrow | OperationFlag::ReturnsStatus);
 }
 
+/// Whether the node may skip a free for another reason than a null pointer or a
+/// failed call. The buffer may then outlive its object.
+static bool mayKeepBuffer(const RootAnalysis &Root, NodeId Id,
+                          ArrayRef<NodeId> Allocations) {
+  const Node &N = Root.Graph[Id];
+  if (N.Kind != OperationKind::Branch || N.Successors.size() < 2 ||
+      any_of(N.Successors,
+             [&](NodeId Next) { return Root.Statuses.isHandler(Next); }))
+    return false;
+  const Operand *Tested = N.Op->find(Role::Tested);
+  if (!Tested)
+    return true;
+  const auto &Values = Root.Graph.instanceOf(Id).code().Values;
+  ValueId Pointer = Tested->Value;
+  while (Values[Pointer].Kind == ValueKind::IsZero)
+    Pointer = Values[Pointer].Left;
+  const Contents Held = Root.Memory.evaluate(N.In, Pointer);
+  return Values[Pointer].Kind != ValueKind::Load || Held.Places.empty() ||
+         any_of(Held.Places, [&](const Place &P) {
+           return !is_contained(Allocations, Root.Memory[P.Object].Creator);
+         });
+}
+
 /// The constructor may only allocate, and the destructor only free.
 std::optional<Obstacle> OwnerPlanner::whyNotPlain(Owner &Found,
                                                   size_t Index) const {
@@ -157,6 +180,8 @@ std::optional<Obstacle> OwnerPlanner::whyNotPlain(Owner &Found,
     if (!N.Op->freesAndWaits() &&
         (!isPlainCode(N.Kind) || N.Kind == OperationKind::Allocate))
       return Obstacle{Id, Cause::MixedStatement};
+    if (mayKeepBuffer(Root, Id, Made->Blocking))
+      return Obstacle{Id, Cause::NotFreedInBlock};
     Freed.Nodes.push_back(Id);
     if (!N.Op->freesAndWaits())
       continue;

@@ -3,6 +3,7 @@
 #include "analysis/lower/text/LoopText.h"
 #include "analysis/ast/Syntax.h"
 #include "analysis/ast/Types.h"
+#include "analysis/ast/Walk.h"
 #include "analysis/lower/fusion/FusedText.h"
 #include "analysis/lower/text/ApiSpelling.h"
 #include "llvm/ADT/BitVector.h"
@@ -48,6 +49,12 @@ static std::optional<CounterText> spellCounter(const UnitLowering &Owner,
       Owner.AST.isPromotableIntegerType(T) || T.isVolatileQualified() ||
       !Counted->Bound->getType()->isIntegerType() ||
       !isPlainExpression(Counted->Start) || !isPlainExpression(Counted->Bound))
+    return std::nullopt;
+  // The facts have only this build's strides.
+  if (contains<Expr>(&Loop, [&](const Expr &E) {
+        return E.getType()->isPointerType() &&
+               Owner.Choices.varies(E.getType()->getPointeeType());
+      }))
     return std::nullopt;
   const auto Start = Owner.textOf(
       {For->getInit()->getBeginLoc(), Counted->Start->getEndLoc()}, File);

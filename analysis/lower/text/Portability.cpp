@@ -89,6 +89,17 @@ bool NeedFinder::need(const NamedDecl &Named, bool IsQualified) {
   if (Scope->isFunctionOrMethod() || Named.isLocalExternDecl() ||
       Scope->getParent() == &Defined)
     return false;
+  // A later macro or overload may take over the name.
+  const IdentifierInfo *Name = Named.getIdentifier();
+  auto IsLater = [&](const NamedDecl *Rival) {
+    const SourceLocation Where = Rival->getCanonicalDecl()->getLocation();
+    return Where.isValid() &&
+           Owner.SM.isBeforeInTranslationUnit(Defined.getEndLoc(), Where);
+  };
+  if ((Name && Name->hadMacroDefinition() && !Owner.isLibrary(Named)) ||
+      (isa<FunctionDecl>(Named) && Scope->isFileContext() &&
+       any_of(Scope->lookup(Named.getDeclName()), IsLater)))
+    return false;
   // A using-directive or the function's own scope may be what finds it.
   if (!IsQualified && !Scope->isTranslationUnit())
     need(Defined.getBeginLoc());
