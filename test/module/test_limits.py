@@ -59,7 +59,8 @@ class LimitsTest(ModuleTest):
         self.assert_sync_goes(program(functions, "  f30(device);\n"))
 
     def test_run_of_16000_launches(self):
-        self.assert_sync_goes(program("", "  fill<<<1, N>>>(device);\n" * 16000))
+        launches = "  fill<<<1, N>>>(device);\n" * 16000
+        self.assert_sync_goes(program("", launches))
 
     def test_library_of_many_large_roots(self):
         leaf = ("void f0(int *d) {\n" + SYNC + "  fill<<<1, N>>>(d);\n%s"
