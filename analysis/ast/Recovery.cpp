@@ -165,7 +165,8 @@ static bool blameBodies(Damage &Survey, const FullSourceLoc &Where) {
 
 static bool excuse(Damage &Survey, const StoredDiagnostic &Error) {
   // Only the hint is lost.
-  if (Error.getID() == diag::err_pragma_loop_precedes_nonloop)
+  if (Error.getID() == diag::err_pragma_loop_precedes_nonloop ||
+      Error.getID() == diag::err_typecheck_invalid_restrict_not_pointer)
     return true;
   const Decl *Rejected = findInvalid(Survey, Error.getLocation());
   if (Rejected && Error.getID() == diag::err_shared_var_init) {

@@ -26,6 +26,7 @@ __device__ int marked(int X) { return X; }
 __global__ void rank(int *Data) {
   *Data = marked(cooperative_groups::this_cluster().block_rank());
 }
+int load(const __restrict__ int *From) { return *From; }
 template <int Rows, int N> int first() {
   constexpr int Zeros[N] = {0};
   return Zeros[0];
