@@ -116,7 +116,7 @@ bool LoopValues::isConditional(NodeId Id) {
 
 std::optional<Polynomial> LoopValues::strideOf(const Formula &F) {
   const AtomId Pass = Values.iteration(Loop);
-  const Polynomial Stride = F.Index.factorOf(Pass);
+  Polynomial Stride = F.Index.factorOf(Pass);
   if (varies({F.Base, 0, F.Index.without(Pass)}) ||
       varies(Formula{.Index = Stride}))
     return std::nullopt;

@@ -139,7 +139,8 @@ InstanceId InlinedCFG::instanceFor(const Definition &Callee, NodeId Call) {
 }
 
 bool InlinedCFG::addCallee(NodeId Call, const Definition &Callee) {
-  const Definition &Inlined = Policy.standIn(Callee);
+  const Definition *Summary = Policy.summaryOf(Callee);
+  const Definition &Inlined = Summary ? *Summary : Callee;
   if (Nodes[Call].Kind == OperationKind::Unknown ||
       any_of(Nodes[Call].Callees,
              [&](InstanceId Id) { return Instances[Id].Def == &Inlined; }))

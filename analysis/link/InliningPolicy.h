@@ -27,11 +27,9 @@ struct InliningPolicy {
   bool isLarge(const Definition &Callee) const {
     return Callees && Callees->lookup(&Callee).Size >= LargeSize;
   }
-  /// The callee itself, or its summary.
-  const Definition &standIn(const Definition &Callee) const {
-    const Definition *Summary =
-        Callees ? Callees->lookup(&Callee).Summary : nullptr;
-    return Summary ? *Summary : Callee;
+  /// What is inlined in place of the callee, if anything.
+  const Definition *summaryOf(const Definition &Callee) const {
+    return Callees ? Callees->lookup(&Callee).Summary : nullptr;
   }
 };
 

@@ -6,6 +6,7 @@
 #include "analysis/fix/WaitRemovalTrial.h"
 #include "checks/implicit-sync/ScratchBuffers.h"
 #include "checks/implicit-sync/ThrustHazards.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -314,8 +315,9 @@ Cause OwnerPlanner::write(FixBuilder &Builder) const {
     const std::string &Name = Body[Each.Id].Declares[0];
     const uint32_t NameEnd = Each.Container->Whole.Begin + Name.size();
     Ahead.append({(Source.slice({Whole.Begin, NameEnd}) + ";").str()});
-    Inside.push_back(Source.rewrite({Whole.Begin, NameEnd},
-                                    {Name + ".clear();\n" + Name + ".resize"}));
+    Inside.push_back(
+        Source.rewrite({Whole.Begin, NameEnd},
+                       {formatv("{0}.clear();\n{0}.resize", Name).str()}));
   }
   return Builder.enclose(
       Loop, Ahead, Inside,

@@ -1,6 +1,7 @@
 // RUN: %check_cuda_tidy %s --checks=cuda-duplicate-transfer
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 // The upload names an alias that only the callee has.
 namespace callee_alias {

@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 // The upload names an alias that only the callee has.
 namespace callee_alias {

@@ -1,6 +1,7 @@
 // RUN: %check_cuda_tidy %s --checks=cuda-fragmented-transfer
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 // An alias reads the counter.
 namespace merge_counter_alias {

@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 // An alias reads the counter.
 namespace merge_counter_alias {
