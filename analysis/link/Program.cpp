@@ -150,8 +150,9 @@ void Program::addCalls() {
     }
     for (const SymbolId Taken : addressesTakenBy(D.Code))
       Referenced.set_union(referencedBy({D.UnitIndex, Taken}));
-    Referenced.set_union(
-        make_filter_range(D.Callees, std::mem_fn(&Definition::isDestructor)));
+    for (Definition *Callee : D.Callees)
+      if (Callee->isDestructor())
+        Referenced.insert(Callee);
     for (Definition *Target : Referenced)
       Target->IsCalledIndirectly = true;
     Uses.set_union(D.Callees);

@@ -158,7 +158,9 @@ std::optional<Objection> NoSyncPlanner::plan(std::vector<Edit> &Edits) {
   const StatementId Loop = Body.loopAround(First);
   std::optional<Objection> Blocked = Objection{Here, Cause::StillStalls};
   std::optional<std::string> Guard;
-  if (Loop != NoId && Body.filler(Loop).empty() && !(Blocked = examine(Loop))) {
+  if (Loop != NoId && Body.filler(Loop).empty())
+    Blocked = examine(Loop);
+  if (!Blocked) {
     if (Policies.rbegin()->first == LastWork)
       Guard = LoopNest(Body, LastWork, Loop).findGuard(Side::Behind);
     Blocked = {Body.Source.at(Body[Loop].Begin), Cause::LoopMayNotRun};

@@ -166,10 +166,13 @@ std::optional<StepLoop> LoopReader::run() {
   if (!all_of(Steps, Fits)) {
     Steps = findCommonPath(Loop);
     const auto Misfits = to_vector(make_filter_range(Steps, std::not_fn(Fits)));
-    if (Misfits.empty())
+    if (Misfits.empty()) {
       Result.Pause = *find_if_not(Loop.nodes(), Fits);
-    else if ((Result.Flag = findFlag(Misfits)) == NoId)
-      return std::nullopt;
+    } else {
+      Result.Flag = findFlag(Misfits);
+      if (Result.Flag == NoId)
+        return std::nullopt;
+    }
   }
   for (const NodeId Id : Steps)
     if (IsLaunch(Id) && !addLaunch(Id))

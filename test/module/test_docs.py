@@ -16,7 +16,7 @@ static void computeOnHost(int *Data) { work(Data); }
 static void use(const int *Data) { printf("%%d", *Data); }
 int main() {
   int *Device = deviceInts(), *Output = deviceInts(), *Pinned = pinnedInts();
-  int *Host = new int[16 * N](), *Reference = new int[16 * N]();
+  int *Host = new int[16 * Count](), *Reference = new int[16 * N]();
   cudaStream_t Stream, Background;
   CHECK(cudaStreamCreate(&Stream));
   CHECK(cudaStreamCreate(&Background));

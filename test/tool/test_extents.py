@@ -12,6 +12,7 @@ struct Smoother {
 WAIT = "  cudaDeviceSynchronize(); // Inner.\n"
 LIBRARY = f"""\
 #include "smoother.h"
+#include <tiny_cuda.h>
 __global__ void bump(int *p) {{ *p += 1; }}
 void Smoother::apply() {{
   bump<<<1, 1>>>(field);
@@ -25,6 +26,7 @@ void Smoother::start() {{
 }}
 """
 PROGRAM = f"""\
+#include <tiny_cuda.h>
 __global__ void bump(int *p) {{ *p += 1; }}
 void step(int *p) {{
   bump<<<1, 1>>>(p);
@@ -36,7 +38,7 @@ int neverCalled(int *p) {{
 }}
 int main() {{
   int *device, host;
-  cudaMalloc(&device, 4);
+  cudaMalloc((void **)&device, 4);
   step(device);
   cudaMemcpy(&host, device, 4, cudaMemcpyDeviceToHost);
   return host;

@@ -123,13 +123,14 @@ static bool lacksFixForUnseenUsers(const Report &Conclusions) {
   for (const Finding &Found : Conclusions.Findings)
     if (Found.Edits.empty())
       Unfixed.insert(Found.Where);
+  auto IsAboutUsers = [](const Reason &Why) {
+    // A hazard in their memory has its own code, and names them in its text.
+    return StringRef(Why.Message).contains("unseen callers") ||
+           any_of(UnseenUsers,
+                  [&](Cause Each) { return codeOf(Each) == Why.Code; });
+  };
   return any_of(Conclusions.Refusals, [&](const Refusal &Stays) {
-    return Unfixed.contains(Stays.Where) &&
-           any_of(Stays.Reasons, [](const Reason &Why) {
-             return any_of(UnseenUsers, [&](Cause Each) {
-               return codeOf(Each) == Why.Code;
-             });
-           });
+    return Unfixed.contains(Stays.Where) && any_of(Stays.Reasons, IsAboutUsers);
   });
 }
 
