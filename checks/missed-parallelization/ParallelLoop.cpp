@@ -1,10 +1,15 @@
 //===- ParallelLoop.cpp - Host loops with independent iterations ----------===//
 
 #include "checks/missed-parallelization/ParallelLoop.h"
+#include "llvm/ADT/APInt.h"
 
 using namespace llvm;
 
 namespace gsohc {
+
+static uint64_t magnitude(int64_t Value) {
+  return APInt(64, Value, /*isSigned=*/true).abs().getZExtValue();
+}
 
 namespace {
 
@@ -158,15 +163,15 @@ static bool separates(const Element &A, const Polynomial &Subscript,
     // A stride that is not a constant is taken for the pitch of a row.
     if (!Step || !Amount)
       continue;
-    const uint64_t Ratio = AbsoluteValue(*Amount) / AbsoluteValue(*Step);
-    if (AbsoluteValue(*Amount) <= AbsoluteValue(*Step))
+    const uint64_t Ratio = magnitude(*Amount) / magnitude(*Step);
+    if (magnitude(*Amount) <= magnitude(*Step))
       Span = SaturatingMultiplyAdd<uint64_t>(
-          AbsoluteValue(*Amount), std::max<uint64_t>(Trips.value_or(1), 1) - 1,
+          magnitude(*Amount), std::max<uint64_t>(Trips.value_or(1), 1) - 1,
           Span);
     else if (Ratio < A.Nest[0].Trips.value_or(UINT64_MAX))
       return false;
   }
-  return !Step || Span < AbsoluteValue(*Step);
+  return !Step || Span < magnitude(*Step);
 }
 
 static bool areIndependent(const Element &Write, const Element &Other) {
@@ -179,8 +184,8 @@ static bool areIndependent(const Element &Write, const Element &Other) {
     const auto &[Mine, Theirs] = Pair;
     const std::optional<int64_t> Shift =
         (Outermost(Write, Mine) - Outermost(Other, Theirs)).asConstant();
-    return Shift && separates(Write, Mine, AbsoluteValue(*Shift)) &&
-           separates(Other, Theirs, AbsoluteValue(*Shift));
+    return Shift && separates(Write, Mine, magnitude(*Shift)) &&
+           separates(Other, Theirs, magnitude(*Shift));
   });
 }
 

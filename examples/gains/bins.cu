@@ -16,6 +16,7 @@ static __global__ void keepHighest(int *Highest, const int *Counts) {
       max(Highest[threadNumber()], Counts[threadNumber()]);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): Thrust reports errors that way.
 int main() {
   int *Highest, First;
   CHECK(cudaMalloc(&Highest, Bins * sizeof(int)));

@@ -15,6 +15,7 @@ struct Logistic {
 };
 } // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): Thrust reports errors that way.
 int main() {
   float *X, First;
   CHECK(cudaMalloc(&X, Points * sizeof(float)));

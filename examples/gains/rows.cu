@@ -4,7 +4,8 @@
 
 #include "support.h"
 
-constexpr int Width = 256, Height = 1000;
+constexpr size_t Width = 256;
+constexpr int Height = 1000;
 
 static __global__ void total(unsigned *Sum, const unsigned *Image) {
   atomicAdd(Sum, Image[threadNumber()]);
@@ -12,7 +13,7 @@ static __global__ void total(unsigned *Sum, const unsigned *Image) {
 
 int main() {
   auto *Image = new unsigned[Width * Height];
-  for (int Pixel = 0; Pixel < Width * Height; ++Pixel)
+  for (unsigned Pixel = 0; Pixel < Width * Height; ++Pixel)
     Image[Pixel] = scramble(Pixel) % 256;
   unsigned *OnDevice, *Sum, Result;
   CHECK(cudaMalloc(&OnDevice, Width * Height * sizeof(unsigned)));
