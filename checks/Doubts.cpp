@@ -13,7 +13,8 @@ namespace gsohc {
 /// What kept the planner from the fix that it has now found.
 static const Objection &findDoubt(const RefusedCall &Call, unsigned Planner) {
   auto Rank = [&](const Attempt &Made) {
-    return std::pair(Made.Planner == Planner, Made.Found.IsRemote);
+    return std::pair(Made.Planner == Planner,
+                     Made.Found.Doubt != Objection::Nothing);
   };
   return max_element(reverse(Call.Attempts),
                      [&](const Attempt &L, const Attempt &R) {
@@ -25,14 +26,29 @@ static const Objection &findDoubt(const RefusedCall &Call, unsigned Planner) {
 static Finding withoutFix(Finding Found, const Objection &Doubt) {
   Found.Edits.clear();
   Found.Companions.clear();
-  Found.Notes.push_back({Doubt.Where, "there is no fix: " + Doubt.message()});
+  Found.Notes.push_back(Doubt.asNote());
   if (Doubt.Origin)
     Found.Notes.push_back(*Doubt.Origin);
   return Found;
 }
 
+/// A doubt is not the whole truth about a call that would stay without it.
+static void addRemainingObstacles(const FixPlanner &Fixes,
+                                  RefusedCalls &Refused) {
+  RefusedCalls Remaining;
+  collectRefusals(Fixes, Remaining);
+  for (auto &[Where, Call] : Refused)
+    for (const Attempt &Made : Remaining[Where].Attempts)
+      if (Made.Planner != NoId &&
+          none_of(Call.Attempts, [&](const Attempt &Earlier) {
+            return Earlier.Found.Why == Made.Found.Why &&
+                   Earlier.Found.Where == Made.Found.Where;
+          }))
+        Call.Attempts.push_back(Made);
+}
+
 void addDoubtedFindings(ArrayRef<Unit> Units, View Seen,
-                        SourceReader ReadSource, const RefusedCalls &Refused,
+                        SourceReader ReadSource, RefusedCalls &Refused,
                         std::vector<Report> &Reports) {
   if (Refused.empty())
     return;
@@ -75,6 +91,7 @@ void addDoubtedFindings(ArrayRef<Unit> Units, View Seen,
           Reports[Call->second.Reporter].Findings.push_back(
               withoutFix(Found, findDoubt(Call->second, Position)));
   }
+  addRemainingObstacles(Fixes, Refused);
 }
 
 } // namespace gsohc

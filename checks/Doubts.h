@@ -15,8 +15,9 @@
 
 namespace gsohc {
 
+/// A call that stays even then gets the reasons for that added to \p Refused.
 void addDoubtedFindings(llvm::ArrayRef<Unit> Units, View Seen,
-                        SourceReader ReadSource, const RefusedCalls &Refused,
+                        SourceReader ReadSource, RefusedCalls &Refused,
                         std::vector<Report> &Reports);
 
 } // namespace gsohc

@@ -111,21 +111,22 @@ cudaDeviceSetMemPool cuDeviceSetMemPool = signal - -;
     // the distance between the bytes that it copies.
     R"(
 cudaMemcpy cuMemcpy cuMemcpyHtoD cuMemcpyDtoH cuMemcpyDtoD
-  = copy target(2) source(2);
+  = copy target(2) source(2) kind:test;
 cudaMemcpyAsync cuMemcpyAsync cuMemcpyHtoDAsync cuMemcpyDtoHAsync
-  cuMemcpyDtoDAsync = copy,async target(2) source(2);
-cudaMemcpyToSymbol = copy target(2,at3) source(2);
-cudaMemcpyFromSymbol = copy target(2) source(2,at3);
-cudaMemcpyToSymbolAsync = copy,async target(2,at3) source(2);
-cudaMemcpyFromSymbolAsync = copy,async target(2) source(2,at3);
-cudaMemcpy2D cudaMemcpy2DFromArray = copy target - source(anywhere);
+  cuMemcpyDtoDAsync = copy,async target(2) source(2) kind:test;
+cudaMemcpyToSymbol = copy target(2,at3) source(2) kind:test;
+cudaMemcpyFromSymbol = copy target(2) source(2,at3) kind:test;
+cudaMemcpyToSymbolAsync = copy,async target(2,at3) source(2) kind:test;
+cudaMemcpyFromSymbolAsync = copy,async target(2) source(2,at3) kind:test;
+cudaMemcpy2D cudaMemcpy2DFromArray = copy target - source(anywhere) kind:test;
 cudaMemcpy2DAsync cudaMemcpy2DFromArrayAsync
-  = copy,async target - source(anywhere);
-cudaMemcpyToArray cudaMemcpy2DToArray = copy target - - source(anywhere);
+  = copy,async target - source(anywhere) kind:test;
+cudaMemcpyToArray cudaMemcpy2DToArray
+  = copy target - - source(anywhere) kind:test;
 cudaMemcpyToArrayAsync cudaMemcpy2DToArrayAsync
-  = copy,async target - - source(anywhere);
-cudaMemcpyFromArray = copy target source(anywhere);
-cudaMemcpyFromArrayAsync = copy,async target source(anywhere);
+  = copy,async target - - source(anywhere) kind:test;
+cudaMemcpyFromArray = copy target source(anywhere) kind:test;
+cudaMemcpyFromArrayAsync = copy,async target source(anywhere) kind:test;
 cudaMemcpyPeer = copy,async,any-stream target(4) - source(4);
 cudaMemcpyPeerAsync = copy,async target(4) - source(4);
 cudaMemcpy3D cudaMemcpy3DAsync cuMemcpy2D cuMemcpy2DAsync cuMemcpy3D

@@ -81,7 +81,7 @@ std::optional<SpanEffects> findSpanEffects(const SourceFunction &Body,
     // These go with the text in every build.
     if (Graph.settingAt(Id) || N.Op->has(OperationFlag::ChecksStatus))
       return Cause::None;
-    if (Graph.has(Id, OperationFlag::Parallel))
+    if (Root.Semantics.isParallel(Id))
       return Cause::ParallelCall;
     if (Graph.has(Id, OperationFlag::Conditional))
       return Cause::ConditionalCall;

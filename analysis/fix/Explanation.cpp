@@ -67,18 +67,19 @@ Objection FixPlanner::explain(const RootAnalysis &Root,
     Details.push_back(nameSharedBuffer(Root, Found, Graph[Written].In));
   if (N.Kind == OperationKind::Unknown)
     Details.push_back(nameCallee(Graph, Found.At));
-  auto AddRemote = [&](std::string Detail) {
-    Details.push_back(std::move(Detail));
-    Told.IsRemote = true;
-  };
   Details.push_back(nameOtherBuild(*this, Root, Found));
-  if (N.Op->has(OperationFlag::Inactive))
-    Told.IsRemote = true;
-  else if (N.Op->has(OperationFlag::Annotates))
-    AddRemote("the edge of a profiler range");
-  else if (Graph.isOpen() && (IsAboutMemory || Found.Origin == Graph.entry() ||
-                              Found.Why == Cause::UnseenCallers))
-    AddRemote(quote(Graph.root().Def->Name.Name) + " may have unseen callers");
+  if (N.Op->has(OperationFlag::Inactive)) {
+    Told.Doubt = Objection::OtherBuild;
+  } else if (N.Op->has(OperationFlag::Annotates)) {
+    Told.Doubt = Objection::ProfilerRange;
+    Details.emplace_back("the edge of a profiler range");
+  } else if (Graph.isOpen() && ((IsAboutMemory && !Linked.ignoresDoubts()) ||
+                                Found.Origin == Graph.entry() ||
+                                Found.Why == Cause::UnseenCallers)) {
+    Told.Doubt = Objection::UnseenCaller;
+    Details.push_back(quote(Graph.root().Def->Name.Name) +
+                      " may have unseen callers");
+  }
   erase(Details, "");
   Told.Detail = join(Details, "; ");
   return Told;

@@ -14,9 +14,18 @@ struct Objection {
   /// Names the buffer, function, macro or directive, if there is one to name.
   std::string Detail;
   std::optional<Note> Origin;
-  /// Whether it rests on another build, a profiler range or an unseen caller.
-  bool IsRemote = false;
+  /// What it rests on, beyond the program at hand.
+  enum { Nothing, OtherBuild, ProfilerRange, UnseenCaller } Doubt = Nothing;
 
+  bool concernsUnseenUsers() const {
+    return Doubt == UnseenCaller ||
+           llvm::is_contained({Cause::UnknownCallers, Cause::UnseenWork,
+                               Cause::UnseenIncluders,
+                               Cause::UnseenInstantiations},
+                              Why);
+  }
+  /// The note of a finding that it keeps from having a fix.
+  Note asNote() const { return {Where, "there is no fix: " + message()}; }
   std::string message() const {
     return textOf(Why).str() + (Detail.empty() ? "" : " (" + Detail + ")");
   }

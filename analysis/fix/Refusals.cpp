@@ -71,7 +71,7 @@ void reportRefusals(const RefusedCalls &Refused, std::vector<Report> &Reports) {
     for (const auto &[Planner, Fix, Found] : Call.Attempts)
       Stays.Reasons.push_back(
           {Found.Where, ("cannot be " + Fix + ": " + Found.message()).str(),
-           codeOf(Found.Why).str(), Found.Origin});
+           codeOf(Found.Why).str(), Found.Origin, Found.concernsUnseenUsers()});
     Reports[Call.Reporter].Refusals.push_back(std::move(Stays));
   }
 }

@@ -78,9 +78,10 @@ void EffectAnalysis::addOperand(Effect &E, NodeId At, const Operand &O) const {
   case Role::DeviceReads:
   case Role::DeviceWrites:
   case Role::DeviceBits:
-    return E.Ordered.add(Memory, Memory.deviceRanges(At, O),
-                         O.Use != Role::DeviceReads ||
-                             any(E.Traits, DeviceTrait::CastsAwayConst));
+    return E.Ordered.addForDevice(
+        Memory, Memory.deviceRanges(At, O),
+        O.Use != Role::DeviceReads ||
+            any(E.Traits, DeviceTrait::CastsAwayConst));
   default:
     return;
   }
@@ -168,7 +169,7 @@ const Effect &EffectAnalysis::operator[](NodeId Id) const {
     if (N.Kind != OperationKind::Copy ||
         (O.Use != Role::Target && O.Use != Role::Source))
       addOperand(E, Id, O);
-  E.Ordered.add(Memory, Memory.implicitRanges(Id), /*Writes=*/true);
+  E.Ordered.addForDevice(Memory, Memory.implicitRanges(Id), /*Writes=*/true);
   E.Ordered.add(Memory, Memory.constantRanges(Id), /*Writes=*/false);
   if (N.Op->has(OperationFlag::ReplaysGraph))
     addReplay(E, Id);

@@ -35,6 +35,15 @@ void Footprint::add(const PointsTo &Memory, ArrayRef<Range> Ranges,
   }
 }
 
+void Footprint::addForDevice(const PointsTo &Memory, ArrayRef<Range> Ranges,
+                             bool Writes) {
+  for (const Range &R : Ranges)
+    if (R.Start.Object == PointsTo::Unknown)
+      add({R, Writes, /*IsEscaped=*/true, Memory.kindsOnDevice()});
+    else
+      add(Memory, R, Writes);
+}
+
 bool Footprint::conflictsWith(const Footprint &Other, MemoryKind Among) const {
   if (Accesses.size() > Other.Accesses.size())
     return Other.conflictsWith(*this, Among);

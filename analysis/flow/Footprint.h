@@ -32,6 +32,9 @@ public:
   void add(const Access &Added);
   void add(const Footprint &Added);
   void add(const PointsTo &Memory, llvm::ArrayRef<Range> Ranges, bool Writes);
+  /// The same for what device code accesses.
+  void addForDevice(const PointsTo &Memory, llvm::ArrayRef<Range> Ranges,
+                    bool Writes);
 
   auto begin() const { return Accesses.begin(); }
   auto end() const { return Accesses.end(); }

@@ -18,6 +18,12 @@ bool SyncSemantics::measures(const OrderingState &O, NodeId At) const {
           !O.precedes(Handles.stream(At)));
 }
 
+bool SyncSemantics::mayMeasure(const OrderingState &O, NodeId At) const {
+  return measures(O, At) || Graph[At].Kind == OperationKind::Unknown ||
+         (At == Graph.root().last() && Graph.isOpen() &&
+          !Linked.ignoresDoubts());
+}
+
 std::optional<Obstacle> SyncSemantics::barrier(NodeId At) const {
   const Node &N = Graph[At];
   // What a last report takes the time for, or hands its text to, is no matter.
@@ -188,7 +194,7 @@ bool SyncSemantics::isVisibleToHost(WorkId Work) const {
 
 bool SyncSemantics::hides(NodeId Kernel, WorkId Work,
                           const OrderingState &O) const {
-  if (!O.has(Fact::AheadOfKernel) ||
+  if (!O.has(Fact::AheadOfOwnWork) ||
       Graph[Kernel].Kind != OperationKind::Launch ||
       !O.precedes(Handles.stream(Kernel)))
     return false;
@@ -199,8 +205,10 @@ bool SyncSemantics::hides(NodeId Kernel, WorkId Work,
           }));
 }
 
-void SyncSemantics::noteKernel(WorkId Work, OrderingState &O, NodeId At) const {
-  if (!Linked.ignoresDoubts() || Graph[At].Kind != OperationKind::Launch)
+void SyncSemantics::noteOwnWork(WorkId Work, OrderingState &O,
+                                NodeId At) const {
+  if (!Linked.ignoresDoubts() || !usesStream(Graph[At]) ||
+      Graph[At].Kind == OperationKind::RecordEvent)
     return;
   const Handle &Stream = Handles.stream(At);
   if (Work == UnseenWork) {
@@ -209,7 +217,7 @@ void SyncSemantics::noteKernel(WorkId Work, OrderingState &O, NodeId At) const {
       O.add(Fact::InLegacyStream);
   }
   if (Work == At || O.precedes(Stream))
-    O.add(Fact::AheadOfKernel);
+    O.add(Fact::AheadOfOwnWork);
 }
 
 /// Whether the host may spend a time on the node that is worth measuring, and
@@ -248,7 +256,10 @@ std::optional<Obstacle>
 SyncSemantics::hazard(WorkId Work, const OrderingState &O, NodeId At) const {
   if (Statuses.isFatal(At) && !isVisibleToHost(Work))
     return std::nullopt;
-  if (Linked.ignoresDoubts() && O.has(Fact::Complete))
+  // A download that is empty after all leaves the host nothing to read wrongly.
+  if (Linked.ignoresDoubts() &&
+      (O.has(Fact::Complete) ||
+       (O.has(Fact::Downloaded) && !isVisibleToHost(Work))))
     return std::nullopt;
   // Whatever needs the work now would be in a race with the kernel behind it.
   if (O.has(Fact::Followed) && !isTimer(At) &&
@@ -257,6 +268,9 @@ SyncSemantics::hazard(WorkId Work, const OrderingState &O, NodeId At) const {
     return std::nullopt;
   if (std::optional<Obstacle> Found = barrier(At))
     return Found;
+  if (Work < FinishedWork && Graph.has(Work, OperationFlag::Parallel) &&
+      !Graph.has(At, OperationFlag::Parallel) && Linked.ignoresDoubts())
+    return Obstacle{At, Cause::OtherThread};
   Cause Why = Cause::None;
   if (O.owesCheck() && !Statuses.isFatal(At) && !Linked.ignoresDoubts())
     Why = errorHazard(O, At);

@@ -38,9 +38,9 @@ enum class Fact : uint16_t {
   FreesPool = 1 << 9,
   /// It is taken to precede whatever is queued, on any stream.
   AheadOfAll = 1 << 10,
-  /// It is a kernel, or one has been launched behind it.
-  AheadOfKernel = 1 << 11,
-  /// Another has been launched behind it since the wait that is taken away.
+  /// The code in sight has queued it, or has queued work behind it.
+  AheadOfOwnWork = 1 << 11,
+  /// A kernel has been launched behind it since the wait that is taken away.
   Followed = 1 << 12,
   Complete = 1 << 13,
   LLVM_MARK_AS_BITMASK_ENUM(Complete)

@@ -81,7 +81,7 @@ PendingWorkAnalysis::PendingWorkAnalysis(const InlinedCFG &Graph,
   }
   for (const WorkId Work : Pieces) {
     OrderingState O = Semantics.start(Work);
-    Semantics.noteKernel(Work, O, Work);
+    Semantics.noteOwnWork(Work, O, Work);
     propagate(Work, {{Work, O}},
               std::max(LeastShare, SharedSteps / Pieces.size()));
   }
@@ -117,7 +117,7 @@ void PendingWorkAnalysis::propagate(
         Failure != NoId && Semantics.waitAt(O, At) != Wait::None)
       AddFailure(At, Failure, O);
     Semantics.step(O, At);
-    Semantics.noteKernel(Work, O, At);
+    Semantics.noteOwnWork(Work, O, At);
     if (!O.has(Fact::Complete)) {
       if (Steps - FirstStep <= Share)
         return true;
@@ -326,10 +326,7 @@ NodeId PendingWorkAnalysis::findDisturbedClock(NodeId Wait, NodeId LoopEnd) {
                       [&](NodeId At, OrderingState &O) {
                         if (Found != NoId || O.has(Fact::Complete))
                           return false;
-                        // Code that is out of sight may read one too.
-                        if (Semantics.measures(O, At) ||
-                            Graph[At].Kind == OperationKind::Unknown ||
-                            (At == Graph.root().last() && Graph.isOpen()))
+                        if (Semantics.mayMeasure(O, At))
                           Found = At;
                         Semantics.step(O, At);
                         return true;

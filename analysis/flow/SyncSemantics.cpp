@@ -24,8 +24,9 @@ SyncSemantics::SyncSemantics(const Program &Linked, const InlinedCFG &Graph,
   // waits.
   Unseen.Traits =
       DeviceTrait::All & ~(DeviceTrait::Polls | DeviceTrait::Asserts);
-  Unseen.Lasting.add(Memory, {Everything, {{PointsTo::DeviceGlobals, 0, 1}}},
-                     /*Writes=*/true);
+  Unseen.Lasting.addForDevice(Memory,
+                              {Everything, {{PointsTo::DeviceGlobals, 0, 1}}},
+                              /*Writes=*/true);
 
   auto Has = [&](OperationKind Kind) {
     return any_of(Graph.order(),
@@ -42,7 +43,7 @@ SyncSemantics::SyncSemantics(const Program &Linked, const InlinedCFG &Graph,
   for (const NodeId Id : Graph.order()) {
     if (!usesStream(Graph[Id]))
       continue;
-    if (Graph.has(Id, OperationFlag::Parallel) || isOutOfOrder(Id) ||
+    if (isParallel(Id) || isOutOfOrder(Id) ||
         (HasUnseenCode && mayBeCaptured(Id, CanJoin)))
       Unseen.Lasting.add(Effects[Id].Lasting);
     for (const Access &A : Effects[Id].Ordered)
@@ -71,8 +72,8 @@ bool SyncSemantics::isOutOfOrder(NodeId Id) const {
 }
 
 bool SyncSemantics::isTrusted(NodeId Id) const {
-  return !Distrusted[Id] && !isOutOfOrder(Id) &&
-         !Graph.has(Id, OperationFlag::Conditional | OperationFlag::Parallel);
+  return !Distrusted[Id] && !isOutOfOrder(Id) && !isParallel(Id) &&
+         !Graph.has(Id, OperationFlag::Conditional);
 }
 
 FailureAction SyncSemantics::trustedHandling(NodeId Id) const {
@@ -85,7 +86,7 @@ FailureAction SyncSemantics::trustedHandling(NodeId Id) const {
 bool SyncSemantics::startsUnseenWork(NodeId Id) const {
   return Graph[Id].Kind == OperationKind::Unknown ||
          Graph[Id].Kind == OperationKind::Signal || isOutOfOrder(Id) ||
-         (isCudaCall(Graph[Id].Kind) && Graph.has(Id, OperationFlag::Parallel));
+         (isCudaCall(Graph[Id].Kind) && isParallel(Id));
 }
 
 OrderingState SyncSemantics::start(NodeId Work) const {

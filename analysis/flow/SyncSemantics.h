@@ -34,6 +34,10 @@ public:
     Distrusted[Id] = IsDistrusted;
   }
   bool isTrusted(NodeId Id) const;
+  /// Whether other threads run the node too. A warning looks at one of them.
+  bool isParallel(NodeId Id) const {
+    return Graph.has(Id, OperationFlag::Parallel) && !Linked.ignoresDoubts();
+  }
   /// How a call's failure is handled in every build.
   FailureAction trustedHandling(NodeId Id) const;
   /// Whether unseen work may be pending after the node.
@@ -58,9 +62,9 @@ public:
   /// node can go without the work noticing.
   void assumeAwaited(OrderingState &O, NodeId At) const;
 
-  /// The same for a kernel that is launched at the node while a wait is still
-  /// ahead. A warning takes it that the program has no race with unseen work.
-  void noteKernel(WorkId Work, OrderingState &O, NodeId At) const;
+  /// The same for work that is queued at the node while a wait is still ahead.
+  /// A warning takes it that the program has no race with unseen work.
+  void noteOwnWork(WorkId Work, OrderingState &O, NodeId At) const;
   /// The work that stands for all that is like \p Work, which it does from now
   /// on. That bounds the cost where much is pending at once.
   WorkId classOf(WorkId Work) const;
@@ -76,6 +80,8 @@ public:
   }
   /// Whether the node takes a time that a wait for the work would change.
   bool measures(const OrderingState &O, NodeId At) const;
+  /// The same, or code that is out of sight may do so from there.
+  bool mayMeasure(const OrderingState &O, NodeId At) const;
   /// Why neither pending work nor a blocking call may ever cross the node.
   std::optional<Obstacle> barrier(NodeId At) const;
   /// Why the node must not run while \p Work is in state \p O.

@@ -53,7 +53,7 @@ GSOHC_FIELDS(Location, A, B)
 GSOHC_FIELDS(Edit, A, B, C)
 GSOHC_FIELDS(Note, A, B)
 GSOHC_FIELDS(Finding, A, B, C, D, E, F, G)
-GSOHC_FIELDS(Reason, A, B, C, D)
+GSOHC_FIELDS(Reason, A, B, C, D, E)
 GSOHC_FIELDS(Refusal, A, B, C, D)
 GSOHC_FIELDS(Report, A, B, C)
 #undef GSOHC_FIELDS

@@ -20,7 +20,8 @@ static Range whole(ObjectId Id) { return {{Id}}; }
 
 PointsTo::PointsTo(const Program &Linked, const InlinedCFG &Graph,
                    SymbolicInputs *Symbolic)
-    : Linked(Linked), Graph(Graph), Symbolic(Symbolic) {
+    : Linked(Linked), Graph(Graph), Symbolic(Symbolic),
+      SplitsUnknown(Linked.ignoresDoubts() && !Symbolic) {
   Objects.push_back({.Kind = MemoryKind::Any, .IsEscaped = true});
   Objects.push_back({.Kind = MemoryKind::Pageable});
   Objects.push_back({.Kind = MemoryKind::Device});
@@ -54,6 +55,9 @@ void PointsTo::solve() {
       if (Stale.test(Id)) {
         Stale.reset(Id);
         apply(Current = Id);
+        for (; !OpenEnds.empty(); apply(Id))
+          for (const Range &Cell : std::exchange(OpenEnds, {}))
+            extendPath(Cell);
         executeSuccessors(Id);
         Ran = true;
         if (Symbolic && (Effort > SummaryEffortLimit || Symbolic->isFull()))
@@ -191,10 +195,14 @@ void PointsTo::bindRoot() {
   Objects.push_back({.IsEscaped = Graph.isOpen()});
   store(whole(variable(0, Function::ResultVariable)),
         Contents::addressOf(Result));
-  const Contents Arguments =
-      Graph.isOpen() ? foreign() : Objects[Static].Cells.front().second;
-  for (VariableId I = 0; I < Graph.root().code().NumParameters; ++I)
-    store(whole(variable(0, Function::FirstParameter + I)), Arguments);
+  const Contents Arguments = Objects[Static].Cells.front().second;
+  for (const VariableId I : seq(Graph.root().code().NumParameters)) {
+    const Range Parameter = whole(variable(0, Function::FirstParameter + I));
+    if (Graph.isOpen())
+      storeForeign(Parameter);
+    else
+      store(Parameter, Arguments);
+  }
 }
 
 void PointsTo::apply(NodeId At) {
@@ -206,8 +214,8 @@ void PointsTo::apply(NodeId At) {
       for (const Range &To : ranges(At, O))
         store(To, Stored);
     };
-    // A summary also has to name what is only read.
-    if (O.IsDeep || (Symbolic && O.Use != Role::Tested))
+    // A summary or an access path also has to name what is only read.
+    if (O.IsDeep || ((Symbolic || SplitsUnknown) && O.Use != Role::Tested))
       if (const SmallVector<Range, 2> Reached = ranges(At, O);
           Reached.size() > ReachLimit)
         escape(evaluate(N.In, O.Value));
@@ -271,7 +279,7 @@ void PointsTo::applyCall(NodeId At) {
     if (N.Kind == OperationKind::Unknown && O.Use == Role::Result &&
         O.Size != NoId)
       for (const Range &To : ranges(At, O))
-        store(To, foreign());
+        storeForeign(To);
     else if (N.Kind == OperationKind::Unknown)
       escape(Passed);
     for (const InstanceId Callee : N.Callees)
@@ -319,6 +327,13 @@ void PointsTo::applyDeviceWrites(NodeId At) {
     store(To, Stored);
 }
 
+void PointsTo::storeForeign(const Range &To) {
+  if (!SplitsUnknown)
+    store(To, foreign());
+  else if (!std::exchange(Objects[To.Start.Object].HoldsForeign, true))
+    notifyReaders(To.Start.Object);
+}
+
 void PointsTo::store(const Range &To, const Contents &Stored) {
   Object &Holder = Objects[To.Start.Object];
   // Nobody stores anything in code.
@@ -336,7 +351,8 @@ void PointsTo::store(const Range &To, const Contents &Stored) {
     dependOn(To.Start.Object);
   if (Holder.IsEscaped) {
     escape(Stored);
-    if (!NamesBuffer || Stored.Places.size() > TargetLimit)
+    if (!isSplit(To.Start.Object) &&
+        (!NamesBuffer || Stored.Places.size() > TargetLimit))
       return;
   }
   if (Stored.empty())
@@ -417,7 +433,14 @@ static Range translate(const Range &Cell, const Range &To, const Range &From) {
 
 void PointsTo::copy(const Range &To, const Range &From) {
   dependOn(From.Start.Object);
-  if (Objects[From.Start.Object].IsEscaped)
+  if (isSplit(From.Start.Object)) {
+    storeForeign(To);
+    if (auto &Earlier = ForeignCopies[To.Start.Object];
+        !is_contained(Earlier, std::pair(To, From.Start))) {
+      Earlier.emplace_back(To, From.Start);
+      notifyReaders(To.Start.Object);
+    }
+  } else if (Objects[From.Start.Object].IsEscaped)
     store(To, foreign());
   else if (Objects[From.Start.Object].IsVisible)
     makeVisible({{To.Start}});
@@ -444,8 +467,10 @@ void PointsTo::escape(const Contents &Pointers) {
       for (const Definition *Callee : Linked.referencedBy(Objects[Id].Symbol))
         expose(*Callee);
     notifyReaders(Id);
-    for (const auto &Cell : std::exchange(Objects[Id].Cells, {}))
+    for (const auto &Cell : Objects[Id].Cells)
       append_range(Worklist, Cell.second.Places);
+    if (!SplitsUnknown)
+      Objects[Id].Cells = {};
   }
 }
 

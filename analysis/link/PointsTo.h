@@ -6,6 +6,9 @@
 /// reach, and so overlaps every object that has escaped. In library code, a
 /// branch on a constant goes one way only.
 ///
+/// For a warning, that one object is split by access paths: each pointer of
+/// unknown origin leads to an object of its own.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef GSOHC_ANALYSIS_LINK_POINTSTO_H
@@ -23,6 +26,8 @@ struct Object {
   MemoryKind Kind = MemoryKind::Pageable;
   bool IsEscaped = false;
   bool IsPerThread = false;
+  /// Whether it holds values of unknown origin, although it has not escaped.
+  bool HoldsForeign = false;
   /// While a callee is summed up: whether its callers can reach the object.
   bool IsVisible = false;
   /// For a global: its index in the program.
@@ -64,6 +69,13 @@ public:
   /// Takes in the nodes that the graph has gained, and the \p Calls whose
   /// callees have changed.
   void update(llvm::ArrayRef<NodeId> Calls);
+
+  /// Gives each object of an access path the kind that its uses suggest.
+  void inferKinds();
+  /// The kinds that Unknown may have where the device uses it.
+  MemoryKind kindsOnDevice() const {
+    return SplitsUnknown ? ~MemoryKind::Pageable : MemoryKind::Any;
+  }
 
   /// The nodes that may run.
   const llvm::BitVector &executable() const { return Executable; }
@@ -118,12 +130,24 @@ private:
   void copy(const Range &To, const Range &From);
   void escape(const Contents &Pointers);
   void expose(const Definition &Callee);
+  void storeForeign(const Range &To);
   void giveUpOnInputs();
   void makeVisible(const Contents &Pointers);
   /// Has the node that is being applied run again when the object changes.
   void dependOn(ObjectId Id) const;
   void notifyReaders(ObjectId Id);
   Place addressOfGlobal(uint32_t Index) const;
+
+  // AccessPaths.cpp
+  /// Whether a load from the object may begin or extend an access path.
+  bool isSplit(ObjectId Id) const {
+    return SplitsUnknown && Id != Unknown && !Objects[Id].Traits &&
+           (Objects[Id].IsEscaped || Objects[Id].HoldsForeign);
+  }
+  bool holdsAddress(const Range &Cell) const;
+  /// Gives a cell of unknown contents something to point to.
+  void extendPath(const Range &Cell, unsigned Copies = 0);
+  ObjectId objectBehind(const Range &Cell);
 
   const Program &Linked;
   const InlinedCFG &Graph;
@@ -138,6 +162,19 @@ private:
   llvm::df_iterator_default_set<const Definition *> RunUnseen;
   llvm::DenseSet<uint32_t> ExposedGlobals;
   SymbolicInputs *const Symbolic;
+
+  const bool SplitsUnknown;
+  /// The last step of an access path: a node loads a pointer from a cell.
+  struct PathStep {
+    Place Cell;
+    NodeId Load;
+  };
+  llvm::DenseMap<ObjectId, PathStep> Paths;
+  /// For each object, the copies of unknown contents into it: to, and from.
+  llvm::DenseMap<ObjectId, llvm::SmallVector<std::pair<Range, Place>, 1>>
+      ForeignCopies;
+  /// The cells that the current node has found no address in.
+  mutable llvm::SmallVector<Range, 2> OpenEnds;
 
   bool HasGivenUp = false;
   NodeId Current = NoId;

@@ -115,12 +115,21 @@ Contents PointsTo::load(const Contents &Address, int64_t Size,
   Contents Loaded;
   for (const Place &P : Address.Places) {
     dependOn(P.Object);
-    if (Objects[P.Object].IsEscaped)
-      Loaded.add({.Places = {{Unknown, 0, 1}}, .IsData = true});
-    else if (Objects[P.Object].IsVisible && Size < PointerSize)
+    if (isSplit(P.Object)) {
       Loaded.IsData = true;
-    else if (Objects[P.Object].IsVisible)
+      if (AsPointer && !holdsAddress({P, Size})) {
+        if (Current == NoId)
+          Loaded.add(Place{Unknown, 0, 1});
+        else
+          OpenEnds.push_back({P, Size});
+      }
+    } else if (Objects[P.Object].IsEscaped) {
+      Loaded.add({.Places = {{Unknown, 0, 1}}, .IsData = true});
+    } else if (Objects[P.Object].IsVisible && Size < PointerSize) {
+      Loaded.IsData = true;
+    } else if (Objects[P.Object].IsVisible) {
       Loaded.add(Place{Symbolic->loadedFrom({P, Size}, Current, AsPointer)});
+    }
     for (const auto &[Where, Held] : Objects[P.Object].Cells) {
       if (!Where.overlaps({P, Size}))
         continue;
@@ -129,7 +138,7 @@ Contents PointsTo::load(const Contents &Address, int64_t Size,
       const bool IsWhole = Where.Size == Size && Where.Start == P;
       Loaded.IsData |= !IsWhole && Held.Constant.value_or(0) != 0;
       if (AsPointer && Where.Size == PointerSize && Held.IsData &&
-          Held.Places.empty())
+          Held.Places.empty() && !isSplit(P.Object))
         Loaded.add(Place{Unknown, 0, 1});
     }
   }
@@ -149,7 +158,7 @@ void PointsTo::addReachable(SmallVectorImpl<Range> &Ranges) const {
     const Range From = Ranges[Done++];
     const Object &Holder = Objects[From.Start.Object];
     dependOn(From.Start.Object);
-    if (Holder.IsEscaped)
+    if (Holder.IsEscaped && !isSplit(From.Start.Object))
       Reach(Unknown);
     for (const auto &[Where, Held] : Holder.Cells)
       if (Where.overlaps(From))

@@ -37,14 +37,26 @@ static bool usesRuntime(const Definition &D) {
          });
 }
 
+static bool makesSharedMemory(const Definition &D) {
+  return any_of(D.Code.Operations, [](const Operation &Op) {
+    return Op.Kind == OperationKind::Register ||
+           (Op.Kind == OperationKind::Allocate &&
+            any(static_cast<MemoryKind>(Op.Immediate),
+                MemoryKind::Pinned | MemoryKind::Managed));
+  });
+}
+
 Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
     : Units(Units), Seen(Seen), Policy(Policy) {
   const TimeTraceScope Scope("Link");
   // Where the units disagree, the more careful setting holds.
   Options.KeepCheckedSyncs =
       any_of(Units, [](const Unit &U) { return U.Options.KeepCheckedSyncs; });
-  Options.ConcurrentManagedAccess = all_of(
-      Units, [](const Unit &U) { return U.Options.ConcurrentManagedAccess; });
+  // A warning cannot tell which managed memory is the kernels'.
+  Options.ConcurrentManagedAccess =
+      !ignoresDoubts() && all_of(Units, [](const Unit &U) {
+        return U.Options.ConcurrentManagedAccess;
+      });
   for (const Unit &First : Units.take_front())
     copy_if(First.Options.Switches, std::back_inserter(Options.Switches),
             [&](const std::string &Switch) {
@@ -58,6 +70,7 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
   addCalls();
   markUsers(&Definition::UsesDevice, usesDevice);
   markUsers(&Definition::UsesRuntime, usesRuntime);
+  SharesMemory = any_of(Definitions, makesSharedMemory);
   findRoots();
   findDeadCode();
   findSharedGlobals();

@@ -63,6 +63,8 @@ public:
   bool isExitObserved() const { return IsExitObserved; }
   /// Whether an exception may be caught, which runs destructors on the way.
   bool mayUnwind() const { return MayUnwind; }
+  /// Whether it makes memory that both the host and kernels can use.
+  bool sharesMemory() const { return SharesMemory; }
   const std::deque<Definition> &definitions() const { return Definitions; }
 
   /// The definitions of which \p Call runs one; none if they are out of sight.
@@ -116,6 +118,7 @@ private:
   Settings Options;
   bool IsExitObserved = false;
   bool MayUnwind = true;
+  bool SharesMemory = false;
   unsigned NumMains = 0;
   std::deque<Definition> Definitions;
   /// For each unit and symbol, the unit's own definition.

@@ -47,7 +47,7 @@ static bool addOverriders(const Program &Linked, const PointsTo &Memory,
     }
   }
   // The callers of a summed-up function may have constructed it.
-  return IsKnown && !Held.IsEscaped &&
+  return IsKnown && !Held.IsEscaped && !Held.HoldsForeign &&
          (!Held.IsVisible || Held.Creator != NoId);
 }
 
@@ -108,6 +108,7 @@ Resolution::Resolution(const Program &Linked, const Definition &Root,
     Memory.update(Changed);
   }
   Graph.prune(Memory.executable());
+  Memory.inferKinds();
   Graph.weigh([&](InstanceId In, ValueId Id) {
     return Memory.evaluate(In, Id).asConstant();
   });

@@ -68,6 +68,8 @@ struct Reason {
   std::string Code;
   /// Where the obstacle arose, if that is elsewhere.
   std::optional<Note> Origin;
+  /// Whether it rests on callers or includers that are out of sight.
+  bool ConcernsUnseenUsers = false;
 };
 
 /// Why a wait, a copy, an allocation or a free stays where it is.

@@ -118,7 +118,8 @@ ExitPlanner::whyExtraWaitHarms(CallContext Context,
                  !Context.code().Statements[Up].RunsOnce;
   }
   // A condition may be there to skip the wait while a stream is captured.
-  if (IsConditional && Unfinished.contains(UnseenWork))
+  if (IsConditional && Unfinished.contains(UnseenWork) &&
+      !Fixes.program().ignoresDoubts())
     return because(Cause::SkippedForCapture);
   if (MayNotRun &&
       !hasPlainArguments(Context, Made, /*NeedsNone=*/IsConditional))

@@ -1,6 +1,5 @@
 //===- Check.cpp - The check subcommand -----------------------------------===//
 
-#include "analysis/flow/Obstacle.h"
 #include "analysis/index/AtomicFile.h"
 #include "tools/gsohc/commands/CheckedProject.h"
 #include "tools/gsohc/commands/Commands.h"
@@ -116,21 +115,13 @@ static Expected<ExitCode> writeBaseline(CheckedProject &Done) {
 
 /// Whether a finding has no fix, and callers or includers out of sight are why.
 static bool lacksFixForUnseenUsers(const Report &Conclusions) {
-  static constexpr Cause UnseenUsers[] = {
-      Cause::UnseenCallers, Cause::UnknownCallers, Cause::UnseenWork,
-      Cause::UnseenIncluders, Cause::UnseenInstantiations};
   std::set<Location> Unfixed;
   for (const Finding &Found : Conclusions.Findings)
     if (Found.Edits.empty())
       Unfixed.insert(Found.Where);
-  auto IsAboutUsers = [](const Reason &Why) {
-    // A hazard in their memory has its own code, and names them in its text.
-    return StringRef(Why.Message).contains("unseen callers") ||
-           any_of(UnseenUsers,
-                  [&](Cause Each) { return codeOf(Each) == Why.Code; });
-  };
   return any_of(Conclusions.Refusals, [&](const Refusal &Stays) {
-    return Unfixed.contains(Stays.Where) && any_of(Stays.Reasons, IsAboutUsers);
+    return Unfixed.contains(Stays.Where) &&
+           any_of(Stays.Reasons, std::mem_fn(&Reason::ConcernsUnseenUsers));
   });
 }
 
