@@ -29,4 +29,11 @@ SmallVector<SymbolId> addressesTakenBy(const Function &Code) {
   return Taken;
 }
 
+VariableId baseOf(const Function &Code, ValueId Id) {
+  while (Code.Values[Id].Left != NoId)
+    Id = Code.Values[Id].Left;
+  const Value &V = Code.Values[Id];
+  return V.Kind == ValueKind::Variable ? V.Immediate : NoId;
+}
+
 } // namespace gsohc

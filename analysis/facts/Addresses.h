@@ -11,6 +11,9 @@ namespace gsohc {
 /// or launch them directly.
 llvm::SmallVector<SymbolId> addressesTakenBy(const Function &Code);
 
+/// The variable that a value is computed from, or NoId.
+VariableId baseOf(const Function &Code, ValueId Id);
+
 } // namespace gsohc
 
 #endif

@@ -1,6 +1,7 @@
 //===- Erasure.cpp - Deleting statements without a new warning ------------===//
 
 #include "analysis/fix/Erasure.h"
+#include "analysis/facts/Addresses.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -62,12 +63,26 @@ static StringRef withoutScope(StringRef Name) {
   return Name.contains("::") ? Name.rsplit("::").second : Name;
 }
 
-/// Whether the statement has the form `Name = ...;`.
+/// Whether the statement has the form `Name = ...;`, or sets a part of the
+/// variable and does nothing else with it.
 static bool assigns(const SourceFunction &Body, StatementId Id,
                     StringRef Name) {
   StringRef Text = Body.Source.slice(Body.range(Id));
-  return Body[Id].Kind == StatementKind::Simple && Text.consume_front(Name) &&
-         Text.ltrim().starts_with("=") && !Text.ltrim().starts_with("==");
+  if (Body[Id].Kind != StatementKind::Simple || !Text.consume_front(Name))
+    return false;
+  Text = Text.ltrim();
+  if (!Text.starts_with("[") && !Text.starts_with("."))
+    return Text.starts_with("=") && !Text.starts_with("==");
+  const Function &Code = Body.Def.Code;
+  return is_contained(Code.Variables, Name) &&
+         all_of(Code.Operations, [&](const Operation &Op) {
+           return Op.Statement != Id ||
+                  all_of(Op.Operands, [&](const Operand &O) {
+                    const VariableId Base = baseOf(Code, O.Value);
+                    return O.Use == Role::Target || Base == NoId ||
+                           Code.Variables[Base] != Name;
+                  });
+         });
 }
 
 /// Whether the statement's own text, without that of its children, has the
@@ -272,21 +287,35 @@ Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body,
 /// The static functions that only \p S still calls, in some build.
 static SmallVector<const Definition *, 1>
 findUnusedCallees(const FixPlanner &Fixes, const SourceFunction &Body, Span S) {
+  // A template that loses its last call is no longer instantiated.
+  SmallSetVector<const SourceFunction *, 2> Dropped;
   auto IsGone = [&](const std::pair<SourceFunction *, StatementId> &Site) {
     const auto [Caller, Id] = Site;
     return Caller && Id != NoId &&
            (Caller->Def.UnitIndex != Body.Def.UnitIndex ||
             (Caller == &Body && Body.contains(S, Id)) ||
-            Fixes.isErased(*Caller, Id) ||
+            Dropped.contains(Caller) || Fixes.isErased(*Caller, Id) ||
             !isCompiledWith(*Caller, Id, Caller == &Body ? S.First : NoId));
   };
   SmallVector<const Definition *, 1> Unused;
-  for (const Operation &Op : Body.Def.Code.Operations)
-    if (Body.contains(S, Op.Statement))
-      for (const Definition *Callee : Fixes.program().callees(Body.Def, Op))
-        if (Callee->Code.WarnsIfUnused && !is_contained(Unused, Callee) &&
-            all_of(Fixes.bodyOf(*Callee)->Calls, IsGone))
-          Unused.push_back(Callee);
+  auto AddCallees = [&](const SourceFunction &Caller, Span Calls) {
+    for (const Operation &Op : Caller.Def.Code.Operations)
+      if (Caller.contains(Calls, Op.Statement))
+        for (const Definition *Callee :
+             Fixes.program().callees(Caller.Def, Op)) {
+          const SourceFunction *Called = Fixes.bodyOf(*Callee);
+          if (!Called || !all_of(Called->Calls, IsGone))
+            continue;
+          if (Callee->Code.WarnsIfUnused && !is_contained(Unused, Callee))
+            Unused.push_back(Callee);
+          else if (Callee->Code.IsTemplate)
+            Dropped.insert(Called);
+        }
+  };
+  AddCallees(Body, S);
+  // The list grows on the way.
+  for (size_t Done = 0; Done < Dropped.size();)
+    AddCallees(*Dropped[Done++], 0);
   return Unused;
 }
 

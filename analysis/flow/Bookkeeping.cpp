@@ -30,6 +30,11 @@ static ValueId ownerOf(const gsohc::Function &Code, ValueId Address) {
              : NoId;
 }
 
+static bool isRootsParameter(const InlinedCFG &Graph, const Object &Variable) {
+  return Variable.In == 0 &&
+         Variable.Variable <= Graph.root().code().NumParameters;
+}
+
 /// Whether \p Owner is a variable, or lies in an object that the root is given.
 static bool isRootsOwn(const InlinedCFG &Graph, const PointsTo &Memory,
                        const ValueNumbering &Values, NodeId At, ValueId Owner) {
@@ -40,8 +45,20 @@ static bool isRootsOwn(const InlinedCFG &Graph, const PointsTo &Memory,
     return Term != NoId && Values.shape(Term).Kind == ValueKind::Variable;
   const Value &Holder = Values.shape(Values.shape(Term).Left);
   return Holder.Kind == ValueKind::Variable &&
-         Memory[Holder.Immediate].In == 0 &&
-         Memory[Holder.Immediate].Variable <= Graph.root().code().NumParameters;
+         isRootsParameter(Graph, Memory[Holder.Immediate]);
+}
+
+/// Whether a pointer comes straight from the root's parameters or from memory,
+/// and not from a variable that the root may have given any address.
+static bool isPlainBuffer(const InlinedCFG &Graph, const PointsTo &Memory,
+                          const ValueNumbering &Values, TermId Base) {
+  if (Base == NoId || Values.shape(Base).Kind != ValueKind::Load)
+    return false;
+  const Value &Holder = Values.shape(Values.base(Values.shape(Base).Left));
+  if (Holder.Kind != ValueKind::Variable || Memory[Holder.Immediate].In == NoId)
+    return true;
+  return isRootsParameter(Graph, Memory[Holder.Immediate]) &&
+         !Values.writerOf(Holder.Immediate);
 }
 
 bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
@@ -54,17 +71,21 @@ bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
     return false;
   auto IsGiven = [&](ValueId Owner) {
     const Contents Own = Memory.evaluate(N.In, Owner);
+    const TermId OwnBase = Values.base(Values.of(At, Owner));
     return any_of(Graph[Work].Op->Operands, [&](const Operand &Given) {
       if (is_contained({Role::Stream, Role::Extent, Role::Reads}, Given.Use))
         return false;
-      const TermId Term = Values.of(Work, Given.Value);
-      return (Term != NoId && Term == Values.of(At, Owner)) ||
+      const TermId Base = Values.base(Values.of(Work, Given.Value));
+      return (Base != NoId && Base == OwnBase) ||
              any_of(Memory.evaluate(Graph[Work].In, Given.Value).Places,
                     [&](const Place &P) {
-                      return P.Object != PointsTo::Unknown &&
-                             any_of(Own.Places, [&](const Place &Used) {
-                               return Used.Object == P.Object;
-                             });
+                      if (P.Object != PointsTo::Unknown)
+                        return any_of(Own.Places, [&](const Place &Used) {
+                          return Used.Object == P.Object;
+                        });
+                      return IsForFix && Given.Use != Role::DeviceBits &&
+                             (Given.IsDeep ||
+                              !isPlainBuffer(Graph, Memory, Values, Base));
                     });
     });
   };

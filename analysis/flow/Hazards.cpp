@@ -59,13 +59,21 @@ bool SyncSemantics::isTrustedHostUse(NodeId At, NodeId Work) const {
          isBookkeeping(Graph, Memory, Values, At, Work, IsForFix);
 }
 
+/// Whether an exception that nothing catches may end the program at the node.
+static bool mayTerminate(const Node &N) {
+  return N.Catcher == NoId && !isCudaCall(N.Kind) &&
+         (N.Kind == OperationKind::Throw ||
+          N.Op->has(OperationFlag::MayThrow)) &&
+         !N.Op->has(OperationFlag::OnExhaustion | OperationFlag::ChecksStatus);
+}
+
 Cause SyncSemantics::errorHazard(const OrderingState &O, NodeId At) const {
   const Node &N = Graph[At];
   if (O.OwedLaunchError && N.Op->has(OperationFlag::ClearsLastError) &&
       !trustedHandling(At).satisfies(O.OwedLaunchError) && !Distrusted[At])
     return Cause::LaunchErrorCleared;
   // A library aborts only if the program has a bug.
-  if (N.Kind == OperationKind::ResetDevice ||
+  if (N.Kind == OperationKind::ResetDevice || mayTerminate(N) ||
       (N.Kind == OperationKind::Exit &&
        (N.Op->find(Role::Tested) || Graph.instanceOf(At).code().isUserCode())))
     return Cause::FaultAtExit;
@@ -137,6 +145,9 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
       !(usesStream(N) && N.Kind == OperationKind::Allocate &&
         O.precedes(Handles.stream(At))))
     return Cause::PoolMemory;
+
+  if (Prints && mayTerminate(N))
+    return Cause::UnfinishedAtExit;
 
   switch (N.Kind) {
   case OperationKind::Output:

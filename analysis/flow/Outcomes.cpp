@@ -1,6 +1,7 @@
 //===- Outcomes.cpp - What a failure leads to -----------------------------===//
 
 #include "analysis/flow/Outcomes.h"
+#include "analysis/facts/Addresses.h"
 #include "analysis/flow/Liveness.h"
 #include "llvm/ADT/Hashing.h"
 
@@ -34,9 +35,13 @@ public:
 private:
   std::optional<hash_code> describe(InstanceId In, ValueId Id) const;
   void mixValue(NodeId At, ValueId Id);
-  void mixOperand(NodeId At, ValueId Passed);
+  hash_code describePlaces(InstanceId In, ValueId Id) const;
+  hash_code describeOperand(NodeId At, ValueId Passed) const;
+  hash_code describeInputs(NodeId At) const;
+  void mixOperand(NodeId At, ValueId Passed) {
+    mix(describeOperand(At, Passed));
+  }
   void mixOperands(NodeId At);
-  void mixPlaces(InstanceId In, ValueId Id);
   void mixAccessPath(InstanceId In, ValueId Id);
   void mixFiles(NodeId Report);
   bool isStandardStream(InstanceId In, ValueId Id) const;
@@ -54,6 +59,8 @@ private:
   ArrayRef<NodeId> Handler;
   const SmallDenseSet<NodeId, 32> Members;
   StatusHolders &Status;
+  /// What has gone into each object that is made here.
+  SmallDenseMap<ObjectId, size_t, 8> Inputs;
 };
 
 } // namespace
@@ -101,14 +108,6 @@ static std::pair<InstanceId, ValueId> argumentOf(const InlinedCFG &Graph,
   return {In, Id};
 }
 
-/// The variable that a value is computed from, or NoId.
-static VariableId baseOf(const gsohc::Function &Code, ValueId Id) {
-  while (Code.Values[Id].Left != NoId)
-    Id = Code.Values[Id].Left;
-  const Value &V = Code.Values[Id];
-  return V.Kind == ValueKind::Variable ? V.Immediate : NoId;
-}
-
 /// Whether the object begins its life in the handler.
 bool Summarizer::isMadeHere(ObjectId Id) const {
   const Object &Held = Memory[Id];
@@ -123,30 +122,42 @@ bool Summarizer::isMadeHere(ObjectId Id) const {
          Members.contains(Owner.First + First);
 }
 
-void Summarizer::mixPlaces(InstanceId In, ValueId Id) {
+hash_code Summarizer::describePlaces(InstanceId In, ValueId Id) const {
+  hash_code All = 0;
   for (const Place &P : Memory.evaluate(In, Id).Places)
     if (!isMadeHere(P.Object))
-      mix(P.Object, P.Offset);
+      All = hash_combine(All, P.Object, P.Offset);
+    else if (const size_t Written = Inputs.lookup(P.Object))
+      All = hash_combine(All, Written);
+  return All;
 }
 
 /// A variable is known by its place, as nothing may change what a handler
 /// reads.
-void Summarizer::mixOperand(NodeId At, ValueId Passed) {
+hash_code Summarizer::describeOperand(NodeId At, ValueId Passed) const {
   const auto [In, Id] = argumentOf(Graph, Graph[At].In, Passed);
   const Definition &Owner = *Graph.instance(In).Def;
   const Value &V = Owner.Code.Values[Id];
   if (V.Kind == ValueKind::Function)
-    mix(Owner.Owner.Symbols[V.Immediate].Name);
-  else if (V.Kind == ValueKind::Literal)
-    mix(V.Immediate);
-  else if (const std::optional<hash_code> Known = describe(In, Id))
-    mix(*Known);
-  else if (V.Kind == ValueKind::LoadNumber)
-    mixPlaces(In, V.Left);
-  else if (Memory.evaluate(In, Id).Places.empty())
-    mix(At);
-  else
-    mixPlaces(In, Id);
+    return hash_value(StringRef(Owner.Owner.Symbols[V.Immediate].Name));
+  if (V.Kind == ValueKind::Literal)
+    return hash_value(V.Immediate);
+  if (const std::optional<hash_code> Known = describe(In, Id))
+    return *Known;
+  if (V.Kind == ValueKind::LoadNumber)
+    return describePlaces(In, V.Left);
+  return Memory.evaluate(In, Id).Places.empty() ? hash_value(At)
+                                                : describePlaces(In, Id);
+}
+
+/// All that the node's writes may be made of.
+hash_code Summarizer::describeInputs(NodeId At) const {
+  hash_code All = 0;
+  for (const Operand &O : Graph[At].Op->Operands)
+    if (is_contained({Role::Stored, Role::Source, Role::Reads, Role::Tested},
+                     O.Use))
+      All = hash_combine(All, describeOperand(At, O.Value));
+  return All;
 }
 
 /// Mixes in what a call is given.
@@ -162,7 +173,7 @@ void Summarizer::mixAccessPath(InstanceId In, ValueId Id) {
   const Value &V = Graph.instance(In).code().Values[Id];
   mix(V.Kind);
   if (V.Left == NoId)
-    return mixPlaces(In, Id);
+    return mix(describePlaces(In, Id));
   mix(V.Immediate);
   mixAccessPath(In, V.Left);
 }
@@ -327,13 +338,20 @@ void Summarizer::addWrites(NodeId At, function_ref<bool(ObjectId)> Survives) {
       const ObjectId Id = Written.Start.Object;
       if (O.Use == Role::Released && Ranges.size() == 1)
         Result.Discarded.push_back(Id);
-      if (O.Use == Role::Released || isOwn(Id) || !Survives(Id))
+      if (O.Use == Role::Released)
+        continue;
+      // The words of a report are no matter.
+      if (isMadeHere(Id) && Id != PointsTo::Static &&
+          !Op.has(OperationFlag::Prints))
+        Inputs[Id] = hash_combine(Inputs.lookup(Id), Written.Start.Offset,
+                                  describeInputs(At));
+      if (isOwn(Id) || !Survives(Id))
         continue;
       mix(Id, Written.Start.Offset);
       if (const Operand *Stored = Op.find(Role::Stored))
         mixValue(At, Stored->Value);
       else
-        mix(&Op);
+        mix(&Op, describeInputs(At));
     }
   }
 }

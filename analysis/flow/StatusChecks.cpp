@@ -114,6 +114,26 @@ FailureAction StatusChecks::follow(NodeId Call) {
   return InEveryBuild({});
 }
 
+/// Whether the node is part of a fallback, a retry or a measurement, or may not
+/// run while a kernel does.
+bool StatusChecks::exceedsHandler(NodeId At) const {
+  const Node &N = Graph[At];
+  if (usesStream(N))
+    return N.Kind != OperationKind::Free;
+  if (N.Kind != OperationKind::Unknown)
+    return N.Op->has(OperationFlag::ReadsTime) ||
+           any_of(Effects[At].Host, [](const Access &A) {
+             return A.Kind == MemoryKind::Managed;
+           });
+  return any_of(N.Op->Operands, [&](const Operand &O) {
+    return O.Use == Role::Argument &&
+           any_of(Memory.ranges(At, O), [&](const Range &R) {
+             const NodeId Creator = Memory[R.Start.Object].Creator;
+             return Creator != NoId && Graph[Creator].Op->allocatesForDevice();
+           });
+  });
+}
+
 FailureAction StatusChecks::classify(NodeId Failure,
                                      const StatusHolders &Status) {
   if (Graph[Failure].Predecessors.size() != 1)
@@ -141,8 +161,7 @@ FailureAction StatusChecks::classify(NodeId Failure,
     const bool IsThrow = N.Kind == OperationKind::Throw &&
                          !N.Op->has(OperationFlag::OnExhaustion);
     if (IsLive) {
-      // A fallback or a retry is more than a handler.
-      if (usesStream(N) && N.Kind != OperationKind::Free)
+      if (exceedsHandler(Id))
         return {FailureAction::Unclear};
       Exits |= N.Kind == OperationKind::Exit || (IsThrow && N.Catcher == NoId);
       Jumps |= N.Kind == OperationKind::Jump && N.In == Graph[Failure].In;
@@ -279,10 +298,25 @@ bool StatusChecks::isNoticedBy(const OtherHandlers &Others, NodeId At,
          });
 }
 
+/// Whether the node declares an object whose destructor a failure would run.
+static bool armsDestructor(const InlinedCFG &Graph, NodeId At,
+                           FailureAction Check) {
+  const Function &Code = Graph.instanceOf(At).code();
+  const StatementId Id = Graph[At].Op->Statement;
+  if (Id == NoId || !Code.Statements[Id].DeclaresGuard)
+    return false;
+  // An exit destroys only the static ones.
+  return Check.Kind != FailureAction::Exits || Check.Variant != 0 ||
+         any_of(Code.Statements[Id].Declares, [&](StringRef Name) {
+           return !is_contained(Code.Variables, Name);
+         });
+}
+
 bool StatusChecks::isGuardedBy(FailureAction Check, NodeId At) const {
   if (!Check.mayStop() || Handlers[At])
     return false;
-  if (Graph[At].Kind == OperationKind::Output)
+  if (Graph[At].Kind == OperationKind::Output ||
+      armsDestructor(Graph, At, Check))
     return true;
   const auto Known = Merged.find({Check.Target, Check.Ending});
   const auto Others = Variants.find(Check.Variant);

@@ -96,6 +96,7 @@ private:
   uint64_t addOtherCheck(NodeId Test, OtherHandlers &To) const;
   bool isNoticedBy(const OtherHandlers &Others, NodeId At,
                    const Access &Written) const;
+  bool exceedsHandler(NodeId At) const;
   FailureAction classify(NodeId Failure, const StatusHolders &Status);
   FailureAction conclude(FailureAction Found, llvm::ArrayRef<NodeId> Handler,
                          const StatusHolders &Status);

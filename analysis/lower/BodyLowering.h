@@ -272,6 +272,8 @@ private:
   ValueId configuredConstant(const clang::Expr &E, int64_t Number);
   /// Zero if \p Constant is compared with a status, and is success in this
   /// build.
+  /// \p Address, or that of a variable which \p Name means in another build.
+  ValueId orOtherVariable(const clang::DeclRefExpr &Name, ValueId Address);
   ValueId asSuccess(const clang::Expr &Status, ValueId Constant);
   /// Whether another build may call something else. If so, that is added.
   bool lowerOtherCallee(const CallSite &Call);

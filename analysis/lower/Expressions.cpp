@@ -37,6 +37,13 @@ ValueId BodyLowering::valueOf(const Expr *E) {
   if (isa<SubstNonTypeTemplateParmExpr>(E) && Owner.Choices.varies(*E))
     if (const std::optional<ValueId> Folded = fold(E))
       return *Folded;
+  if (const auto *Group = dyn_cast<ParenExpr>(E);
+      Group && E->getType()->isIntegerType() &&
+      Owner.PP.isConfigured(Group->getLParen()) &&
+      !Owner.PP.isConfigured(Group->getSubExpr()->getExprLoc()) &&
+      E->isPRValue())
+    return Out.value(ValueKind::Configured, valueOf(Group->getSubExpr()),
+                     Out.number());
   if (const Expr *Inner = wrappedBy(E))
     return valueOf(Inner);
   const ValueId Found = Visit(E);
@@ -183,7 +190,8 @@ ValueId BodyLowering::VisitDeclRefExpr(const DeclRefExpr *E) {
     return Declared->getType()->isArithmeticType()
                ? Out.value(ValueKind::Literal)
                : Out.value(ValueKind::Foreign);
-  return addressOf(*E->getDecl());
+  return Declared ? orOtherVariable(*E, addressOf(*Declared))
+                  : addressOf(*E->getDecl());
 }
 
 ValueId BodyLowering::VisitMemberExpr(const MemberExpr *E) {
@@ -299,13 +307,26 @@ ValueId BodyLowering::arithmetic(BinaryOperatorKind Opcode, ValueId Left,
   }
 }
 
+/// Whether \p E is a row of an array that has other dimensions in some build.
+static bool hasOtherRows(const UnitLowering &Owner,
+                         const ArraySubscriptExpr &E) {
+  const Expr *Whole = &E;
+  while (const auto *Part = dyn_cast<ArraySubscriptExpr>(Whole))
+    Whole = Part->getBase()->IgnoreParenImpCasts();
+  const auto *Declared =
+      dyn_cast_if_present<DeclaratorDecl>(Whole->getReferencedDeclOfCallee());
+  return E.getType()->isArrayType() && Declared &&
+         Heads(Owner.PP, Owner.Choices).hasOtherSize(*Declared);
+}
+
 ValueId BodyLowering::VisitArraySubscriptExpr(const ArraySubscriptExpr *E) {
   const ValueId Base = valueOf(E->getBase()), Index = valueOf(E->getIdx());
   if (E->getBase()->isPRValue() && E->getBase()->getType()->isVectorType())
     return Out.number();
   const int64_t Stride = sizeOf(AST, E->getType());
-  return Stride ? Out.value(ValueKind::Index, Base, Index, Stride)
-                : Out.anywhere(Base);
+  return Stride && !(Out.asConstant(Index) && hasOtherRows(Owner, *E))
+             ? Out.value(ValueKind::Index, Base, Index, Stride)
+             : Out.anywhere(Base);
 }
 
 ValueId BodyLowering::VisitUnaryOperator(const UnaryOperator *E) {
@@ -436,7 +457,8 @@ ValueId BodyLowering::VisitCastExpr(const CastExpr *E) {
   case CK_IntegralToPointer:
     return Out.asConstant(V) ? V : Out.either(V, Out.value(ValueKind::Foreign));
   case CK_NullToPointer:
-    return Out.constant(0);
+    return Out.Code.Values[V].Kind == ValueKind::Configured ? V
+                                                            : Out.constant(0);
   case CK_IntegralToFloating:
     return Out.asConstant(V) ? Out.number() : scaled(V);
   default:

@@ -76,6 +76,13 @@ void Preprocessing::addInactiveText(FileID File, InactiveText Added,
     if (!Defined.Functions.contains(Word) ||
         size_t(count(Used, Word)) > Defined.Functions.at(Word).size())
       Named.insert(Word);
+  // Any word may be the argument that a macro pastes to a part of a name.
+  for (size_t Index = 1; Index + 1 < Used.size(); ++Index)
+    if (Used[Index] == "##")
+      for (const StringRef Argument : Added.Text) {
+        Named.insert((Used[Index - 1] + Argument).str());
+        Named.insert((Argument + Used[Index + 1]).str());
+      }
   std::vector<InactiveText> &All = Texts[File];
   All.insert(
       partition_point(
@@ -277,6 +284,23 @@ static bool doesNothing(ArrayRef<StringRef> Body) {
           is_contained(Body, "{"));
 }
 
+/// Whether a function-like macro only passes its arguments on, or gives the one
+/// back.
+static bool onlyForwards(ArrayRef<StringRef> Body) {
+  if (Body.size() > 3 && isAsciiIdentifierStart(Body[0][0]))
+    Body = Body.drop_front();
+  return is_contained(Body, "$") && all_of(Body, [](StringRef Word) {
+           return is_contained({"(", "$", ",", "0", ")"}, Word);
+         });
+}
+
+bool Preprocessing::hasCalls(ArrayRef<StringRef> Body) const {
+  const Words All = expand(Body);
+  return any_of(seq<size_t>(1, std::max<size_t>(All.size(), 1)), [&](size_t I) {
+    return All[I] == "(" && isIdentifier(All[I - 1]) && !isMacro(All[I - 1]);
+  });
+}
+
 void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
                                  const MacroArgs *Arguments) {
   if (isLibrary(Name.getLocation()))
@@ -297,10 +321,8 @@ void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
   if (Default->second && doesNothing(Body) && IsStatement &&
       Definitions.empty())
     Definitions.push_back(UnseenBody);
-  const bool HasCalls = any_of(enumerate(Body), [&](const auto &Entry) {
-    return Entry.value() == "(" && Entry.index() > 0 &&
-           isIdentifier(Body[Entry.index() - 1]);
-  });
+  const bool HasCalls =
+      (Default->second || !Definitions.empty()) && hasCalls(Body);
   const bool IsValue = Macro.isObjectLike() && !doesNothing(Body) && !HasCalls;
   // What cannot be seen of a value is a value too.
   const bool IsUnseen = IsValue && is_contained(Definitions, UnseenBody);
@@ -310,8 +332,15 @@ void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
   const bool IsOpen = IsUnseen || (Default->second && Macro.isObjectLike());
   if ((IsOpen || !Definitions.empty()) && !HasCalls &&
       !is_contained(expand(Body), "{"))
-    Configured[Spelling].IsPositive = !IsOpen && isPositiveNumber(Body) &&
-                                      all_of(Definitions, isPositiveNumber);
+    Configured[Spelling] = {.IsPositive = !IsOpen && isPositiveNumber(Body) &&
+                                          all_of(Definitions, isPositiveNumber),
+                            .IsOneName =
+                                IsOpen && count_if(Body, [](StringRef Word) {
+                                            return Word != "(" && Word != ")";
+                                          }) == 1};
+  // Any other function-like default just guards against a second definition.
+  if (Default->second && Macro.isFunctionLike() && onlyForwards(Body))
+    Configured.try_emplace(Spelling);
 
   // NDEBUG leaves an assertion out.
   InactiveText Inactive{.Offset = Offset, .Replaces = Spelling == "assert"};
@@ -321,6 +350,7 @@ void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
     Inactive.Replaces |= !IsValue && !doesNothing(Body);
     Inactive.IsOperand = IsValue;
     Inactive.Macro = Spelling;
+    Inactive.IsMacroUse = true;
   }
   if (Inactive.IsOperand)
     append_range(Inactive.Text, Body);

@@ -30,12 +30,16 @@ struct InactiveText {
   int64_t Setting = 0;
   /// For the use of a macro that has other definitions: its name.
   llvm::StringRef Macro;
+  /// Whether the text is those definitions, followed by the arguments.
+  bool IsMacroUse = false;
 };
 
 /// A macro whose value the build chooses.
 struct ConfiguredMacro {
   /// Whether it is a positive number in every build.
   bool IsPositive = false;
+  /// Whether it stands for a single name, for which a `-D` may give any other.
+  bool IsOneName = false;
 };
 
 struct MacroUse {
@@ -115,6 +119,7 @@ private:
                 clang::FileEntryRef File, const InactiveFunction &Origin);
   bool addInclude(llvm::StringRef Directive, clang::FileEntryRef Includer);
   bool isDefault(llvm::StringRef Name, const clang::MacroInfo &Macro) const;
+  bool hasCalls(llvm::ArrayRef<llvm::StringRef> Body) const;
   void addExpansion(const clang::Token &Name, const clang::MacroInfo &Macro,
                     const clang::MacroArgs *Arguments);
 

@@ -95,6 +95,8 @@ CopyPlanner::whyBoundInCallee(const CalledOnce &Callee, size_t Index,
       continue;
     if (mayDivert(Outer, Id) || mayDivert(Inner, Id))
       return Fixes.explain(Root, {Id, Cause::LeavesLoop});
+    if (Root.Statuses.isGuardedBy(Made.Check, Id))
+      return Fixes.explain(Root, {Id, Cause::AheadOfCheck});
     for (const NodeId Copy : Made.Blocking)
       if (const Cause Why = whyNotCrossed(Outer, *Transfer::of(Root, Copy), Id);
           Why != Cause::None)

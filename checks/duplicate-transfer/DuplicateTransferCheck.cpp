@@ -196,7 +196,7 @@ static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,
   if (const std::optional<Objection> Blocked =
           planFix(Fixes, Body, Calls, Excuses, Planned)) {
     Planned.Notes.push_back(
-        {Blocked->Where, "there is no fix: " + Blocked->message()});
+        Blocked->asNote());
     Fixes.refuse(Body, Calls.Where, "deleted", *Blocked);
   }
   Fixes.warn(Body, std::move(Planned));

@@ -76,6 +76,9 @@ std::optional<Objection> CopyPlanner::whyBound(const BlockingSpan &Calls,
       if (mayDivert(Context, Id) && (Nest.runs(Side::Ahead, Context, Id) ||
                                      (Where == Side::Behind && !StaysInLoop)))
         return Fixes.explain(*Context.Root, {Id, Cause::LeavesLoop});
+      if (Where == Side::Ahead && Nest.runs(Where, Context, Id) &&
+          Context.Root->Statuses.isGuardedBy(Made.Check, Id))
+        return Fixes.explain(*Context.Root, {Id, Cause::AheadOfCheck});
       if (Nest.runs(Where, Context, Id))
         for (const NodeId Copy : Made.Blocking)
           if (const Cause Why = whyNotCrossed(
@@ -169,8 +172,7 @@ void CopyPlanner::consider(StatementId Id) {
     if (!Blocked)
       Blocked = Fixes.explain(*Context.Root, {Wasted, Cause::PartOfLargerCode});
   }
-  Planned.Notes.push_back(
-      {Blocked->Where, "there is no fix: " + Blocked->message()});
+  Planned.Notes.push_back(Blocked->asNote());
   Fixes.warn(Body, std::move(Planned));
 }
 

@@ -103,9 +103,10 @@ SmallVector<Operation, 2> BodyLowering::operationsFor(InactiveEffects &Found,
 
 void BodyLowering::lowerInactiveText(const InactiveText &Inactive,
                                      Detours &Ways) {
-  InactiveEffects Found =
-      findInactiveEffects(Owner, Inactive.Text,
-                          [&](StringRef Name) { return variablesNamed(Name); });
+  InactiveEffects Found = findInactiveEffects(
+      Owner, Inactive.Text,
+      [&](StringRef Name) { return variablesNamed(Name); },
+      Inactive.IsMacroUse);
   Text->addInactiveBraces(Inactive.Offset, Found.Closes, Found.Opens);
   // A lambda's body runs later, and may capture more than it does now.
   const SourceLocation Where =

@@ -14,9 +14,9 @@ namespace {
 class Reader {
 public:
   Reader(const UnitLowering &Owner, ArrayRef<StringRef> Written,
-         VariableLookup Lookup)
+         VariableLookup Lookup, bool IsMacroUse)
       : Owner(Owner), Text(Owner.PP.expand(Written)),
-        NumWritten(Written.size()), Lookup(Lookup) {}
+        NumWritten(IsMacroUse ? 0 : Written.size()), Lookup(Lookup) {}
 
   InactiveEffects read();
 
@@ -38,6 +38,7 @@ private:
   bool isCalledIndirectly(size_t Index) const;
   bool isBracedTemporary(size_t Index) const;
   bool isOverloadedOperand(size_t Index) const;
+  bool isStream(size_t Index) const;
   void readKeyword(size_t Index);
   void readIdentifier(size_t Index);
   void readMethodCall(size_t Index);
@@ -62,6 +63,8 @@ private:
   /// What the current statement names, and the exposure of all of that.
   SmallVector<const VarDecl *> Current;
   Exposure Least = Exposure::Read;
+  /// Whether it may assign to any of the numbers among that.
+  bool SetsNumbers = false;
   /// The ends of the text's own loops and `switch` statements.
   size_t LoopEnd = 0, SwitchEnd = 0;
 };
@@ -133,7 +136,8 @@ void Reader::readKeyword(size_t Index) {
   else if (is_contained({"<<<", "new", "delete", "throw", "volatile"}, Word))
     addUnknown(Exposure::Leaked);
   else if (is_contained({"#", "asm", "__asm__", "operator"}, Word) ||
-           (Word == ">" && at(Index + 1) == "{"))
+           (Word == ">" && at(Index + 1) == "{") ||
+           (Word == "##" && at(Index + 2) == "("))
     addUnknown(Exposure::Aliased);
   else if (Word == ">>")
     exposeAll(Exposure::Written);
@@ -218,6 +222,16 @@ bool Reader::isOverloadedOperand(size_t Index) const {
              : any_of(Variables, MayCall);
 }
 
+bool Reader::isStream(size_t Index) const {
+  auto IsObject = [](const ValueDecl *D) {
+    return !D->getType().getNonReferenceType()->isIntegralOrEnumerationType();
+  };
+  return is_contained({"cout", "cerr", "clog"}, Text[Index]) ||
+         (is_contained({"<<", ">>"}, at(Index + 1)) &&
+          (any_of(Lookup(Text[Index]), IsObject) ||
+           any_of(Owner.Choices.fieldsNamed(Text[Index]), IsObject)));
+}
+
 void Reader::readCall(size_t Index) {
   const DeclContextLookupResult Candidates = declarations(Text[Index]);
   bool IsLibrary = mayMeanLibrary(Index), IsMathematical = false,
@@ -239,10 +253,13 @@ void Reader::readCall(size_t Index) {
 
   const Api *Row =
       IsLibrary ? Owner.Apis.find(Text[Index], /*IsLibrary=*/false) : nullptr;
-  if (IsLibrary &&
-      (IsMathematical ||
-       (Row && Row->Kind == OperationKind::Exit && Row->Positional.empty())))
+  if (IsLibrary && IsMathematical)
     return;
+  // An abort must no more overtake a check than output may.
+  if (Row && Row->Kind == OperationKind::Exit && Row->Positional.empty()) {
+    Found.Kinds.insert(OperationKind::Output);
+    return;
+  }
   if (Row && (isSync(Row->Kind) || (Row->Kind == OperationKind::Allocate &&
                                     Row->Result.From != ApiResult::ByType)))
     return exposeAll(Exposure::Written);
@@ -289,9 +306,9 @@ void Reader::readIdentifier(size_t Index) {
       (Owner.PP.isIdentifier(After) && !Owner.PP.isMacro(After)) ||
       (Before == ">" && is_contained({";", "{", "="}, After) &&
        Lookup(Name).empty());
-  if (is_contained({"cout", "cerr", "clog"}, Name))
+  if (isStream(Index))
     Found.Kinds.insert(OperationKind::Output);
-  else if (After == "(")
+  if (After == "(")
     IsMember ? readMethodCall(Index) : readCall(Index);
   else if (DeclaresObject || isCalledIndirectly(Index) ||
            isBracedTemporary(Index) || isOverloadedOperand(Index))
@@ -313,6 +330,8 @@ void Reader::readAssignment(size_t Index) {
     Depth += (at(Target) == "]") - (at(Target) == "[");
 
   const StringRef Name = at(Target), Before = at(Target - 1);
+  // A macro's parameter, or what parentheses hold, may be any variable.
+  SetsNumbers |= !IsElement && !Owner.PP.isIdentifier(Name);
   if (Before == "&" || Before == "&&" || Before == "auto")
     exposeAll(Exposure::Aliased);
   else if (is_contained({"*", ".", "->"}, Before) || !isNumber(Name, IsElement))
@@ -324,9 +343,11 @@ void Reader::readAssignment(size_t Index) {
 
 void Reader::endStatement() {
   // A number is passed by value, so it keeps its value unless it is aliased.
+  const bool KeepsNumbers = !std::exchange(SetsNumbers, false) &&
+                            Least != Exposure::Aliased &&
+                            !is_contained(Text, ">>");
   for (const VarDecl *Named : std::exchange(Current, {}))
-    if (!Named->getType()->isArithmeticType() || Least == Exposure::Aliased ||
-        is_contained(Text, ">>"))
+    if (!Named->getType()->isArithmeticType() || !KeepsNumbers)
       Found.Variables[Named] = std::max(Found.Variables[Named], Least);
   if (Found.Others)
     Found.Others = std::max(*Found.Others, Least);
@@ -369,8 +390,8 @@ bool InactiveEffects::isValue() const {
 
 InactiveEffects findInactiveEffects(const UnitLowering &Owner,
                                     ArrayRef<StringRef> Text,
-                                    VariableLookup Lookup) {
-  return Reader(Owner, Text, Lookup).read();
+                                    VariableLookup Lookup, bool IsMacroUse) {
+  return Reader(Owner, Text, Lookup, IsMacroUse).read();
 }
 
 } // namespace gsohc

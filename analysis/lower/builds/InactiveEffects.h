@@ -45,9 +45,12 @@ using VariableLookup =
     llvm::function_ref<llvm::SmallVector<const clang::VarDecl *, 1>(
         llvm::StringRef)>;
 
+/// With \p IsMacroUse, the text is a macro's definitions and its arguments, so
+/// that any statement of it may act on any variable.
 InactiveEffects findInactiveEffects(const UnitLowering &Owner,
                                     llvm::ArrayRef<llvm::StringRef> Text,
-                                    VariableLookup Lookup);
+                                    VariableLookup Lookup,
+                                    bool IsMacroUse = false);
 
 /// Whether a library gives its status as this type.
 bool isStatus(const UnitLowering &Owner, clang::QualType T);

@@ -52,6 +52,24 @@ ValueId BodyLowering::configuredConstant(const Expr &E, int64_t Number) {
                    xxh3_64bits(Setting) | 1);
 }
 
+ValueId BodyLowering::orOtherVariable(const DeclRefExpr &Name,
+                                      ValueId Address) {
+  if (!Defined || !Name.getDecl()->getIdentifier())
+    return Address;
+  // A number is blurred where it is loaded.
+  if (!Name.getType()->isArithmeticType() &&
+      Owner.PP.isConfigured(Name.getLocation()) &&
+      Owner.PP.findConfigured(Name.getLocation())->IsOneName)
+    Address = Out.value(ValueKind::Configured, Address,
+                        Out.value(ValueKind::Foreign));
+  const StringRef Own = Name.getDecl()->getName();
+  for (const Words &Meaning : Owner.PP.otherDefinitions(Own, Own))
+    for (const StringRef Word : Meaning)
+      for (const VarDecl *Other : variablesNamed(Word))
+        Address = Out.value(ValueKind::Configured, Address, addressOf(*Other));
+  return Address;
+}
+
 ValueId BodyLowering::asSuccess(const Expr &Status, ValueId Constant) {
   const Value V = Out.Code.Values[Constant];
   return V.Kind == ValueKind::Configured && Out.asConstant(V.Left) == 0 &&

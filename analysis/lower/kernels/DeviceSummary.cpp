@@ -265,6 +265,9 @@ void Summarizer::addWords(ArrayRef<StringRef> Inactive) {
   const bool IsLibrary = Owner.isLibrary(*Defined);
   Found.HasInactiveText = true;
   Found.Traits |= pointerTraitsOf(Inactive, Locals);
+  // A hook that the build may fill.
+  if (!IsLibrary && is_contained(Inactive, UnseenBody.front()))
+    Found.Traits |= DeviceTrait::Prints;
   for (const auto [Index, Word] : enumerate(Inactive)) {
     const ArrayRef<StringRef> Rest = Inactive.drop_front(Index + 1);
     if (IsLibrary && (Resolved.contains(Word) || Locals.contains(Word) ||

@@ -4,6 +4,7 @@
 #include "analysis/ast/Syntax.h"
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Walk.h"
+#include "analysis/lower/builds/Heads.h"
 #include "analysis/lower/fusion/FusedText.h"
 #include "analysis/lower/text/ApiSpelling.h"
 #include "llvm/ADT/BitVector.h"
@@ -52,8 +53,14 @@ static std::optional<CounterText> spellCounter(const UnitLowering &Owner,
     return std::nullopt;
   // The facts have only this build's strides.
   if (contains<Expr>(&Loop, [&](const Expr &E) {
-        return E.getType()->isPointerType() &&
-               Owner.Choices.varies(E.getType()->getPointeeType());
+        const Heads Others(Owner.PP, Owner.Choices);
+        if (E.getType()->isPointerType())
+          return Others.hasOtherSize(E.getType()->getPointeeType());
+        const clang::ArrayType *Rows = E.getType()->getAsArrayTypeUnsafe();
+        const auto *Declared =
+            dyn_cast_if_present<DeclaratorDecl>(E.getReferencedDeclOfCallee());
+        return Rows && Rows->getElementType()->isArrayType() && Declared &&
+               Others.hasOtherSize(*Declared);
       }))
     return std::nullopt;
   const auto Start = Owner.textOf(

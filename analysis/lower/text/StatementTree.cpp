@@ -347,8 +347,14 @@ void StatementTree::addStatement(const Stmt *S, StatementId Parent,
   const StatementId Id = add(Kind, Parent, Text, S);
   if (Kind == StatementKind::Loop && !IsInDiscardedBranch) {
     const std::optional<CountingLoop> Counting = asCountingLoop(S);
+    // No unsigned bound is less than zero.
+    const bool AdmitsZero =
+        Counting && Counting->IsInclusive &&
+        Counting->Bound->getType()->isUnsignedIntegerType() &&
+        evaluate(Owner.AST, Counting->First) == 0 &&
+        !Owner.Choices.varies(*Counting->First);
     Statements[Id].RunsOnce =
-        isa<DoStmt>(S) ||
+        isa<DoStmt>(S) || AdmitsZero ||
         (tripCount(Owner.AST, S).value_or(0) > 0 &&
          !(Counting && (Owner.Choices.varies(*Counting->First) ||
                         Owner.Choices.varies(*Counting->Bound))));
