@@ -76,7 +76,12 @@ bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
       if (is_contained({Role::Stream, Role::Extent, Role::Reads}, Given.Use))
         return false;
       const TermId Base = Values.base(Values.of(Work, Given.Value));
-      return (Base != NoId && Base == OwnBase) ||
+      const bool MayReachIt =
+          IsForFix && Given.IsDeep &&
+          any_of(Memory.ranges(Work, Given), [](const Range &R) {
+            return R.Start.Object == PointsTo::Unknown;
+          });
+      return MayReachIt || (Base != NoId && Base == OwnBase) ||
              any_of(Memory.evaluate(Graph[Work].In, Given.Value).Places,
                     [&](const Place &P) {
                       if (P.Object != PointsTo::Unknown)
@@ -84,8 +89,7 @@ bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
                           return Used.Object == P.Object;
                         });
                       return IsForFix && Given.Use != Role::DeviceBits &&
-                             (Given.IsDeep ||
-                              !isPlainBuffer(Graph, Memory, Values, Base));
+                             !isPlainBuffer(Graph, Memory, Values, Base);
                     });
     });
   };

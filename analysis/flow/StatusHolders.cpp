@@ -65,6 +65,9 @@ bool StatusHolders::step(NodeId At) {
       IsFollowed = assign(
           Contents::addressOf(Memory.variable(N.Callees[0], Parameter++)),
           Used);
+    // An unseen checker, which only a warning takes to compute.
+    else if (O.Use == Role::Argument && N.Kind == OperationKind::Compute)
+      IsFollowed = true;
     else if (O.Use == Role::Released)
       IsFollowed = assign(Memory.evaluate(N.In, O.Value), Sense::Unrelated);
     else if (O.Use == Role::Source || O.Use == Role::Writes ||

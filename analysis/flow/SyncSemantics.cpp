@@ -24,6 +24,8 @@ SyncSemantics::SyncSemantics(const Program &Linked, const InlinedCFG &Graph,
   // waits.
   Unseen.Traits =
       DeviceTrait::All & ~(DeviceTrait::Polls | DeviceTrait::Asserts);
+  if (Linked.ignoresDoubts())
+    Unseen.Traits &= ~DeviceTrait::Prints;
   Unseen.Lasting.addForDevice(Memory,
                               {Everything, {{PointsTo::DeviceGlobals, 0, 1}}},
                               /*Writes=*/true);

@@ -141,7 +141,7 @@ InstanceId InlinedCFG::instanceFor(const Definition &Callee, NodeId Call) {
 bool InlinedCFG::addCallee(NodeId Call, const Definition &Callee) {
   const Definition *Summary = Policy.summaryOf(Callee);
   const Definition &Inlined = Summary ? *Summary : Callee;
-  if (Nodes[Call].Kind == OperationKind::Unknown ||
+  if (Nodes[Call].Kind != OperationKind::Call ||
       any_of(Nodes[Call].Callees,
              [&](InstanceId Id) { return Instances[Id].Def == &Inlined; }))
     return false;
@@ -150,10 +150,31 @@ bool InlinedCFG::addCallee(NodeId Call, const Definition &Callee) {
   return true;
 }
 
+/// Whether a call is in the statement of a CUDA call, where it computes an
+/// argument or checks the status.
+static bool servesCudaCall(const gsohc::Function &Code, const Operation &Call) {
+  if (Call.Statement == NoId ||
+      Code.Statements[Call.Statement].Kind != StatementKind::Simple)
+    return false;
+  const ArrayRef<Operation> All = Code.Operations;
+  auto HasCudaCall = [&](auto Neighbors) {
+    const auto Found = find_if(Neighbors, [&](const Operation &Op) {
+      return Op.Statement != Call.Statement || isCudaCall(Op.Kind);
+    });
+    return Found != Neighbors.end() && Found->Statement == Call.Statement;
+  };
+  return HasCudaCall(All.drop_front(&Call - All.data())) ||
+         HasCudaCall(reverse(All.take_front(&Call - All.data())));
+}
+
 bool InlinedCFG::loseSightOf(NodeId Call) {
+  const OperationKind Unseen =
+      Linked.ignoresDoubts() &&
+              servesCudaCall(instanceOf(Call).code(), *Nodes[Call].Op)
+          ? OperationKind::Compute
+          : OperationKind::Unknown;
   Nodes[Call].Callees.clear();
-  return std::exchange(Nodes[Call].Kind, OperationKind::Unknown) !=
-         OperationKind::Unknown;
+  return std::exchange(Nodes[Call].Kind, Unseen) != Unseen;
 }
 
 bool InlinedCFG::callsThroughPointer(NodeId Id) const {

@@ -23,6 +23,8 @@ PointsTo::PointsTo(const Program &Linked, const InlinedCFG &Graph,
     : Linked(Linked), Graph(Graph), Symbolic(Symbolic),
       SplitsUnknown(Linked.ignoresDoubts() && !Symbolic) {
   Objects.push_back({.Kind = MemoryKind::Any, .IsEscaped = true});
+  if (SplitsUnknown && !Linked.sharesMemory())
+    Objects[Unknown].Kind &= ~(MemoryKind::Managed | MemoryKind::Pinned);
   Objects.push_back({.Kind = MemoryKind::Pageable});
   Objects.push_back({.Kind = MemoryKind::Device});
   static_assert(SymbolicInputs::First == DeviceGlobals + 1);
@@ -265,6 +267,7 @@ void PointsTo::applyCall(NodeId At) {
       for (const InstanceId Callee : N.Callees)
         expose(*Graph.instance(Callee).Def);
   }
+  const bool IsUnseen = N.Kind != OperationKind::Call;
   VariableId Parameter = Function::FirstParameter;
   for (const Operand &O : N.Op->Operands) {
     if (O.Use != Role::Argument && O.Use != Role::Result)
@@ -276,11 +279,10 @@ void PointsTo::applyCall(NodeId At) {
         O.Use == Role::Argument && O.Size != NoId
             ? evaluate(N.In, O.Size).asConstant().value_or(PointerSize)
             : PointerSize;
-    if (N.Kind == OperationKind::Unknown && O.Use == Role::Result &&
-        O.Size != NoId)
+    if (IsUnseen && O.Use == Role::Result && O.Size != NoId)
       for (const Range &To : ranges(At, O))
         storeForeign(To);
-    else if (N.Kind == OperationKind::Unknown)
+    else if (IsUnseen)
       escape(Passed);
     for (const InstanceId Callee : N.Callees)
       if (Bound <= Graph.instance(Callee).code().NumParameters)
