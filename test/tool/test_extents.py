@@ -44,6 +44,30 @@ int main() {{
   return host;
 }}
 """
+GIVEN_MEMBERS = """\
+#include <tiny_cuda.h>
+struct Tally {
+  void byAddress();
+  void byVariable(bool first);
+  void byTable();
+  int id, count, seen, *field;
+  Tally *self;
+};
+__global__ void bump(int *p) { *p += 1; }
+__global__ void bumpCount(Tally *t) { t->count += 1; }
+""" + "".join(f"""\
+void Tally::{head} {{
+  {launch};
+  cudaDeviceSynchronize();
+  seen = count;
+  bump<<<1, 1>>>(field);
+  cudaDeviceSynchronize();
+}}
+""" for head, launch in (
+    ("byAddress()", "bump<<<1, 1>>>(&count)"),
+    ("byVariable(bool first)",
+     "int *p = first ? &count : field; bump<<<1, 1>>>(p)"),
+    ("byTable()", "bumpCount<<<1, 1>>>(self)")))
 
 
 class ExtentsTest(ProjectTest):
@@ -57,6 +81,12 @@ class ExtentsTest(ProjectTest):
         self.assertNotIn("--library", result.stderr)
         self.assertEqual(self.read("src/smoother.cu"),
                          LIBRARY.replace(WAIT, "  // Inner.\n"))
+
+    def test_library_keeps_the_wait_for_a_member_that_a_kernel_is_given(self):
+        self.project({"src/tally.cu": GIVEN_MEMBERS})
+        self.assertIn("1 file checked, 0 not parsed",
+                      self.attempt("check", "--fix", "--library").stderr)
+        self.assertEqual(self.read("src/tally.cu"), GIVEN_MEMBERS)
 
     def test_caller_that_never_runs_has_no_say_in_a_whole_program(self):
         self.project({"src/main.cu": PROGRAM})

@@ -38,6 +38,7 @@ private:
   bool isCalledIndirectly(size_t Index) const;
   bool isBracedTemporary(size_t Index) const;
   bool isOverloadedOperand(size_t Index) const;
+  bool takesUnnamedAddress(size_t Index) const;
   bool isStream(size_t Index) const;
   void readKeyword(size_t Index);
   void readIdentifier(size_t Index);
@@ -118,6 +119,13 @@ static size_t endOfStatement(ArrayRef<StringRef> Text, size_t Index) {
   return Index;
 }
 
+/// As in `&(name)`, or `&` and a macro's parameter.
+bool Reader::takesUnnamedAddress(size_t Index) const {
+  const bool FollowsCast = at(Index - 1) == ")" && at(Index - 2) == "*";
+  return Text[Index] == "&" && is_contained({"$", "0", "("}, at(Index + 1)) &&
+         (FollowsCast || is_contained({"(", ",", "="}, at(Index - 1)));
+}
+
 void Reader::readKeyword(size_t Index) {
   const StringRef Word = Text[Index];
   if (is_contained({"for", "while", "do"}, Word))
@@ -139,6 +147,8 @@ void Reader::readKeyword(size_t Index) {
            (Word == ">" && at(Index + 1) == "{") ||
            (Word == "##" && at(Index + 2) == "("))
     addUnknown(Exposure::Aliased);
+  else if (takesUnnamedAddress(Index))
+    exposeAll(Exposure::Aliased);
   else if (Word == ">>")
     exposeAll(Exposure::Written);
 }

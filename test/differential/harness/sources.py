@@ -11,7 +11,8 @@ from generator.support import UNSEEN_FILE
 from generator.syntax import MAIN_FILE, Program
 
 # What the second build defines. The product never sees that build.
-SECOND_BUILD = {"VERBOSE": 1, "TAIL_COUNT": 8, "WARM_UPS": 0, "LANES": 4}
+SECOND_BUILD = {"VERBOSE": 1, "TAIL_COUNT": 8, "WARM_UPS": 0, "LANES": 4,
+                "TRIALS": 0}
 
 
 @dataclass(frozen=True)
