@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs gsohc on many projects, and sums up what it finds and what it refuses.
 
-docs/survey.md is the manual. Exits with 2 on an error of its own.
+docs/contributing/survey.md is the manual. Exits with 2 on an error of its own.
 """
 
 import argparse

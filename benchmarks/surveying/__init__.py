@@ -1,1 +1,1 @@
-"""The parts of survey.py, which docs/survey.md describes."""
+"""The parts of survey.py, which docs/contributing/survey.md describes."""

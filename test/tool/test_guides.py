@@ -56,7 +56,7 @@ class GuidesTest(ProjectTest):
         self.bash(0, COMMIT.format("src"))
         self.index()
         shutil.copytree(self.root / "build", self.root / "worker1/build")
-        for page in ("cache.md", "debugging.md", "existing-code.md",
+        for page in ("cache.md", "contributing/debugging.md", "existing-code.md",
                      "gsohc.md", "reports.md", "try.md"):
             for block in blocks(page):
                 with self.subTest(block):
