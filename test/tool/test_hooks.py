@@ -54,16 +54,26 @@ class HooksTest(ProjectTest):
         path.chmod(0o755)
         return str(path)
 
+    def hide_gsohc(self):
+        self.shell(0, "pre-commit", "install-hooks")
+        programs = self.top / "bin"
+        programs.mkdir()
+        for name in ("bash", "dirname", "git", "sh"):
+            (programs / name).symlink_to(shutil.which(name))
+        self.environment["PATH"] = str(programs)
+
     def test_commands_of_the_manual(self):
         self.project({"main.cu": PROGRAM})
         self.shell(0, "pre-commit", "uninstall")
         page = (REPOSITORY / "docs/pre-commit.md").read_text()
         setup, = re.findall(r"```sh\n(.*?)```", page, re.S)
         self.environment["clone"] = str(self.hooks)
-        self.shell(0, "sh", "-ec", setup)
-        self.commit(0)
+        self.shell(0, "git", "add", ".")
+        self.assertIn("Passed", self.shell(0, "sh", "-ec", setup))
         self.write("main.cu", PROGRAM.replace(SYNC, SYNC + SYNC))
         self.assertIn("1 finding, 1 in the baseline", self.commit(1))
+        self.write("main.cu", "\n\n" + PROGRAM)
+        self.assertIn("Passed", self.commit(0))
 
     def test_check_stops_a_commit_until_the_finding_is_gone(self):
         self.project({"my main.cu": CALLER, "launch.cu": LAUNCHER})
@@ -147,18 +157,20 @@ class HooksTest(ProjectTest):
     def test_missing_gsohc_is_built_where_the_hook_finds_it(self):
         self.project({"main.cu": fixed(PROGRAM)})
         self.use("gsohc-check")
-        self.shell(0, "pre-commit", "install-hooks")
-        programs = self.top / "bin"
-        programs.mkdir()
-        for name in ("bash", "dirname", "git", "sh"):
-            (programs / name).symlink_to(shutil.which(name))
-        self.environment["PATH"] = str(programs)
+        self.hide_gsohc()
         output = self.commit(1)
         self.assertIn("found no gsohc", output)
         clone = re.search(r"'(.*)/scripts/run' --version", output)[1]
         # Stands for that build.
         os.symlink(GSOHC.parents[1], f"{clone}/build-release")
         self.assertIn("1 file checked", self.commit(0))
+
+    def test_build_in_the_users_clone_needs_no_path(self):
+        self.project({"main.cu": PROGRAM})
+        self.use("gsohc-check")
+        self.hide_gsohc()
+        (self.hooks / "build-release").symlink_to(GSOHC.parents[1])
+        self.assertIn("main.cu:10:3: warning", self.commit(1))
 
     def test_mistakes_in_the_configuration(self):
         self.project({"main.cu": PROGRAM})
