@@ -1,6 +1,7 @@
 """The examples on the checks' pages, and the list of options, are true."""
 
 import re
+from pathlib import Path
 from textwrap import indent
 
 from module import CLANG_TIDY, MODULE, REPOSITORY, ModuleTest
@@ -31,6 +32,17 @@ def side(diff: str, dropped: str) -> str:
                    if not line.startswith(dropped))
 
 
+def example(page: Path, heading: str = "") -> tuple[str, str]:
+    """The first block under the heading, as a program and its fixed form."""
+    text = page.read_text()
+    language, before = re.search(r"(?s)```(\w+)\n(.*?)```",
+                                 text[text.index(heading):]).groups()
+    after = before
+    if language == "diff":
+        before, after = side(before, "+"), side(before, "-")
+    return PROGRAM % indent(before, "  "), PROGRAM % indent(after, "  ")
+
+
 class DocsTest(ModuleTest):
     maxDiff = None
 
@@ -39,20 +51,15 @@ class DocsTest(ModuleTest):
                             *arguments).stdout
 
     def check_example(self, name, heading="", option="Fix"):
-        page = (DOCS / "checks" / f"{name}.md").read_text()
-        page = page[page.index(heading):]
-        language, before = re.search(r"(?s)```(\w+)\n(.*?)```", page).groups()
-        after = before
-        if language == "diff":
-            before, after = side(before, "+"), side(before, "-")
+        before, after = example(DOCS / "checks" / f"{name}.md", heading)
         switch = f"cuda-{name}.{option}"
         exists = switch in (DOCS / "options.md").read_text()
         settings = f"{switch}: true" if exists else ""
         fixed, result = self.fix(
-            PROGRAM % indent(before, "  "), f"-checks=-*,cuda-{name}",
+            before, f"-checks=-*,cuda-{name}",
             f"--config={{CheckOptions: {{{settings}}}}}")
         self.assertIn(f"[cuda-{name}]", result.stdout)
-        self.assertEqual(fixed, PROGRAM % indent(after, "  "))
+        self.assertEqual(fixed, after)
 
     def test_examples(self):
         for name in ("early-sync", "redundant-sync", "duplicate-transfer",
@@ -61,6 +68,10 @@ class DocsTest(ModuleTest):
                      "missing-sync", "fragmented-transfer"):
             with self.subTest(name):
                 self.check_example(name)
+
+    def test_example_of_the_readme(self):
+        before, after = example(REPOSITORY / "README.md")
+        self.assertEqual(self.fix(before)[0], after)
 
     def test_example_of_a_timer(self):
         self.check_example("early-sync", "## Timers", "OverlapTimers")

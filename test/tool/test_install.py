@@ -1,15 +1,13 @@
 """The installation, the Debian package and the CMake package."""
 
+import re
 import shutil
 import unittest
 
 from project import BUILD, NVCC, REPOSITORY, ProjectTest
 
-FETCH = f"""\
-include(FetchContent)
-FetchContent_Declare(GSOHCTidy SOURCE_DIR "{REPOSITORY}")
-FetchContent_MakeAvailable(GSOHCTidy)
-"""
+FIND, FETCH = re.findall(r"(?s)```cmake\n(.*?)```",
+                         (REPOSITORY / "docs/installing.md").read_text())
 
 
 class InstallTest(ProjectTest):
@@ -64,12 +62,11 @@ class InstallTest(ProjectTest):
 
     def test_targets_of_the_cmake_package(self):
         self.install()
-        self.configure("find_package(GSOHCTidy 0.1 REQUIRED)\n"
-                       "gsohc_add_check(all-checks)\n"
+        self.configure(FIND + "find_package(GSOHCTidy 0.1 REQUIRED)\n"
                        "gsohc_add_check(one-file src/reference.cpp)\n")
         build = ["cmake", "--build", "build", "--target"]
         self.assertIn("[cuda-redundant-sync]",
-                      self.execute(1, *build, "all-checks").stdout)
+                      self.execute(1, *build, "check-cuda").stdout)
         self.assertIn("0 findings; 1 file checked",
                       self.execute(0, *build, "one-file").stderr)
 
@@ -81,7 +78,10 @@ class InstallTest(ProjectTest):
         self.assertIn("needs a compilation database", result.stderr)
 
     def test_subproject_keeps_to_itself(self):
-        self.configure(FETCH + "gsohc_add_check(check)\n")
+        # The working tree stands for the clone's branch.
+        self.configure(f'set(GSOHC_CLONE "{REPOSITORY}")\n'
+                       "set(FETCHCONTENT_SOURCE_DIR_GSOHCTIDY ${GSOHC_CLONE})\n"
+                       f"{FETCH}gsohc_add_check(check)\n")
         steps = self.execute(0, "ninja", "-C", "build", "-t", "commands",
                              "check").stdout
         self.assertIn("libGSOHCTidy.so", steps)
