@@ -96,7 +96,7 @@ static void planLoopStalls(FixPlanner &Fixes, const SourceFunction &Body) {
           return false;
         const StringRef Message = describeInLoop(Body, Context, Loop, Id);
         const bool IsFree = Root.Graph[Id].Op->freesAndWaits();
-        if (Message.empty() ||
+        if (Message.empty() || Context.statementOf(Id) == NoId ||
             (!IsFree && !runsInEachIteration(Body, Context, Loop, Id)) ||
             isDwarfed(Body, Context, Loop, Id))
           return true;
@@ -221,7 +221,7 @@ static void planCallStalls(FixPlanner &Fixes, RootAnalysis &Root) {
              !Root.Handles.stream(Each).isDefault() &&
              !Root.Effects[Each].Ordered.of(Buffer).empty();
     });
-    if (Creator != NoId && User != Work.end() &&
+    if (Graph.ancestorIn(Creator, 0) != NoId && User != Work.end() &&
         Root.Memory[Buffer].Kind == MemoryKind::Device)
       return Fixes.warn(
           *Body,

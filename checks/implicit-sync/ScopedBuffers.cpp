@@ -76,12 +76,15 @@ std::optional<Lifetime> OwnerPlanner::findLifetime(CallContext Context,
           Set.Writes && Held.In == Context.In && Names[Held.Variable] == Name)
         Found.Variable = Set.object();
   }
-  if (Found.Allocation == NoId || Found.Variable == NoId)
+  if (Found.Allocation == NoId || Found.Variable == NoId ||
+      Context.statementOf(Found.Allocation) != Id)
     return std::nullopt;
 
   // A destructor runs under the block or a jump, and is given the object first.
   for (const NodeId At : Body.nodes(Context, Loop)) {
     const NodeId Own = Graph.ancestorIn(At, Context.In);
+    if (Own == NoId)
+      continue;
     const Node &N = Graph[Own];
     const bool MayDestroy =
         N.Kind == OperationKind::Library
