@@ -1,7 +1,7 @@
 //===- PendingWorkAnalysis.cpp - What each call waits for -----------------===//
 
 #include "analysis/flow/PendingWorkAnalysis.h"
-#include <set>
+#include <queue>
 
 using namespace llvm;
 
@@ -20,8 +20,16 @@ static constexpr size_t DistinctLimit = 16;
 template <PendingWorkAnalysis::Visits Which, typename Visitor>
 void PendingWorkAnalysis::walk(ArrayRef<std::pair<NodeId, OrderingState>> After,
                                Visitor Visit, const BuildGuard &Known) {
-  DenseMap<NodeId, OrderingState> States;
-  std::set<uint32_t> Worklist;
+  struct Slot {
+    OrderingState State;
+    bool IsQueued = false;
+  };
+  // Most walks are short, and a state is too large for a bucket.
+  SmallVector<Slot, 4> Slots;
+  SmallDenseMap<NodeId, uint32_t, 8> SlotOf;
+  // The rank of a node, and its slot.
+  using Entry = std::pair<uint32_t, uint32_t>;
+  std::priority_queue<Entry, SmallVector<Entry>, std::greater<>> Worklist;
   auto TargetOf = [&](NodeId Id) {
     return Which == Visits::Few ? Skip[Id] : Id;
   };
@@ -29,17 +37,24 @@ void PendingWorkAnalysis::walk(ArrayRef<std::pair<NodeId, OrderingState>> After,
     const NodeId Id = TargetOf(Successor);
     if (Id == NoId)
       return;
-    auto [It, IsNew] = States.try_emplace(Id, O);
-    if (IsNew || It->second.meet(O))
-      Worklist.insert(Graph[Id].Rank);
+    const auto [It, IsNew] = SlotOf.try_emplace(Id, Slots.size());
+    if (IsNew)
+      Slots.push_back({O});
+    Slot &Reached = Slots[It->second];
+    if ((IsNew || Reached.State.meet(O)) &&
+        !std::exchange(Reached.IsQueued, true))
+      Worklist.emplace(Graph[Id].Rank, It->second);
   };
   for (const auto &[Id, O] : After)
     for (const NodeId Next : Graph[Id].Successors)
       Reach(Next, O);
 
   while (!Worklist.empty() && hasStepsLeft()) {
-    NodeId Id = Graph.order()[Worklist.extract(Worklist.begin()).value()];
-    OrderingState O = States.at(Id);
+    const auto [Rank, Index] = Worklist.top();
+    Worklist.pop();
+    Slots[Index].IsQueued = false;
+    NodeId Id = Graph.order()[Rank];
+    OrderingState O = Slots[Index].State;
     // States are kept only where paths part or join.
     for (++Steps; Visit(Id, O); ++Steps) {
       const ArrayRef<NodeId> Next = Known.successors(Graph, Id);
@@ -52,6 +67,25 @@ void PendingWorkAnalysis::walk(ArrayRef<std::pair<NodeId, OrderingState>> After,
       Id = Next[0];
     }
   }
+}
+
+static bool isWorthWatching(const InlinedCFG &Graph, NodeId At) {
+  const Operation &Op = *Graph[At].Op;
+  if (Op.blocks() || Op.copies() || Op.allocatesForDevice() ||
+      Op.freesAndWaits())
+    return true;
+  if (Op.Statement == NoId || !Op.Operands.empty())
+    return false;
+  const Instance &In = Graph.instanceOf(At);
+  const Statement &S = In.code().Statements[Op.Statement];
+  return S.Kind == StatementKind::Loop && S.EndMark == At - In.First;
+}
+
+static BitVector findWatched(const InlinedCFG &Graph) {
+  BitVector Watched(Graph.size());
+  for (const NodeId Id : Graph.order())
+    Watched[Id] = isWorthWatching(Graph, Id);
+  return Watched;
 }
 
 SparseCFG::Part PendingWorkAnalysis::partOf(NodeId Id) const {
@@ -68,6 +102,7 @@ PendingWorkAnalysis::PendingWorkAnalysis(const InlinedCFG &Graph,
                                          const StatusChecks &Statuses,
                                          const SyncSemantics &Semantics)
     : Graph(Graph), Statuses(Statuses), Semantics(Semantics),
+      Watched(findWatched(Graph)),
       Skip(Graph, [&](NodeId Id) { return partOf(Id); }) {
   std::vector<std::pair<NodeId, OrderingState>> Unseen;
   if (Graph.isOpen())
@@ -85,11 +120,19 @@ PendingWorkAnalysis::PendingWorkAnalysis(const InlinedCFG &Graph,
     propagate(Work, {{Work, O}},
               std::max(LeastShare, SharedSteps / Pieces.size()));
   }
-  for (const auto &[Class, Members] : std::exchange(Crowds, {}))
-    propagate(Class, Members);
+  for (auto &[Class, Members] : std::exchange(Crowds, {}))
+    propagate(Class, Members.takeVector());
   propagate(UnseenWork, Unseen);
   propagate(FinishedWork, std::exchange(Unreported, {}));
   IsComplete = hasStepsLeft();
+}
+
+void PendingWorkAnalysis::joinClass(WorkId Work, NodeId After,
+                                    const OrderingState &O) {
+  const auto [It, IsNew] =
+      Crowds[Semantics.classOf(Work)].try_emplace(After, O);
+  if (!IsNew)
+    It->second.meet(O);
 }
 
 void PendingWorkAnalysis::beginQuery() {
@@ -121,7 +164,7 @@ void PendingWorkAnalysis::propagate(
     if (!O.has(Fact::Complete)) {
       if (Steps - FirstStep <= Share)
         return true;
-      Crowds[Semantics.classOf(Work)].emplace_back(At, O);
+      joinClass(Work, At, O);
       return false;
     }
     if (O.has(Fact::Reported))
@@ -137,18 +180,6 @@ void PendingWorkAnalysis::propagate(
   walk<Visits::Few>(After, Visit);
   while (std::exchange(HasNewFailure, false))
     walk<Visits::Few>(to_vector(Failures), Visit);
-}
-
-bool PendingWorkAnalysis::isWatched(NodeId At) const {
-  const Operation &Op = *Graph[At].Op;
-  if (Op.blocks() || Op.copies() || Op.allocatesForDevice() ||
-      Op.freesAndWaits())
-    return true;
-  if (Op.Statement == NoId || !Op.Operands.empty())
-    return false;
-  const Instance &In = Graph.instanceOf(At);
-  const Statement &S = In.code().Statements[Op.Statement];
-  return S.Kind == StatementKind::Loop && S.EndMark == At - In.First;
 }
 
 void PendingWorkAnalysis::arrive(NodeId At, WorkId Work,
@@ -195,6 +226,22 @@ Arrivals PendingWorkAnalysis::released(NodeId Blocking,
   return Distinct;
 }
 
+void PendingWorkAnalysis::putOwnWorkFirst(NodeId Blocking,
+                                          Arrivals &Released) const {
+  const auto Pieces = Released.takeVector();
+  SmallVector<std::tuple<bool, bool, size_t>> Order;
+  for (const auto [Index, Work] : enumerate(make_first_range(Pieces))) {
+    const bool IsOwn =
+        Work < FinishedWork &&
+        Semantics.waitAt(Semantics.start(Work), Blocking) != Wait::None;
+    // What the host cannot see is followed far before anything needs it.
+    Order.emplace_back(!IsOwn, !Semantics.isVisibleToHost(Work), Index);
+  }
+  sort(Order);
+  for (const auto &Entry : Order)
+    Released.insert(Pieces[std::get<size_t>(Entry)]);
+}
+
 bool PendingWorkAnalysis::mayNoticeFailure(WorkId Work, NodeId Copy) const {
   const FailureAction Check = Statuses.handling(Copy);
   return Check.Kind == FailureAction::Unclear
@@ -208,6 +255,8 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
                                  RemovalResult &Result) {
   beginQuery();
   Arrivals Released = released(Removed, LostCheck);
+  if (Released.size() > DistinctLimit)
+    putOwnWorkFirst(Removed, Released);
   if (LostCheck) {
     OrderingState &Slot =
         Released

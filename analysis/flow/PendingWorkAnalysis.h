@@ -99,22 +99,28 @@ private:
   void propagate(WorkId Work,
                  llvm::ArrayRef<std::pair<NodeId, OrderingState>> After,
                  uint64_t Share = StepLimit);
+  void joinClass(WorkId Work, NodeId After, const OrderingState &O);
   /// A query that runs out of steps fails, and no other with it.
   void beginQuery();
   bool hasStepsLeft() const { return Steps < LastStep; }
+  /// The work of its own stream is the likeliest to need a wait, and a query
+  /// ends at the first piece that does.
+  void putOwnWorkFirst(NodeId Blocking, Arrivals &Released) const;
   /// Whether the code behind a failure of \p Copy may depend on the work.
   bool mayNoticeFailure(WorkId Work, NodeId Copy) const;
-  bool isWatched(NodeId At) const;
+  bool isWatched(NodeId At) const { return Watched[At]; }
   void arrive(NodeId At, WorkId Work, const OrderingState &O);
 
   const InlinedCFG &Graph;
   const StatusChecks &Statuses;
   const SyncSemantics &Semantics;
+  /// The nodes whose arrivals are kept.
+  const llvm::BitVector Watched;
   const SparseCFG Skip;
   llvm::DenseMap<NodeId, Arrivals> Arrived;
   std::vector<std::pair<NodeId, OrderingState>> Unreported;
   /// For each class, where its members have joined it.
-  llvm::MapVector<WorkId, std::vector<std::pair<NodeId, OrderingState>>> Crowds;
+  llvm::MapVector<WorkId, llvm::MapVector<NodeId, OrderingState>> Crowds;
   uint64_t Steps = 0, LastStep = StepLimit;
   bool IsComplete = false;
 };

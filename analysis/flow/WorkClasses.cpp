@@ -6,6 +6,11 @@ using namespace llvm;
 
 namespace gsohc {
 
+/// Past this many classes, further streams of the program's count as unknown.
+/// A graph that is past its own limit is left to run out of steps instead, as
+/// the checks would spend minutes on it.
+static constexpr size_t ClassLimit = 64;
+
 const Effect &SyncSemantics::effectOf(WorkId Work) const {
   if (Work == UnseenWork)
     return Unseen;
@@ -28,12 +33,13 @@ WorkId SyncSemantics::classOf(WorkId Work) const {
   if (Work >= FinishedWork)
     return Work;
   const Effect &Own = Effects[Work];
-  const WorkId First =
-      Classes
-          .try_emplace({Graph[Work].Kind, Handles.stream(Work).Key, Own.Traits,
-                        Own.Lasting.touches(HostVisible)},
-                       Work)
-          .first->second;
+  const Handle &Stream = Handles.stream(Work);
+  std::tuple Key(Graph[Work].Kind, Stream.Key, Own.Traits,
+                 Own.Lasting.touches(HostVisible));
+  if (Classes.size() >= ClassLimit && !Graph.isPastLimit() &&
+      !Stream.isDefault() && !Classes.contains(Key))
+    std::get<1>(Key) = NoId;
+  const WorkId First = Classes.try_emplace(Key, Work).first->second;
   ClassEffects.try_emplace(First, Own).first->second.Lasting.add(Own.Lasting);
   return First;
 }
