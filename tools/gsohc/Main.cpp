@@ -302,9 +302,7 @@ static Expected<ExitCode> runWithTimeTrace(Request &Asked) {
     return run(Asked);
   if (Error Failure = checkWritable(TimeTraceFile))
     return Failure;
-  // Shorter events count only in the totals. This is Clang's default.
-  constexpr unsigned LeastMicroseconds = 500;
-  timeTraceProfilerInitialize(LeastMicroseconds, "gsohc");
+  timeTraceProfilerInitialize(LeastTracedMicroseconds, "gsohc");
   Expected<ExitCode> Code = run(Asked);
   SmallString<0> Trace;
   raw_svector_ostream Stream(Trace);

@@ -10,6 +10,10 @@
 
 namespace gsohc {
 
+/// In a time trace, shorter events count only in the totals. This is Clang's
+/// default.
+constexpr unsigned LeastTracedMicroseconds = 500;
+
 void inform(const llvm::Twine &Message);
 void warn(const llvm::Twine &Message);
 void complain(const llvm::Twine &Message);
@@ -18,7 +22,8 @@ void complain(const llvm::Twine &Message);
 std::string counted(size_t Count, llvm::StringRef Noun);
 
 /// Runs \p Task for 0 to \p Count on \p Jobs threads, or on one per core if
-/// that is 0. A terminal shows the progress. The first failure ends the work.
+/// that is 0. A terminal shows the progress, and a log does if it is slow. The
+/// first failure ends the work.
 llvm::Error runWithProgress(llvm::StringRef Activity, size_t Count,
                             unsigned Jobs,
                             llvm::function_ref<llvm::Error(size_t)> Task);
