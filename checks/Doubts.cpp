@@ -31,8 +31,9 @@ static Finding withoutFix(Finding Found, const Objection &Doubt) {
   return Found;
 }
 
-void addDoubtedFindings(ArrayRef<Unit> Units, View Seen,
-                        SourceReader ReadSource, const RefusedCalls &Refused,
+void addDoubtedFindings(MutableArrayRef<Unit> Units, View Seen,
+                        SourceReader ReadSource, TaskRunner Run,
+                        const RefusedCalls &Refused,
                         std::vector<Report> &Reports) {
   if (Refused.empty())
     return;
@@ -45,14 +46,13 @@ void addDoubtedFindings(ArrayRef<Unit> Units, View Seen,
       PastLimit.insert(Limit.Where);
   }
 
-  std::vector<Unit> Plain = Units;
-  for (Unit &Facts : Plain) {
+  for (Unit &Facts : Units) {
     dropOtherBuilds(Facts);
     dropAnnotations(Facts);
   }
-  const Program Linked(Plain, Seen, Doubts::Ignore);
+  const Program Linked(Units, Seen, Doubts::Ignore);
   std::vector<Report> Planned(Units.size());
-  FixPlanner Fixes(Linked, ReadSource, Planned, PastLimit);
+  FixPlanner Fixes(Linked, ReadSource, Planned, Run, PastLimit);
   const Schedule Planners;
   for (const unsigned Position : seq(Planners.size())) {
     const Phase When = Planners.phase(Position);

@@ -15,8 +15,10 @@
 
 namespace gsohc {
 
-void addDoubtedFindings(llvm::ArrayRef<Unit> Units, View Seen,
-                        SourceReader ReadSource, const RefusedCalls &Refused,
+/// Drops other builds and profiler ranges from \p Units.
+void addDoubtedFindings(llvm::MutableArrayRef<Unit> Units, View Seen,
+                        SourceReader ReadSource, TaskRunner Run,
+                        const RefusedCalls &Refused,
                         std::vector<Report> &Reports);
 
 } // namespace gsohc

@@ -10,20 +10,20 @@ namespace gsohc {
 
 std::vector<std::string> listSwitches() { return Schedule().Switches; }
 
-static void plan(const Program &Linked, SourceReader ReadSource,
+static void plan(const Program &Linked, SourceReader ReadSource, TaskRunner Run,
                  std::vector<Report> &Reports, RefusedCalls &Refused) {
   if (none_of(Linked.definitions(),
               [](const Definition &D) { return D.UsesDevice; }))
     return;
-  FixPlanner Fixes(Linked, ReadSource, Reports);
+  FixPlanner Fixes(Linked, ReadSource, Reports, Run);
   const Schedule Planners;
   for (const unsigned Position : seq(Planners.size()))
     Planners.run(Position, Fixes);
   collectRefusals(Fixes, Refused);
 }
 
-std::vector<Report> analyze(ArrayRef<Unit> Units, Extent Seen,
-                            SourceReader ReadSource) {
+std::vector<Report> analyze(MutableArrayRef<Unit> Units, Extent Seen,
+                            SourceReader ReadSource, TaskRunner Run) {
   StringMap<StringRef> Texts;
   auto ReadOnce = [&](const SourceFile &File) {
     const auto [It, IsNew] = Texts.try_emplace(File.Path);
@@ -35,14 +35,14 @@ std::vector<Report> analyze(ArrayRef<Unit> Units, Extent Seen,
   RefusedCalls Refused;
   if (Seen != Extent::Partial) {
     plan({Units, Seen == Extent::Library ? View::Library : View::WholeProgram},
-         ReadOnce, Reports, Refused);
+         ReadOnce, Run, Reports, Refused);
   } else {
-    plan({Units, View::MainFiles}, ReadOnce, Reports, Refused);
-    plan({Units, View::Headers}, ReadOnce, Reports, Refused);
+    plan({Units, View::MainFiles}, ReadOnce, Run, Reports, Refused);
+    plan({Units, View::Headers}, ReadOnce, Run, Reports, Refused);
   }
   addDoubtedFindings(
       Units, Seen == Extent::WholeProgram ? View::WholeProgram : View::InSight,
-      ReadOnce, Refused, Reports);
+      ReadOnce, Run, Refused, Reports);
   reportRefusals(Refused, Reports);
   return Reports;
 }

@@ -9,6 +9,7 @@
 #define GSOHC_CHECKS_PLANNING_H
 
 #include "analysis/facts/Facts.h"
+#include "analysis/link/TaskRunner.h"
 #include "analysis/report/Report.h"
 #include "analysis/report/SourceText.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -25,9 +26,11 @@ enum class Extent {
 };
 
 /// Links \p Units and plans the fixes. Returns a report for each unit. The
-/// result depends on the order of the units, so callers sort them.
-std::vector<Report> analyze(llvm::ArrayRef<Unit> Units, Extent Seen,
-                            SourceReader ReadSource);
+/// result depends on the order of the units, so callers sort them, and not on
+/// how \p Run orders its tasks. The facts are used up.
+std::vector<Report> analyze(llvm::MutableArrayRef<Unit> Units, Extent Seen,
+                            SourceReader ReadSource,
+                            TaskRunner Run = runInOrder);
 
 /// The switches of all checks on the facts, each as CHECK.OPTION.
 std::vector<std::string> listSwitches();

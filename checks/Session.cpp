@@ -126,7 +126,8 @@ Report Session::analyzeAlone() {
     return Respelled->original(File.Path).value_or(
         SM->getBufferData(SM->getFileID(locate({File.Path}))));
   };
-  return std::move(analyze(*Facts, Extent::Partial, Read).front());
+  Unit Alone = *std::exchange(Facts, std::nullopt);
+  return std::move(analyze(Alone, Extent::Partial, Read).front());
 }
 
 const Report &Session::report(ASTContext &AST) {

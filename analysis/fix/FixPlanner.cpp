@@ -7,21 +7,25 @@ using namespace llvm;
 namespace gsohc {
 
 FixPlanner::FixPlanner(const Program &Linked, SourceReader ReadSource,
-                       std::vector<Report> &Reports,
+                       std::vector<Report> &Reports, TaskRunner Run,
                        const std::set<Location> &PastLimit)
-    : Linked(Linked), Reports(Reports), Inlining(Linked) {
+    : Linked(Linked), Reports(Reports),
+      Inlining(Linked, InliningPlan::FullInliningLimit, Run) {
+  for (const auto [Unit, Earlier] : enumerate(Reports))
+    for (const Finding &Found : Earlier.Findings)
+      Reported.emplace(Unit, Found.Check, Found.Where);
   for (const Definition &Def : Linked.definitions())
     if (Def.Code.isUserCode())
       addBody(Def, ReadSource);
+  DenseSet<std::tuple<SourceFunction *, SourceFunction *, StatementId>> Listed;
   for (const Definition &Def : Linked.definitions())
     for (const Operation &Op : Def.Code.Operations)
       for (const Definition *Callee : Linked.callees(Def, Op))
         if (SourceFunction *Called = bodyOf(*Callee))
-          if (const std::pair Site(bodyOf(Def), Op.Statement);
-              !is_contained(Called->Calls, Site))
-            Called->Calls.push_back(Site);
-  addLiveRoots(PastLimit);
-  addDormantRoots(PastLimit);
+          if (Listed.insert({Called, bodyOf(Def), Op.Statement}).second)
+            Called->Calls.emplace_back(bodyOf(Def), Op.Statement);
+  addLiveRoots(Run, PastLimit);
+  addDormantRoots(Run, PastLimit);
 
   // In the order in which their first blocking calls run.
   addUsers([](const Operation &Op) { return Op.blocks(); });
@@ -31,7 +35,7 @@ FixPlanner::FixPlanner(const Program &Linked, SourceReader ReadSource,
 }
 
 void FixPlanner::addUsers(function_ref<bool(const Operation &)> IsUse) {
-  for (const RootAnalysis &Root : Roots)
+  for (const RootAnalysis &Root : roots())
     for (const NodeId Id : Root.Graph.order())
       for (NodeId Up = IsUse(*Root.Graph[Id].Op) ? Id : NoId; Up != NoId;
            Up = Root.Graph.instanceOf(Up).Call) {
@@ -126,16 +130,14 @@ bool FixPlanner::accept(const SourceFunction &Body, Finding Planned) {
   for (const Edit &E : Planned.Edits)
     Edited[E.Where.Path][E.Where.Offset] = E.Where.Offset + E.Length;
   Planned.Check = Check;
+  Reported.emplace(Body.Def.UnitIndex, Planned.Check, Planned.Where);
   Reports[Body.Def.UnitIndex].Findings.push_back(std::move(Planned));
   return true;
 }
 
 bool FixPlanner::hasWarned(const SourceFunction &Body,
                            const Location &Where) const {
-  return any_of(Reports[Body.Def.UnitIndex].Findings,
-                [&](const Finding &Earlier) {
-                  return Earlier.Check == Check && Earlier.Where == Where;
-                });
+  return Reported.contains({Body.Def.UnitIndex, Check.str(), Where});
 }
 
 void FixPlanner::warn(const SourceFunction &Body, Finding Planned) {

@@ -25,7 +25,7 @@ class FixPlanner {
 public:
   /// The roots at \p PastLimit are known to be too large.
   FixPlanner(const Program &Linked, SourceReader ReadSource,
-             std::vector<Report> &Reports,
+             std::vector<Report> &Reports, TaskRunner Run,
              const std::set<Location> &PastLimit = {});
 
   /// Credits what is planned from now on to a planner of the check \p Name.
@@ -44,7 +44,7 @@ public:
   llvm::ArrayRef<SourceFunction *> bodies() const {
     return Ordered.getArrayRef();
   }
-  std::deque<RootAnalysis> &roots() { return Roots; }
+  auto roots() { return llvm::make_pointee_range(Roots); }
   Formulas &formulas(const RootAnalysis &Root) {
     return FormulasOf.try_emplace(&Root, Root).first->second;
   }
@@ -107,14 +107,15 @@ public:
 private:
   void addBody(const Definition &Def, SourceReader ReadSource);
   // RootSelection.cpp
-  void addLiveRoots(const std::set<Location> &PastLimit);
-  void addDormantRoots(const std::set<Location> &PastLimit);
-  /// Null if its analysis is past a limit.
-  RootAnalysis *addRoot(const Definition &Entry,
-                        const std::set<Location> &PastLimit);
+  void addLiveRoots(TaskRunner Run, const std::set<Location> &PastLimit);
+  void addDormantRoots(TaskRunner Run, const std::set<Location> &PastLimit);
+  /// Gives the analysis of each entry, or null if that is past a limit.
+  std::vector<RootAnalysis *>
+  addRoots(llvm::ArrayRef<const Definition *> Entries, TaskRunner Run,
+           const std::set<Location> &PastLimit);
+  void noteLimits(const Definition &Entry, const RootAnalysis *Root);
   void addContexts(RootAnalysis &Root,
                    llvm::function_ref<bool(const SourceFunction &)> Counts);
-  void noteLimit(const Definition &Entry, const llvm::Twine &Consequence);
 
   void addUsers(llvm::function_ref<bool(const Operation &)> IsUse);
   bool collides(llvm::StringRef Path, TextRange R) const;
@@ -124,11 +125,13 @@ private:
   llvm::StringRef Check;
   unsigned Planner = NoId;
   const InliningPlan Inlining;
-  std::deque<RootAnalysis> Roots;
+  std::vector<std::unique_ptr<RootAnalysis>> Roots;
   std::map<const RootAnalysis *, Formulas> FormulasOf;
   std::map<std::pair<llvm::StringRef, uint32_t>, SourceFunction> Bodies;
   llvm::DenseMap<const Definition *, SourceFunction *> BodyOf;
   llvm::SetVector<SourceFunction *> Ordered;
+  /// The unit, the check and the place of each finding in Reports.
+  std::set<std::tuple<UnitId, std::string, Location>> Reported;
   /// For each file, the ends of the edited ranges by their beginnings.
   llvm::StringMap<std::map<uint32_t, uint32_t>> Edited;
   llvm::DenseSet<std::pair<const SourceFunction *, StatementId>> Erased;

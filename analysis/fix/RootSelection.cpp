@@ -9,35 +9,54 @@ using namespace llvm;
 
 namespace gsohc {
 
-void FixPlanner::noteLimit(const Definition &Entry, const Twine &Consequence) {
-  Reports[Entry.UnitIndex].Limits.push_back(
-      {{Entry.file().Path, Entry.Code.Where.Offset},
-       ("'" + Entry.Name.Name + "' is too large " + Consequence).str()});
+static Location placeOf(const Definition &Def) {
+  return {Def.file().Path, Def.Code.Where.Offset};
 }
 
-RootAnalysis *FixPlanner::addRoot(const Definition &Entry,
-                                  const std::set<Location> &PastLimit) {
+void FixPlanner::noteLimits(const Definition &Entry, const RootAnalysis *Root) {
   SourceFunction *Body = bodyOf(Entry);
-  if (!PastLimit.contains({Entry.file().Path, Entry.Code.Where.Offset}) &&
-      !Inlining.isTooLarge(Entry)) {
-    const TimeTraceScope Scope("Root", Entry.Name.Name);
-    RootAnalysis &Root =
-        Roots.emplace_back(Linked, Entry, Inlining.policyFor(Entry));
-    if (Root.Pending.isComplete()) {
-      if (Body && Root.Graph.isPastLimit())
-        noteLimit(Entry, "to analyze in full; the waits in its most deeply "
-                         "nested calls stay");
-      return &Root;
-    }
-    Roots.pop_back();
-  }
   if (!Body)
-    return nullptr;
+    return;
+  auto Note = [&](StringRef Consequence) {
+    Reports[Entry.UnitIndex].Limits.push_back(
+        {placeOf(Entry),
+         ("'" + Entry.Name.Name + "' is too large " + Consequence).str()});
+  };
+  if (Root) {
+    if (Root->Graph.isPastLimit())
+      Note(
+          "to analyze in full; the waits in its most deeply nested calls stay");
+    return;
+  }
   Body->Frozen = Cause::PastLimit;
   if (Entry.isMain() || any_of(Entry.Code.Operations,
                                [](const Operation &Op) { return Op.blocks(); }))
-    noteLimit(Entry, "to analyze; only the functions that it calls are");
-  return nullptr;
+    Note("to analyze; only the functions that it calls are");
+}
+
+std::vector<RootAnalysis *>
+FixPlanner::addRoots(ArrayRef<const Definition *> Entries, TaskRunner Run,
+                     const std::set<Location> &PastLimit) {
+  // The analyses of a root change nothing but themselves.
+  std::vector<std::unique_ptr<RootAnalysis>> Made(Entries.size());
+  Run("following the device's work", Entries.size(), [&](size_t Index) {
+    const Definition &Entry = *Entries[Index];
+    if (PastLimit.contains(placeOf(Entry)) || Inlining.isTooLarge(Entry))
+      return;
+    const TimeTraceScope Scope("Root", Entry.Name.Name);
+    auto Root = std::make_unique<RootAnalysis>(Linked, Entry,
+                                               Inlining.policyFor(Entry));
+    if (Root->Pending.isComplete())
+      Made[Index] = std::move(Root);
+  });
+  std::vector<RootAnalysis *> Added;
+  for (auto [Entry, Root] : zip_equal(Entries, Made)) {
+    noteLimits(*Entry, Root.get());
+    Added.push_back(Root.get());
+    if (Root)
+      Roots.push_back(std::move(Root));
+  }
+  return Added;
 }
 
 void FixPlanner::addContexts(
@@ -52,50 +71,57 @@ void FixPlanner::addContexts(
   }
 }
 
-void FixPlanner::addLiveRoots(const std::set<Location> &PastLimit) {
+void FixPlanner::addLiveRoots(TaskRunner Run,
+                              const std::set<Location> &PastLimit) {
   SetVector<const Definition *> Entries;
   for (const Definition &Def : Linked.definitions())
     if (Def.IsRoot)
       Entries.insert(&Def);
   df_iterator_default_set<const Definition *> RunUnseen;
-  // The list grows on the way.
+  // Each round may show further entries.
   for (size_t Done = 0; Done < Entries.size();) {
-    const Definition &Entry = *Entries[Done++];
-    if (!Entry.UsesDevice)
-      continue;
-    RootAnalysis *Root = addRoot(Entry, PastLimit);
-    if (Root)
-      addContexts(*Root, [](const SourceFunction &) { return true; });
-    else
-      Entries.set_union(Entry.Uses);
-    // Only the graph of `main` shows all that becomes of an address. Unwinding
-    // takes no address that the normal paths do not.
-    if (Root && Entry.isMain())
-      Entries.set_union(Root->Memory.exposed());
-    else if (Linked.view() != View::Headers &&
-             (!Entry.isDestructor() || Entry.Users.empty()))
-      for (const Definition *D : depth_first_ext(&Entry, RunUnseen))
-        Entries.set_union(D->Referenced);
+    std::vector<const Definition *> Round;
+    copy_if(drop_begin(Entries, std::exchange(Done, Entries.size())),
+            std::back_inserter(Round),
+            [](const Definition *Entry) { return Entry->UsesDevice; });
+    for (auto [Entry, Root] :
+         zip_equal(Round, addRoots(Round, Run, PastLimit))) {
+      if (Root)
+        addContexts(*Root, [](const SourceFunction &) { return true; });
+      else
+        Entries.set_union(Entry->Uses);
+      // Only the graph of `main` shows all that becomes of an address.
+      // Unwinding takes no address that the normal paths do not.
+      if (Root && Entry->isMain())
+        Entries.set_union(Root->Memory.exposed());
+      else if (Linked.view() != View::Headers &&
+               (!Entry->isDestructor() || Entry->Users.empty()))
+        for (const Definition *D : depth_first_ext(Entry, RunUnseen))
+          Entries.set_union(D->Referenced);
+    }
   }
 }
 
 /// Code that never runs gets its findings, but has no say in that which does.
-void FixPlanner::addDormantRoots(const std::set<Location> &PastLimit) {
+void FixPlanner::addDormantRoots(TaskRunner Run,
+                                 const std::set<Location> &PastLimit) {
   if (Linked.view() == View::Headers)
     return;
   SmallPtrSet<const SourceFunction *, 32> Live;
   for (const SourceFunction &Body : functions())
     if (!Body.Contexts.empty() || Body.Frozen == Cause::PastLimit)
       Live.insert(&Body);
-  for (const Definition &Def : Linked.definitions()) {
-    const SourceFunction *Body = bodyOf(Def);
-    if (Def.UsesDevice && Body && !Live.contains(Body) &&
+  std::vector<const Definition *> Entries;
+  for (const Definition &Def : Linked.definitions())
+    if (const SourceFunction *Body = bodyOf(Def);
+        Def.UsesDevice && Body && !Live.contains(Body) &&
         (Def.Users.empty() ? Def.IsDead : Def.IsCalledIndirectly))
-      if (RootAnalysis *Root = addRoot(Def, PastLimit))
-        addContexts(*Root, [&](const SourceFunction &Reached) {
-          return !Live.contains(&Reached);
-        });
-  }
+      Entries.push_back(&Def);
+  for (RootAnalysis *Root : addRoots(Entries, Run, PastLimit))
+    if (Root)
+      addContexts(*Root, [&](const SourceFunction &Reached) {
+        return !Live.contains(&Reached);
+      });
 }
 
 } // namespace gsohc

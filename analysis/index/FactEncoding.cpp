@@ -48,7 +48,12 @@ static bool decode(DataExtractor &In, DataExtractor::Cursor &At, T &Item) {
     if (In.getSLEB128(At) != 0)
       return decode(In, At, Item.emplace());
   } else if constexpr (Sequence<T>) {
-    for (uint64_t Left = In.getULEB128(At); Left > 0; --Left)
+    const uint64_t Count = In.getULEB128(At);
+    // Each element takes at least a byte.
+    if (Count > In.size() - At.tell())
+      return false;
+    Item.reserve(Count);
+    for (uint64_t Left = Count; Left > 0; --Left)
       if (!decode(In, At, Item.emplace_back()))
         return false;
   } else {

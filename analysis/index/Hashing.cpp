@@ -35,8 +35,11 @@ Error changedFileError(StringRef Path) {
 }
 
 std::string digest(ArrayRef<std::string> Parts) {
-  return utohexstr(xxh3_64bits(join(Parts, StringRef("\0", 1))),
-                   /*LowerCase=*/true, /*Width=*/16);
+  return digestOfBytes(join(Parts, StringRef("\0", 1)));
+}
+
+std::string digestOfBytes(StringRef Bytes) {
+  return utohexstr(xxh3_64bits(Bytes), /*LowerCase=*/true, /*Width=*/16);
 }
 
 } // namespace gsohc

@@ -32,6 +32,7 @@ llvm::Error changedFileError(llvm::StringRef Path);
 
 /// Hexadecimal digits that tell one list of \p Parts from another.
 std::string digest(llvm::ArrayRef<std::string> Parts);
+std::string digestOfBytes(llvm::StringRef Bytes);
 
 } // namespace gsohc
 

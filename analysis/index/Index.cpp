@@ -27,33 +27,36 @@ static std::optional<Store> findStore(StringRef MainFile,
   return std::nullopt;
 }
 
-/// The stamp of the latest link, if nothing that it rests on has changed.
-static Expected<std::string> verifyLink(const Store &Index) {
+/// The latest link, if nothing that it rests on has changed.
+static Expected<const Link &> verifyLink(const Store &Index) {
+  // One clang-tidy process may be given many files.
+  static StringMap<Link> Verified;
+  if (const auto It = Verified.find(Index.root()); It != Verified.end())
+    return It->second;
   Expected<Link> Latest = Index.readLink();
   if (!Latest)
     return Latest.takeError();
   for (const auto &[Path, Hash] : Latest->Inputs)
     if (hashFile(Path) != Hash)
       return createStringError("is out of date, as '" + Path + "' has changed");
-  return Latest->Stamp;
+  return Verified[Index.root()] = std::move(*Latest);
 }
 
 static Expected<Report> loadReport(const Store &Index, const Unit &Current,
                                    const IndexQuery &Query) {
-  // One clang-tidy process may be given many files.
-  static StringMap<std::string> VerifiedStamps;
-  std::string Stamp =
-      Query.Stamp.empty() ? VerifiedStamps.lookup(Index.root()) : Query.Stamp;
-  if (Stamp.empty()) {
-    if (Error Failure = verifyLink(Index).moveInto(Stamp))
-      return Failure;
-    VerifiedStamps[Index.root()] = Stamp;
-  }
-
   const std::string Fingerprint = Query.Fingerprint.empty()
                                       ? Index.fingerprint(Current)
                                       : Query.Fingerprint;
-  if (!Index.hasReport(Stamp, Fingerprint))
+  StringRef Stamp = Query.Stamp;
+  if (Stamp.empty()) {
+    Expected<const Link &> Latest = verifyLink(Index);
+    if (!Latest)
+      return Latest.takeError();
+    if (const auto It = Latest->Stamps.find(Fingerprint);
+        It != Latest->Stamps.end())
+      Stamp = It->second;
+  }
+  if (Stamp.empty() || !Index.hasReport(Stamp, Fingerprint))
     return createStringError(UnitIsNotLinked);
   return Index.readReport(Stamp, Fingerprint);
 }

@@ -23,8 +23,8 @@ struct IndexQuery {
   /// The directory that holds `.gsohc`. If empty, it is searched for upwards
   /// from BuildDirectory and from the main file.
   std::string Directory;
-  /// Names a link that the caller has just verified. If empty, the latest link
-  /// is verified here, which reads every file of the project.
+  /// The unit's stamp in a link that the caller has just verified. If empty,
+  /// the latest link is verified here, which reads every file of the project.
   std::string Stamp;
   /// Names the unit, for a caller that has parsed it before and skips its text
   /// now. If empty, the unit is known by its facts.

@@ -39,12 +39,16 @@ static void forEachPath(Report &Conclusions,
     }
 }
 
-/// A link is its stamp, then "HASH PATH" for each input. No path holds a NUL.
+/// A link is a list of "FINGERPRINT:STAMP", then "HASH PATH" for each input. No
+/// path holds a NUL.
 static constexpr char LinkSeparator = '\0';
 
 Expected<Link> parseLink(StringRef Text) {
-  auto [Stamp, Inputs] = Text.split(LinkSeparator);
-  Link Parsed{Stamp.str()};
+  auto [Stamps, Inputs] = Text.split(LinkSeparator);
+  Link Parsed;
+  for (StringRef Entry : split(Stamps, ' '))
+    if (auto [Fingerprint, Stamp] = Entry.split(':'); !Stamp.empty())
+      Parsed.Stamps[Fingerprint.str()] = Stamp;
   for (StringRef Input : split(Inputs, LinkSeparator)) {
     auto [Hash, Path] = Input.split(' ');
     if (!Input.empty() && Hash.getAsInteger(16, Parsed.Inputs[Path.str()]))
@@ -53,8 +57,8 @@ Expected<Link> parseLink(StringRef Text) {
   return Parsed;
 }
 
-template <typename T>
-static Expected<T> readRecord(StringRef Path, Expected<T> (*Parse)(StringRef)) {
+template <typename Parser>
+static auto readRecord(StringRef Path, Parser Parse) -> decltype(Parse(Path)) {
   const auto Contents = MemoryBuffer::getFile(Path);
   if (!Contents)
     return createStringError("cannot be read (" +
@@ -62,7 +66,7 @@ static Expected<T> readRecord(StringRef Path, Expected<T> (*Parse)(StringRef)) {
   Expected<StringRef> Payload = openRecord((*Contents)->getBuffer());
   if (!Payload)
     return Payload.takeError();
-  Expected<T> Parsed = Parse(*Payload);
+  auto Parsed = Parse(*Payload);
   if (!Parsed)
     return createStringError("has a malformed file (" +
                              toString(Parsed.takeError()) + ")");
@@ -128,15 +132,19 @@ std::string Store::serializePortably(Unit Facts) const {
 }
 
 std::string Store::fingerprint(Unit Facts) const {
-  return digest(serializePortably(std::move(Facts)));
+  return digestOfBytes(serializePortably(std::move(Facts)));
 }
 
 bool Store::hasUnit(StringRef Key) const {
   return sys::fs::exists(unitPath(Key));
 }
 
-Expected<Unit> Store::readUnit(StringRef Key) const {
-  Expected<Unit> Facts = readRecord(unitPath(Key), parseUnit);
+Expected<Unit> Store::readUnit(StringRef Key, std::string *Fingerprint) const {
+  Expected<Unit> Facts = readRecord(unitPath(Key), [&](StringRef Payload) {
+    if (Fingerprint)
+      *Fingerprint = digestOfBytes(Payload);
+    return parseUnit(Payload);
+  });
   if (Facts)
     for (SourceFile &File : Facts->Files)
       File.Path = localPath(File.Path);
@@ -178,14 +186,16 @@ Expected<Link> Store::readLink() const {
   Expected<Link> Stored = readRecord(linkPath(), parseLink);
   if (!Stored)
     return Stored;
-  Link Latest{Stored->Stamp};
+  Link Latest{std::move(Stored->Stamps)};
   for (const auto &[Path, Hash] : Stored->Inputs)
     Latest.Inputs[localPath(Path)] = Hash;
   return Latest;
 }
 
 Error Store::writeLink(const Link &Latest) const {
-  std::string Text = Latest.Stamp;
+  std::string Text;
+  for (const auto &[Fingerprint, Stamp] : Latest.Stamps)
+    Text += join_items(':', Fingerprint, Stamp) + ' ';
   for (const auto &[Path, Hash] : Latest.Inputs)
     Text += LinkSeparator + utohexstr(Hash) + ' ' + portablePath(Path);
   return writeFile(linkPath(), sealRecord(Text));
@@ -205,9 +215,10 @@ static void removeAllBut(const DenseSet<StringRef> &Names,
   }
 }
 
-void Store::prune(ArrayRef<std::string> Keys, StringRef Stamp) const {
+void Store::prune(ArrayRef<std::string> Keys, const Link &Latest) const {
   removeAllBut({Keys.begin(), Keys.end()}, directory() + "/units");
-  removeAllBut({Stamp}, directory() + "/reports");
+  const auto Stamps = make_second_range(Latest.Stamps);
+  removeAllBut({Stamps.begin(), Stamps.end()}, directory() + "/reports");
 }
 
 } // namespace gsohc

@@ -21,8 +21,9 @@ namespace gsohc {
 
 /// One run of the analysis over a set of units.
 struct Link {
-  /// Changes with anything that could change a report.
-  std::string Stamp;
+  /// For the fingerprint of each unit, a stamp that changes with anything that
+  /// could change its report.
+  std::map<std::string, std::string> Stamps;
   /// The hash of each file that the reports rest on.
   FileHashes Inputs;
 };
@@ -48,7 +49,8 @@ public:
 
   /// \p Key is a file name that stands for the way the unit is compiled.
   bool hasUnit(llvm::StringRef Key) const;
-  llvm::Expected<Unit> readUnit(llvm::StringRef Key) const;
+  llvm::Expected<Unit> readUnit(llvm::StringRef Key,
+                                std::string *Fingerprint = nullptr) const;
   llvm::Error writeUnit(llvm::StringRef Key, Unit Facts) const;
   void removeUnit(llvm::StringRef Key) const;
 
@@ -61,11 +63,11 @@ public:
   std::string linkPath() const;
   bool hasLink() const;
   llvm::Expected<Link> readLink() const;
-  /// Publishes the reports that were written under the link's stamp.
+  /// Publishes the reports that were written under the link's stamps.
   llvm::Error writeLink(const Link &Latest) const;
 
-  /// Removes all units but \p Keys, and the reports of all links but \p Stamp.
-  void prune(llvm::ArrayRef<std::string> Keys, llvm::StringRef Stamp) const;
+  /// Removes all units but \p Keys, and all reports but those of \p Latest.
+  void prune(llvm::ArrayRef<std::string> Keys, const Link &Latest) const;
 
 private:
   std::string unitPath(llvm::StringRef Key) const;

@@ -33,11 +33,51 @@ static uint64_t measure(const Definition &D, const InlinedCallees &Known) {
   return std::min<uint64_t>(Size, InliningPolicy().NodeLimit);
 }
 
-InliningPlan::InliningPlan(const Program &Linked, uint64_t FullLimit)
+/// Functions that all lead to each other, or one alone.
+using Component = SmallVector<Definition *, 1>;
+
+/// Arranges the components so that each uses only those of earlier layers.
+/// \p PostOrder holds all that its members use, and they keep its order.
+static std::vector<std::vector<Component>>
+findLayers(ArrayRef<Definition *> PostOrder) {
+  // Kosaraju's algorithm. The leader of a component is its last member.
+  DenseMap<const Definition *, const Definition *> Leaders;
+  for (const Definition *D : PostOrder)
+    Leaders[D] = nullptr;
+  for (const Definition *Leader : reverse(PostOrder))
+    for (SmallVector<const Definition *> Worklist{Leader}; !Worklist.empty();)
+      if (const auto It = Leaders.find(Worklist.pop_back_val());
+          It != Leaders.end() && !It->second) {
+        It->second = Leader;
+        append_range(Worklist, It->first->Users);
+      }
+
+  std::vector<std::vector<Component>> Layers;
+  DenseMap<const Definition *, Component> Members;
+  DenseMap<const Definition *, size_t> NextLayer;
+  for (Definition *D : PostOrder) {
+    Members[Leaders.at(D)].push_back(D);
+    if (Leaders.at(D) != D)
+      continue;
+    size_t Layer = 0;
+    for (const Definition *Member : Members[D])
+      for (const Definition *Used : Member->Uses)
+        Layer = std::max(Layer, NextLayer.lookup(Leaders.at(Used)));
+    NextLayer[D] = Layer + 1;
+    Layers.resize(std::max(Layers.size(), Layer + 1));
+    Layers[Layer].push_back(std::move(Members[D]));
+  }
+  return Layers;
+}
+
+InliningPlan::InliningPlan(const Program &Linked, uint64_t FullLimit,
+                           TaskRunner Run)
     : Linked(Linked), FullLimit(FullLimit) {
   const TimeTraceScope Scope("Summaries");
   uint64_t Allowed = Budget;
-  SmallPtrSet<Definition *, 32> Measured, Summarized;
+  SmallPtrSet<Definition *, 32> Measured, Listed;
+  std::vector<Definition *> HostOnly;
+  std::vector<const Definition *> UsingRuntime;
   for (const Definition &User : Linked.definitions()) {
     if (!User.UsesDevice)
       continue;
@@ -50,21 +90,39 @@ InliningPlan::InliningPlan(const Program &Linked, uint64_t FullLimit)
     if (isInlinedInFull(User))
       continue;
     for (Definition *Used : User.Uses)
-      for (Definition *D : post_order_ext(Used, Summarized))
-        summarize(*D);
-    Reduced[&User] = {measure(User, Reduced)};
+      for (Definition *D : post_order_ext(Used, Listed))
+        if (D->UsesRuntime)
+          UsingRuntime.push_back(D);
+        else
+          HostOnly.push_back(D);
+    UsingRuntime.push_back(&User);
   }
+  summarizeAll(HostOnly, Run);
+  for (const Definition *D : UsingRuntime)
+    Reduced[D] = {measure(*D, Reduced)};
   while (Limit > LeastLimit && total() > Allowed)
     Limit = Limit * 2 / 3;
 }
 
+void InliningPlan::summarizeAll(ArrayRef<Definition *> PostOrder,
+                                TaskRunner Run) {
+  // With the entries in place, the tasks leave the table's shape alone.
+  for (const Definition *D : PostOrder)
+    Reduced.try_emplace(D);
+  for (const std::vector<Component> &Layer : findLayers(PostOrder))
+    Run("summing up host code", Layer.size(), [&](size_t Index) {
+      for (Definition *Member : Layer[Index])
+        summarize(*Member);
+    });
+}
+
 void InliningPlan::summarize(Definition &Callee) {
   InlinedCallee Made{measure(Callee, Reduced)};
-  if (!Callee.UsesRuntime &&
-      Made.Size >= std::min(FullLimit, InliningPolicy::LargeSize))
+  if (Made.Size >= std::min(FullLimit, InliningPolicy::LargeSize))
     if (Function Code =
             gsohc::summarize(Linked, Callee, {SummaryNodeLimit, &Reduced});
         Code.Operations.size() < Made.Size || FullLimit == 0) {
+      const std::scoped_lock Lock(Guard);
       Made.Size = Code.Operations.size();
       Summaries.push_back({Callee.UnitIndex, Callee.Owner, Callee.Name,
                            SummaryCode.emplace_back(std::move(Code))});
@@ -72,7 +130,7 @@ void InliningPlan::summarize(Definition &Callee) {
       Summaries.back().Uses = {&Callee};
       Made.Summary = &Summaries.back();
     }
-  Reduced[&Callee] = Made;
+  Reduced.find(&Callee)->second = Made;
 }
 
 InliningPolicy InliningPlan::policyFor(const Definition &Root) const {

@@ -12,6 +12,8 @@
 #define GSOHC_ANALYSIS_LINK_INLININGPLAN_H
 
 #include "analysis/link/InliningPolicy.h"
+#include "analysis/link/TaskRunner.h"
+#include <mutex>
 
 namespace gsohc {
 
@@ -21,7 +23,8 @@ public:
   static constexpr uint64_t FullInliningLimit = 10'000;
 
   explicit InliningPlan(const Program &Linked,
-                        uint64_t FullLimit = FullInliningLimit);
+                        uint64_t FullLimit = FullInliningLimit,
+                        TaskRunner Run = runInOrder);
   InliningPlan(const InliningPlan &) = delete;
 
   InliningPolicy policyFor(const Definition &Root) const;
@@ -30,6 +33,7 @@ public:
   }
 
 private:
+  void summarizeAll(llvm::ArrayRef<Definition *> PostOrder, TaskRunner Run);
   void summarize(Definition &Callee);
   bool isInlinedInFull(const Definition &Root) const {
     return Full.lookup(&Root).Size <= FullLimit;
@@ -41,6 +45,8 @@ private:
   const Program &Linked;
   const uint64_t FullLimit;
   InlinedCallees Full, Reduced;
+  /// Guards the two that follow.
+  std::mutex Guard;
   std::deque<Function> SummaryCode;
   std::deque<Definition> Summaries;
   uint64_t Limit = InliningPolicy().NodeLimit;

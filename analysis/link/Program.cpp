@@ -24,7 +24,7 @@ static bool usesDevice(const Definition &D) {
 }
 
 static bool usesRuntime(const Definition &D) {
-  return usesDevice(D) ||
+  return D.UsesDevice ||
          any_of(D.Code.Operations,
                 [](const Operation &Op) {
                   return isCudaCall(Op.Kind) ||

@@ -17,7 +17,7 @@ target_precompile_headers(GSOHCToolTests PRIVATE <gtest/gtest.h>
 add_test(NAME tool-units COMMAND GSOHCToolTests)
 
 set(suites baseline changes commands databases dialect dump example exclusions extents
-  failures files folders formats guides hooks index ranking settings setup
+  failures files folders formats guides hooks index link ranking settings setup
   stream_mode try)
 if(GSOHC_INSTALL)
   list(APPEND suites install)

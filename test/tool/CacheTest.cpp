@@ -48,7 +48,8 @@ protected:
     Conclusions.Limits.push_back({{Facts.Files.front().Path, 2}, "note"});
     cantFail(Index.writeUnit("key", Facts));
     cantFail(Index.writeReport("stamp", Index.fingerprint(Facts), Conclusions));
-    cantFail(Index.writeLink({"stamp", {{Other, hashFile(Other)}}}));
+    cantFail(Index.writeLink(
+        {{{Index.fingerprint(Facts), "stamp"}}, {{Other, hashFile(Other)}}}));
   }
 
   static Unit unitOf(const std::string &Path) {
@@ -76,6 +77,12 @@ TEST_F(IndexTest, WorksInAnotherPlace) {
   EXPECT_EQ(Found->Limits.front().Where.Path, path("new/main.cu"));
 }
 
+TEST_F(IndexTest, KnowsTheFingerprintOfWhatItReads) {
+  std::string Fingerprint;
+  cantFail(Index.readUnit("key", &Fingerprint));
+  EXPECT_EQ(Fingerprint, Index.fingerprint(Facts));
+}
+
 TEST_F(IndexTest, IsNotFoundFromElsewhere) {
   EXPECT_FALSE(cantFail(loadLinkedReport(Facts, {path("old")})));
   EXPECT_TRUE(
@@ -101,7 +108,7 @@ TEST_F(IndexTest, RejectsAnIntactRecordOfTheWrongShape) {
 TEST_F(IndexTest, PrunesAllButWhatIsNamed) {
   cantFail(Index.writeUnit("old-key", Facts));
   cantFail(Index.writeReport("old-stamp", "x", {}));
-  Index.prune({"key"}, "stamp");
+  Index.prune({"key"}, cantFail(Index.readLink()));
   EXPECT_TRUE(Index.hasUnit("key"));
   EXPECT_TRUE(Index.hasReport("stamp", Index.fingerprint(Facts)));
   EXPECT_FALSE(Index.hasUnit("old-key"));

@@ -13,7 +13,8 @@ static Report planFor(StringRef Body) {
        Body + "\n}")
           .str();
   const std::string Text = withPrelude(Code);
-  return analyze(lowerSnippet(Code), Extent::Partial,
+  Unit Facts = lowerSnippet(Code);
+  return analyze(Facts, Extent::Partial,
                  [&](const SourceFile &) { return StringRef(Text); })
       .front();
 }

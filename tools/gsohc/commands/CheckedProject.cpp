@@ -102,7 +102,7 @@ static Error checkUnit(const IndexedProject &Work, IndexEntry &Entry) {
   if (Entry.IsNew && Planned.Findings.empty())
     return Error::success();
   const IndexQuery Link{.Directory = Work.Index.root().str(),
-                        .Stamp = Work.Latest.Stamp};
+                        .Stamp = Work.Latest.Stamps.at(Entry.Fingerprint)};
   const std::string Checks = Entry.checks(Work.Asked);
   if (Entry.IsNew && canRecall(Entry, Planned)) {
     Expected<TidyResult> Recalled =

@@ -126,7 +126,7 @@ Error IndexedProject::indexAndLink(bool RunsChecks) {
     return Failure;
   const auto Keys =
       map_to_vector(Entries, [](const IndexEntry &Entry) { return Entry.Key; });
-  Held.runIfAlone([&] { Index.prune(Keys, Latest.Stamp); });
+  Held.runIfAlone([&] { Index.prune(Keys, Latest); });
   return Error::success();
 }
 

@@ -64,7 +64,7 @@ static void loadIfCurrent(IndexEntry &Entry, const Store &Index,
                           HashCache &Hashes) {
   if (!Index.hasUnit(Entry.Key))
     return;
-  Expected<Unit> Stored = Index.readUnit(Entry.Key);
+  Expected<Unit> Stored = Index.readUnit(Entry.Key, &Entry.Fingerprint);
   if (!Stored)
     Entry.Damage = toString(Stored.takeError());
   else if (all_of(Stored->Files, [&](const SourceFile &File) {
@@ -87,8 +87,10 @@ static Error parse(IndexEntry &Entry, const Store &Index, const ClangTidy &Tidy,
       return Failure;
     Entry.Failure = toString(std::move(Failure));
   }
-  return Entry.Facts ? Index.writeUnit(Entry.Key, *Entry.Facts)
-                     : Error::success();
+  if (!Entry.Facts)
+    return Error::success();
+  Entry.Fingerprint = Index.fingerprint(*Entry.Facts);
+  return Index.writeUnit(Entry.Key, *Entry.Facts);
 }
 
 /// Without a database, nothing else tells that a `.cu` file is only included.

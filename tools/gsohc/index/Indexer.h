@@ -24,8 +24,9 @@ struct IndexEntry : Lowering {
   bool IsExcluded = false;
   /// Whether it was parsed in this run.
   bool IsNew = false;
-  /// From the link: the hash of its facts, and its place among the reports.
+  /// The hash of its facts.
   std::string Fingerprint;
+  /// From the link: its place among the reports.
   size_t ReportIndex = 0;
   /// What was wrong with its file in the index, other than being out of date.
   std::string Damage;

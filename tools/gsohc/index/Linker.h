@@ -12,9 +12,9 @@ struct Linked : Link {
   std::vector<Report> Reports;
 };
 
-/// Analyses the entries that have facts, unless \p Index already holds the
-/// result, and publishes the reports. Leaves each entry its list of files, and
-/// takes the rest of its facts.
+/// Analyses the entries that have facts, other than the parts whose results
+/// \p Index already holds, and publishes the reports. Leaves each entry its
+/// list of files, and takes the rest of its facts.
 llvm::Expected<Linked> linkUnits(llvm::MutableArrayRef<IndexEntry> Entries,
                                  Extent Seen, const Project &Sources,
                                  const Store &Index, const Request &Asked);
