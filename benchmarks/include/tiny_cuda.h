@@ -30,6 +30,11 @@ cudaError_t cudaFree(void *Pointer);
 cudaError_t cudaMalloc(void **Pointer, size_t Size);
 cudaError_t cudaMemcpy(void *To, const void *From, size_t Size,
                        cudaMemcpyKind Kind);
+cudaError_t cudaMallocHost(void **Pointer, size_t Size);
+cudaError_t cudaMemcpyAsync(void *To, const void *From, size_t Size,
+                            cudaMemcpyKind Kind, cudaStream_t Stream);
+cudaError_t cudaStreamCreate(cudaStream_t *Stream);
+cudaError_t cudaStreamSynchronize(cudaStream_t Stream);
 
 // Clang makes a launch call one of these, by the version of the toolkit.
 unsigned __cudaPushCallConfiguration(dim3 Grid, dim3 Block, size_t Shared = 0,

@@ -1,1 +1,2 @@
-add_python_suites(benchmarks before_after chart gains overhead survey)
+add_python_suites(benchmarks before_after chart gains overhead scaling
+  survey)
