@@ -47,9 +47,9 @@ static void addRemainingObstacles(const FixPlanner &Fixes,
         Call.Attempts.push_back(Made);
 }
 
-void addDoubtedFindings(ArrayRef<Unit> Units, View Seen,
-                        SourceReader ReadSource, RefusedCalls &Refused,
-                        std::vector<Report> &Reports) {
+void addDoubtedFindings(MutableArrayRef<Unit> Units, View Seen,
+                        SourceReader ReadSource, TaskRunner Run,
+                        RefusedCalls &Refused, std::vector<Report> &Reports) {
   if (Refused.empty())
     return;
   const TimeTraceScope Scope("Doubts");
@@ -61,14 +61,13 @@ void addDoubtedFindings(ArrayRef<Unit> Units, View Seen,
       PastLimit.insert(Limit.Where);
   }
 
-  std::vector<Unit> Plain = Units;
-  for (Unit &Facts : Plain) {
+  for (Unit &Facts : Units) {
     dropOtherBuilds(Facts);
     dropAnnotations(Facts);
   }
-  const Program Linked(Plain, Seen, Doubts::Ignore);
+  const Program Linked(Units, Seen, Doubts::Ignore);
   std::vector<Report> Planned(Units.size());
-  FixPlanner Fixes(Linked, ReadSource, Planned, PastLimit);
+  FixPlanner Fixes(Linked, ReadSource, Planned, Run, PastLimit);
   const Schedule Planners;
   for (const unsigned Position : seq(Planners.size())) {
     const Phase When = Planners.phase(Position);

@@ -15,10 +15,11 @@
 
 namespace gsohc {
 
-/// A call that stays even then gets the reasons for that added to \p Refused.
-void addDoubtedFindings(llvm::ArrayRef<Unit> Units, View Seen,
-                        SourceReader ReadSource, RefusedCalls &Refused,
-                        std::vector<Report> &Reports);
+/// Drops other builds and profiler ranges from \p Units. A call that stays
+/// even then gets the reasons for that added to \p Refused.
+void addDoubtedFindings(llvm::MutableArrayRef<Unit> Units, View Seen,
+                        SourceReader ReadSource, TaskRunner Run,
+                        RefusedCalls &Refused, std::vector<Report> &Reports);
 
 } // namespace gsohc
 
