@@ -69,9 +69,11 @@ void addDoubtedFindings(MutableArrayRef<Unit> Units, View Seen,
   std::vector<Report> Planned(Units.size());
   FixPlanner Fixes(Linked, ReadSource, Planned, Run, PastLimit);
   const Schedule Planners;
+  // Past a limit, the first run may have missed advice too.
+  const Phase Last = PastLimit.empty() ? Phase::MoveWaits : Phase::PinMemory;
   for (const unsigned Position : seq(Planners.size())) {
     const Phase When = Planners.phase(Position);
-    if (When < Phase::DeleteWaits || When > Phase::MoveWaits)
+    if (When < Phase::DeleteWaits || When > Last)
       continue;
     // Of two calls that cover each other, the one with a fix has to go again.
     if (When <= Phase::DeleteCopies) {
@@ -82,13 +84,22 @@ void addDoubtedFindings(MutableArrayRef<Unit> Units, View Seen,
       Fixes.IsPostponed = nullptr;
     }
     Planners.run(Position, Fixes);
-    for (const Report &Conclusions : Planned)
-      for (const Finding &Found : Conclusions.Findings)
-        if (const auto Call = Refused.find(Found.Where);
-            Call != Refused.end() && !Found.Edits.empty() &&
-            Reported.insert(Found.Where).second)
+    for (auto [Conclusions, Shown] : zip_equal(Planned, Reports))
+      for (const Finding &Found : Conclusions.Findings) {
+        const auto Call = Refused.find(Found.Where);
+        const bool IsDoubted = Call != Refused.end() && !Found.Edits.empty();
+        if ((!IsDoubted && PastLimit.empty()) ||
+            !Reported.insert(Found.Where).second)
+          continue;
+        if (IsDoubted)
           Reports[Call->second.Reporter].Findings.push_back(
               withoutFix(Found, findDoubt(Call->second, Position)));
+        else if (Found.Edits.empty())
+          Shown.Findings.push_back(Found);
+        else
+          Shown.Findings.push_back(
+              withoutFix(Found, {Found.Where, Cause::PastLimit}));
+      }
   }
   addRemainingObstacles(Fixes, Refused);
 }

@@ -5,6 +5,7 @@
 /// ranges and the reports of faults as they are. A warning only has to be true
 /// of the program at hand. So the calls that stay are planned for once more,
 /// without those concerns, and what is found then is reported without a fix.
+/// That run takes a root that is too large apart, into the calls that fit.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -58,9 +58,9 @@ static constexpr StringLiteral MemoryNames[] = {"Pageable", "Pinned", "Managed",
 static_assert(std::size(MemoryNames) == BitWidth<MemoryKind>);
 
 static constexpr StringLiteral TraitNames[] = {
-    "Prints",         "Traps",          "Polls",
-    "UsesGlobals",    "StoresPointers", "ForgesPointers",
-    "CastsAwayConst", "Asserts",        "FollowsGlobals"};
+    "Prints",         "Traps",          "Polls",          "UsesGlobals",
+    "StoresPointers", "ForgesPointers", "CastsAwayConst", "Asserts",
+    "FollowsGlobals", "ReadsClock"};
 static_assert(std::size(TraitNames) == BitWidth<DeviceTrait>);
 
 template <typename Flags>

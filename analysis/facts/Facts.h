@@ -79,8 +79,10 @@ enum class DeviceTrait : uint32_t {
   Asserts = 1 << 7,
   /// Uses a global that is managed, or that holds pointers.
   FollowsGlobals = 1 << 8,
+  /// What code that is out of sight is taken to do.
   All = (1 << 9) - 1,
-  LLVM_MARK_AS_BITMASK_ENUM(FollowsGlobals)
+  ReadsClock = 1 << 9,
+  LLVM_MARK_AS_BITMASK_ENUM(ReadsClock)
 };
 
 /// The device side of a function, with all that it calls in its own unit.

@@ -83,6 +83,8 @@ std::optional<SpanEffects> findSpanEffects(const SourceFunction &Body,
       return Cause::None;
     if (Root.Semantics.isParallel(Id))
       return Cause::ParallelCall;
+    if (any(Graph.instanceOf(Id).Inherited, OperationFlag::Conditional))
+      return Cause::PastLimit;
     if (Graph.has(Id, OperationFlag::Conditional))
       return Cause::ConditionalCall;
     Found.Nodes.push_back(Id);

@@ -44,9 +44,15 @@ FixPlanner::addRoots(ArrayRef<const Definition *> Entries, TaskRunner Run,
     if (PastLimit.contains(placeOf(Entry)) || Inlining.isTooLarge(Entry))
       return;
     const TimeTraceScope Scope("Root", Entry.Name.Name);
-    auto Root = std::make_unique<RootAnalysis>(Linked, Entry,
-                                               Inlining.policyFor(Entry));
-    if (Root->Pending.isComplete())
+    const InliningPolicy Policy = Inlining.policyFor(Entry);
+    // A warning gains more from the callees, each with its full detail.
+    const bool NeedsDetail = Linked.ignoresDoubts();
+    if (NeedsDetail && Inlining.mayBePastLimit(Entry) &&
+        InlinedCFG(Linked, Entry, Policy).isPastLimit())
+      return;
+    auto Root = std::make_unique<RootAnalysis>(Linked, Entry, Policy);
+    if (Root->Pending.isComplete() &&
+        !(NeedsDetail && Root->Graph.isPastLimit()))
       Made[Index] = std::move(Root);
   });
   std::vector<RootAnalysis *> Added;

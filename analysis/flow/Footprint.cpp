@@ -39,8 +39,7 @@ void Footprint::addForDevice(const PointsTo &Memory, ArrayRef<Range> Ranges,
                              bool Writes) {
   for (const Range &R : Ranges)
     if (R.Start.Object == PointsTo::Unknown)
-      add({R, Writes, /*IsEscaped=*/true,
-           Memory[PointsTo::Unknown].Kind & Memory.kindsOnDevice()});
+      add({R, Writes, /*IsEscaped=*/true, Memory.kindsOnDevice()});
     else
       add(Memory, R, Writes);
 }

@@ -189,6 +189,9 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
     return {};
   if (Prints && any(Here.Traits, DeviceTrait::Prints))
     return Cause::MoreDeviceOutput;
+  if (any(Here.Traits, DeviceTrait::ReadsClock) &&
+      !O.precedes(Handles.stream(At)))
+    return Cause::ClockRead;
   if (!O.precedes(Handles.stream(At)) &&
       (Here.Ordered.conflictsWith(Work.Lasting) ||
        any(Here.Traits | Work.Traits, DeviceTrait::Polls) ||

@@ -127,6 +127,13 @@ static MemoryKind kindFor(Usage Seen, bool ProgramSharesMemory) {
              : Pageable;
 }
 
+MemoryKind PointsTo::kindsOnDevice() const {
+  if (!SplitsUnknown)
+    return MemoryKind::Any;
+  return Linked.sharesMemory() ? ~MemoryKind::Pageable
+                               : MemoryKind::Device | MemoryKind::Pool;
+}
+
 void PointsTo::inferKinds() {
   if (Paths.empty())
     return;

@@ -45,7 +45,8 @@ struct Instance {
 struct Node {
   const Operation *Op;
   InstanceId In;
-  /// The operation's kind, but Unknown for a call that leads out of sight.
+  /// The operation's kind, but Unknown for a call that leads out of sight. For
+  /// a warning, one that only serves a CUDA call is Compute.
   OperationKind Kind;
   /// The position in reverse post-order; NoId if it is unreachable.
   uint32_t Rank = NoId;

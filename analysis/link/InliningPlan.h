@@ -28,6 +28,10 @@ public:
   InliningPlan(const InliningPlan &) = delete;
 
   InliningPolicy policyFor(const Definition &Root) const;
+  /// Whether its graph may reach the size at which calls share an instance.
+  bool mayBePastLimit(const Definition &Root) const {
+    return sizeOf(Root) >= InliningPolicy().NodeLimit;
+  }
   bool isTooLarge(const Definition &Root) const {
     return !Root.isMain() && sizeOf(Root) > Limit;
   }

@@ -24,7 +24,7 @@ PointsTo::PointsTo(const Program &Linked, const InlinedCFG &Graph,
       SplitsUnknown(Linked.ignoresDoubts() && !Symbolic) {
   Objects.push_back({.Kind = MemoryKind::Any, .IsEscaped = true});
   if (SplitsUnknown && !Linked.sharesMemory())
-    Objects[Unknown].Kind &= ~(MemoryKind::Managed | MemoryKind::Pinned);
+    Objects[Unknown].Kind &= ~MemoryKind::Managed;
   Objects.push_back({.Kind = MemoryKind::Pageable});
   Objects.push_back({.Kind = MemoryKind::Device});
   static_assert(SymbolicInputs::First == DeviceGlobals + 1);

@@ -73,9 +73,7 @@ public:
   /// Gives each object of an access path the kind that its uses suggest.
   void inferKinds();
   /// The kinds that Unknown may have where the device uses it.
-  MemoryKind kindsOnDevice() const {
-    return SplitsUnknown ? ~MemoryKind::Pageable : MemoryKind::Any;
-  }
+  MemoryKind kindsOnDevice() const;
 
   /// The nodes that may run.
   const llvm::BitVector &executable() const { return Executable; }

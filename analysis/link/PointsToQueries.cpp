@@ -158,7 +158,7 @@ void PointsTo::addReachable(SmallVectorImpl<Range> &Ranges) const {
     const Range From = Ranges[Done++];
     const Object &Holder = Objects[From.Start.Object];
     dependOn(From.Start.Object);
-    if (Holder.IsEscaped && !isSplit(From.Start.Object))
+    if (Holder.IsEscaped || Holder.HoldsForeign)
       Reach(Unknown);
     for (const auto &[Where, Held] : Holder.Cells)
       if (Where.overlaps(From))

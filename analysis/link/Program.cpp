@@ -39,10 +39,10 @@ static bool usesRuntime(const Definition &D) {
 
 static bool makesSharedMemory(const Definition &D) {
   return any_of(D.Code.Operations, [](const Operation &Op) {
-    return Op.Kind == OperationKind::Register ||
-           (Op.Kind == OperationKind::Allocate &&
-            any(static_cast<MemoryKind>(Op.Immediate),
-                MemoryKind::Pinned | MemoryKind::Managed));
+    if (Op.Kind == OperationKind::Allocate)
+      return any(static_cast<MemoryKind>(Op.Immediate), MemoryKind::Managed);
+    return Op.Kind == OperationKind::Runtime && Op.find(Role::Target) &&
+           Op.find(Role::Stored) && !Op.bindsStream();
   });
 }
 

@@ -63,7 +63,7 @@ public:
   bool isExitObserved() const { return IsExitObserved; }
   /// Whether an exception may be caught, which runs destructors on the way.
   bool mayUnwind() const { return MayUnwind; }
-  /// Whether it makes memory that both the host and kernels can use.
+  /// Whether it makes managed memory, or gives host memory a second address.
   bool sharesMemory() const { return SharesMemory; }
   const std::deque<Definition> &definitions() const { return Definitions; }
 

@@ -315,12 +315,15 @@ Edit SourceText::cut(TextRange R) const {
         "");
 
   // Clang adds a following space to a removal, so this one takes the line
-  // break ahead of it. Of the blank lines around it, one is enough.
+  // break ahead of it. Of the blank lines around it, one is enough, and none at
+  // the end of a block.
   auto BreakBefore = [&](uint32_t Offset) -> uint32_t {
     return Text.take_front(lineBegin(Offset) - 1).rtrim('\r').size();
   };
   R.Begin = BreakBefore(R.Begin);
-  if (EndsLine(lineBegin(R.Begin)) && EndsLine(Text.find('\n', R.End) + 1))
+  const uint32_t Next = Text.find('\n', R.End) + 1;
+  if (EndsLine(lineBegin(R.Begin)) &&
+      (EndsLine(Next) || Text.substr(Next).ltrim().starts_with("}")))
     R.Begin = BreakBefore(R.Begin);
   return replace(R, "");
 }

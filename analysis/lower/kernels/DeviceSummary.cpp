@@ -230,10 +230,16 @@ bool Summarizer::VisitStmt(const Stmt *S) {
   // Nothing tells which reads such a loop depends on.
   if (isa<GotoStmt>(S))
     Found.Awaited.insert(Defined);
-  if (const auto *Assembly = dyn_cast<GCCAsmStmt>(S))
-    for (const StringRef Instruction : {"trap", "brkpt"})
-      if (StringRef(assemblyOf(*Assembly)).contains(Instruction))
-        Found.Traits |= DeviceTrait::Traps;
+  if (const auto *Assembly = dyn_cast<GCCAsmStmt>(S)) {
+    const std::string Written = assemblyOf(*Assembly);
+    auto Has = [&](StringRef Part) {
+      return StringRef(Written).contains(Part);
+    };
+    if (Has("trap") || Has("brkpt"))
+      Found.Traits |= DeviceTrait::Traps;
+    if (Has("%clock") || Has("%globaltimer"))
+      Found.Traits |= DeviceTrait::ReadsClock;
+  }
   return true;
 }
 

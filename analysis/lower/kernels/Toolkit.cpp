@@ -109,6 +109,8 @@ DeviceTrait traitsOfName(StringRef Name) {
       // All kernels share one heap.
       .Case("malloc", UsesGlobals)
       .Case("free", UsesGlobals)
+      .Case("clock", ReadsClock)
+      .Case("clock64", ReadsClock)
       .Case("wait", Polls)
       .Case("acquire", Polls)
       .StartsWith("atomic_wait", Polls)
