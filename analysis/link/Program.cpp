@@ -18,8 +18,12 @@ static bool usesDevice(const Definition &D) {
         (Op.has(OperationFlag::HasStreamAtHand) || !D.Code.Streams.empty());
     return Op.blocks() || ForgetsStream ||
            Op.has(OperationFlag::BeginsCapture) ||
+           (Op.Kind == OperationKind::Signal && Op.has(OperationFlag::Async) &&
+            Op.find(Role::Stream)) ||
            (isCudaCall(Op.Kind) && Op.Kind != OperationKind::Runtime &&
-            D.Code.isUserCode());
+            (D.Code.isUserCode() ||
+             // A lambda that is passed to a macro has no statements.
+             (Op.Kind == OperationKind::Launch && !D.Name.IsLibrary)));
   });
 }
 
