@@ -116,10 +116,12 @@ fmemopen open_memstream open_wmemstream mmap mmap64 shmat
 {open,close,lseek} = signal,errno=clobber;
 {read,write,pread,pwrite} = signal,serializes,errno=clobber;
 pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock
-  pthread_{mutex,cond,rwlock,spin,barrier}_* pthread_join pthread_detach
-  sem_{init,destroy,wait,trywait,timedwait,post} sched_yield
+  pthread_cond_signal pthread_cond_broadcast sem_post
+  std::condition_variable::notify_{one,all} = signal,async capture...;
+pthread_{mutex,cond,rwlock,spin,barrier}_* pthread_join pthread_detach
+  sem_{init,destroy,wait,trywait,timedwait} sched_yield
   std::condition_variable::{,~}condition_variable
-  std::condition_variable::{wait,notify_one,notify_all} = signal capture...;
+  std::condition_variable::wait = signal capture...;
 std::thread::{join,detach} = signal,throws capture;
 pthread_self pthread_equal = compute;
 )"
