@@ -48,9 +48,16 @@ bool Conditions::isArm(NodeId Id) const {
       !Graph.instanceOf(Branch).code().isUserCode() ||
       Root.InFlight.successors(Branch).size() < 2)
     return false;
-  // Every loop is left in the end.
+  // Every loop is left in the end, also one that fills an array and has no
+  // text.
   const Statement *Loop = loopOf(Branch);
-  return !Loop || (!Loop->RunsOnce && Id == Graph[Branch].Successors.front());
+  if (Loop)
+    return !Loop->RunsOnce && Id == Graph[Branch].Successors.front();
+  return Id == Graph[Branch].Successors.front() ||
+         none_of(Graph[Branch].Predecessors, [&](NodeId From) {
+           return Graph[From].Rank > Graph[Branch].Rank &&
+                  Root.InFlight.isLive(From);
+         });
 }
 
 /// Whether the node's statement has read the program's arguments or its
@@ -110,6 +117,31 @@ bool Conditions::trace(InstanceId In, ValueId Id, Origins &From) const {
          !is_contained(
              {ValueKind::Number, ValueKind::Foreign, ValueKind::Either},
              V.Kind);
+}
+
+const Origins &Conditions::problemSizes() const {
+  if (ProblemSizes)
+    return *ProblemSizes;
+  ProblemSizes.emplace();
+  const InlinedCFG &Graph = Root.Graph;
+  for (const NodeId Work : Root.InFlight.work())
+    for (const Operand &O : Graph[Work].Op->Operands)
+      trace(Graph[Work].In, O.Size, *ProblemSizes);
+  // These have no operands for their sizes, but follow the reads for them.
+  for (const NodeId Id : Graph.order()) {
+    if (Graph[Id].Kind != OperationKind::Allocate &&
+        Graph[Id].Kind != OperationKind::Launch)
+      continue;
+    const NodeId Written = Graph.inUserCode(Id);
+    for (NodeId At = Written;
+         At > Graph.instanceOf(Written).First &&
+         Graph[At].Op->Statement == Graph[Written].Op->Statement;
+         --At)
+      for (const Access &A : Root.Effects[At].Host)
+        if (!A.Writes)
+          trace(A.object(), *ProblemSizes);
+  }
+  return *ProblemSizes;
 }
 
 bool Conditions::queuesWork(NodeId LoopTest) const {

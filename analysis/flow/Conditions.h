@@ -48,6 +48,9 @@ public:
   /// Adds the origins of a value. Returns whether it rests on nothing but
   /// input and constants.
   bool trace(InstanceId In, ValueId Id, Origins &From) const;
+  /// The origins of the amounts that the program allocates, fills or launches.
+  /// They are meant to be positive.
+  const Origins &problemSizes() const;
 
   const RootAnalysis &Root;
 
@@ -63,6 +66,7 @@ private:
   /// its dominators, itself included. Either may be NoId.
   std::vector<NodeId> Dominators, Arms;
   mutable std::map<NodeId, Condition> Described;
+  mutable std::optional<Origins> ProblemSizes;
 };
 
 } // namespace gsohc
