@@ -130,6 +130,10 @@ cudaMemcpyPeer = copy,async,any-stream target(4) - source(4);
 cudaMemcpyPeerAsync = copy,async target(4) - source(4);
 cudaMemcpy3D cudaMemcpy3DAsync cuMemcpy2D cuMemcpy2DAsync cuMemcpy3D
   cuMemcpy3DAsync = library,may-block capture+update(deep)+device-write(deep);
+cudaMemcpyBatchAsync cuMemcpyBatchAsync = signal,async,breaks-capture
+  read+capture(held)+device-write(held) read+capture(held)+device-read(held)
+  read attrs:read+scalar attr:scalar attrsIdxs:read hStream:stream+capture
+  stream:stream+capture;
 cudaMemset = fill device-write(2);
 cudaMemsetAsync = fill,async device-write(2);
 cudaMemset2D cuMemsetD{8,16,32} cuMemsetD2D{8,16,32}

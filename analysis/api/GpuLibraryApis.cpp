@@ -34,11 +34,11 @@ curandGenerate* = library,on-host,clears-error context;
     R"(
 cublas{Set,Get}Vector = library,any-stream,clears-error,may-block
   - - source(anywhere)+device-read - target+device-write;
-cublas{Set,Get}VectorAsync = library,clears-error,may-block
+cublas{Set,Get}VectorAsync = library,async,clears-error
   - - source(anywhere)+device-read - target+device-write;
 cublas{Set,Get}Matrix = library,any-stream,clears-error,may-block
   - - - source(anywhere)+device-read - target+device-write;
-cublas{Set,Get}MatrixAsync = library,clears-error,may-block
+cublas{Set,Get}MatrixAsync = library,async,clears-error
   - - - source(anywhere)+device-read - target+device-write;
 )"
     // The first pattern that matches counts. The functions of the old
@@ -63,13 +63,13 @@ cublas{S,D,C,Z,H,TS}* cublas{Gemm,Axpy,Rot}*Ex
     beta:scalar c:scalar s:scalar info:update+device-write;
 )"
     // A cuFFT plan is a number, so its work area and the data of its callbacks
-    // escape.
+    // escape. A plan for several devices has a work size for each.
     R"(
 cufftCreate cufftPlan{1d,2d,3d,Many}
   = runtime,clears-error,may-block new-context n:read inembed:read onembed:read;
 cufft{,Xt}MakePlan* = signal n:read inembed:read onembed:read;
 cufft{Estimate,GetSize,XtGetSize}* cufftSetAutoAllocation cufftGetVersion
-  = runtime n:read inembed:read onembed:read;
+  = runtime n:read inembed:read onembed:read workSize:update workArea:update;
 cufftSetStream = runtime handle stored;
 cufftSetWorkArea = runtime - capture;
 cufftXtSetCallback cufftXtSetJITCallback cufftXtSetGPUs
@@ -173,8 +173,9 @@ nppiFree nppsFree = signal release;
 npp{i,s}*Buffer{,Host}Size* = runtime;
 npp{i,s}*_Ctx = library,prebuilt,on-host,clears-error;
 )"
-    // Other processes take part in these, and the buffers stay in use. The
-    // common ones are named, as MPI's headers are seldom system headers.
+    // Other processes take part in these, and the buffers stay in use. None
+    // waits for the device. The common ones are named, as MPI's headers are
+    // seldom system headers.
     R"(
 MPI_Wtime = clock,timer;
 MPI_Abort = signal capture test;
@@ -182,7 +183,12 @@ MPI_{Init,Init_thread,Finalize} = unknown capture...;
 MPI_Send MPI_Ssend MPI_Isend MPI_Recv MPI_Irecv MPI_Sendrecv MPI_Bcast
 MPI_Reduce MPI_Allreduce MPI_Iallreduce MPI_Gather MPI_Gatherv MPI_Allgather
 MPI_Allgatherv MPI_Scatter MPI_Scatterv MPI_Alltoall MPI_Alltoallv
-MPI_* = signal capture+_...;
+MPI_* = signal,async capture+_...;
+ncclAllReduce ncclAllGather ncclAlltoAll ncclBcast ncclBroadcast ncclGather
+  ncclReduce ncclReduceScatter ncclScatter ncclSend ncclRecv
+  = signal,async,prebuilt sendbuff:capture+device-read buff:capture+device-write
+    recvbuff:capture+device-write stream:stream+capture capture...;
+ncclGroupStart ncclGroupEnd = signal,async;
 nccl* = signal capture...;
 )"
     // CUB and Thrust. That Thrust waits is a fact of one version, and does not

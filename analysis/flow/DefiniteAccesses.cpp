@@ -32,7 +32,7 @@ DefiniteAccess DefiniteAccess::of(const RootAnalysis &Root, NodeId At,
                                   const Operand &O) {
   return {.Ranges = knownRanges(Root.Memory, At, O),
           .Writes = writes(O),
-          .Start = Root.Values.of(At, O.Value),
+          .Start = Root.InFlight.names().of(At, O.Value),
           .IsSized = O.Size != NoId,
           .IsAtomic = O.InKernel == KernelUse::Atomic,
           .Named = &O,
@@ -103,7 +103,7 @@ findAccessesOfCallback(const RootAnalysis &Root, NodeId Work) {
 bool queuesWork(const RootAnalysis &Root, NodeId Id) {
   const Operation &Op = *Root.Graph[Id].Op;
   if (Op.Kind != OperationKind::Library)
-    return usesStream(Root.Graph[Id]);
+    return takesTurn(Root.Graph[Id]);
   if (Op.has(OperationFlag::ReplaysGraph | OperationFlag::OmitsStream) ||
       static_cast<MemoryKind>(Op.Immediate) == MemoryKind::Device)
     return true;
@@ -121,9 +121,9 @@ bool shareBuffer(const RootAnalysis &Root, NodeId L, NodeId R) {
                                 Right = knownRanges(Root.Memory, R, Second);
     if (Left.empty() || Right.empty())
       return false;
-    const TermId Base = Root.Values.base(Root.Values.of(L, First.Value));
-    if (Base != NoId &&
-        Base == Root.Values.base(Root.Values.of(R, Second.Value)))
+    const LikelyNames &Names = Root.InFlight.names();
+    if (Root.Values.base(Names.of(L, First.Value)) ==
+        Root.Values.base(Names.of(R, Second.Value)))
       return true;
     // A descriptor stands for all that it keeps.
     return (Left.size() == 1 || Right.size() == 1) &&
@@ -146,6 +146,18 @@ bool shareBuffer(const RootAnalysis &Root, NodeId L, NodeId R) {
   return false;
 }
 
+/// Whether a batch of copies is seen to be told that its sources stay in place.
+static bool mayReadSourcesLater(const RootAnalysis &Root, NodeId Batch) {
+  constexpr int64_t InStreamOrder = 1, AtAnyTime = 3;
+  const Contents Attributes = Root.Memory.evaluate(Batch, Role::Scalar);
+  return any_of(Root.Graph.order(), [&](NodeId Id) {
+    const std::optional<int64_t> Order =
+        Root.Memory.evaluate(Id, Role::Stored).asConstant();
+    return (Order == InStreamOrder || Order == AtAnyTime) &&
+           Root.Memory.evaluate(Id, Role::Target).Places == Attributes.Places;
+  });
+}
+
 SmallVector<DefiniteAccess> findDefiniteAccesses(const RootAnalysis &Root,
                                                  NodeId Work) {
   const Operation &Op = *Root.Graph[Work].Op;
@@ -162,6 +174,17 @@ SmallVector<DefiniteAccess> findDefiniteAccesses(const RootAnalysis &Root,
       Replayed.Start = NoId;
     return Accesses;
   }
+  // Memory from a pool exists only once the allocation has had its turn.
+  if (Op.Kind == OperationKind::Allocate)
+    return {{{Range{{Root.Memory.created(Work)}}}, /*Writes=*/true}};
+  // A copy within the host is done when it returns.
+  auto IsOnHost = [&](Role End) {
+    const Operand *O = Op.find(End);
+    return O && !any(kindOf(Root.Memory, knownRanges(Root.Memory, Work, *O)),
+                     ~(MemoryKind::Pageable | MemoryKind::Pinned));
+  };
+  if (Op.copies() && IsOnHost(Role::Source) && IsOnHost(Role::Target))
+    return Accesses;
   for (const Operand &O : Op.Operands) {
     if (!accesses(O))
       continue;
@@ -177,6 +200,9 @@ SmallVector<DefiniteAccess> findDefiniteAccesses(const RootAnalysis &Root,
     // So is a library with the settings that it is given there.
     if (Op.Kind == OperationKind::Library && !Named.Writes &&
         kindOf(Root.Memory, Named.Ranges) == MemoryKind::Pageable)
+      continue;
+    if (Op.Kind == OperationKind::Signal && Op.find(Role::Scalar) &&
+        !Named.Writes && !mayReadSourcesLater(Root, Work))
       continue;
     Accesses.push_back(Named);
     // A kernel may leave some of what a table points to alone, but hardly the

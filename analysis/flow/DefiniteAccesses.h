@@ -17,7 +17,7 @@ struct DefiniteAccess {
   /// It is one of these.
   llvm::SmallVector<Range, 2> Ranges;
   bool Writes = false;
-  /// The pointer by which the call names it, or NoId.
+  /// The name of the pointer that the call is given, or NoId.
   TermId Start = NoId;
   /// Whether the call gives a size, be it known or not.
   bool IsSized = false;

@@ -27,7 +27,8 @@ static std::optional<int64_t> constantOf(const ValueNumbering &Values,
 
 static std::optional<Address> addressOf(const ValueNumbering &Values,
                                         TermId Loaded) {
-  if (Loaded == NoId || Values.shape(Loaded).Kind != ValueKind::Load)
+  if (Loaded == NoId || (Values.shape(Loaded).Kind != ValueKind::Load &&
+                         Values.shape(Loaded).Kind != ValueKind::LoadNumber))
     return std::nullopt;
   Address Found{Values.shape(Loaded).Left};
   for (;; Found.Base = Values.shape(Found.Base).Left) {
@@ -60,9 +61,31 @@ static bool isNeighbor(const ValueNumbering &Values, TermId I, TermId Next) {
          isNeighbor(Values, WrapsAlike ? Own.Left : I, V.Left);
 }
 
+/// For two lists of arguments.
+static bool haveOtherArgument(const PointsTo &Memory,
+                              const ValueNumbering &Values, TermId L,
+                              TermId R) {
+  for (; L != NoId && R != NoId;
+       L = Values.shape(L).Right, R = Values.shape(R).Right) {
+    const TermId Left = Values.shape(L).Left, Right = Values.shape(R).Left;
+    // A negative number tends to stand for the current device or stream.
+    if (Left != Right &&
+        ((constantOf(Values, Left) >= 0 && constantOf(Values, Right) >= 0) ||
+         areStoredApart(Memory, Values, Left, Right)))
+      return true;
+  }
+  return false;
+}
+
 bool areStoredApart(const PointsTo &Memory, const ValueNumbering &Values,
                     TermId L, TermId R,
                     function_ref<bool(TermId)> IsUnchanged) {
+  if (L == NoId || R == NoId)
+    return false;
+  if (const Value &First = Values.shape(L), &Second = Values.shape(R);
+      First.Kind == ValueKind::Function && Second.Kind == ValueKind::Function)
+    return First.Right == Second.Right &&
+           haveOtherArgument(Memory, Values, First.Left, Second.Left);
   const std::optional<Address> Left = addressOf(Values, L),
                                Right = addressOf(Values, R);
   if (!Left || !Right)

@@ -14,9 +14,10 @@
 
 namespace gsohc {
 
-/// Whether two terms load different elements or members of one object,
-/// different globals, or different parameters of the root. \p IsUnchanged says
-/// whether an index is the same at both loads.
+/// Whether two terms or names load different elements or members of one object,
+/// different globals, or different parameters of the root, or ask a getter
+/// about such things. \p IsUnchanged says whether an index is the same at both
+/// loads.
 bool areStoredApart(const PointsTo &Memory, const ValueNumbering &Values,
                     TermId L, TermId R,
                     llvm::function_ref<bool(TermId)> IsUnchanged = nullptr);

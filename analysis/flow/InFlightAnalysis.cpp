@@ -60,7 +60,8 @@ InFlightAnalysis::InFlightAnalysis(const InlinedCFG &Graph,
                                    const StatusChecks &Statuses)
     : Graph(Graph), Memory(Memory), Effects(Effects), Values(Values),
       Handles(Handles), Statuses(Statuses),
-      Likely(Graph, Memory, Effects, Values, Handles),
+      Names(Graph, Memory, Effects, Values),
+      Likely(Graph, Memory, Effects, Values, Handles, Names),
       Live(Graph.size(), true) {
   BitVector Reached(Graph.size());
   SmallVector<NodeId> Worklist{Graph.entry()};
@@ -91,7 +92,7 @@ InFlightAnalysis::InFlightAnalysis(const InlinedCFG &Graph,
 }
 
 bool InFlightAnalysis::isRecorded(NodeId Id) const {
-  return Effects.captures().isInside(Id) && usesStream(Graph[Id]) &&
+  return Effects.captures().isInside(Id) && takesTurn(Graph[Id]) &&
          Likely.stream(Id).From != LikelyHandle::Legacy;
 }
 
@@ -202,8 +203,9 @@ bool InFlightAnalysis::mayWait(const InFlightState &F, NodeId At) const {
       return isAnswerUsed(Graph, At) &&
              (N.Op->find(Role::Event) ? mayAwaitEvent(F, At)
                                       : mayPrecede(F, At));
-    [[fallthrough]];
+    return !N.Op->has(OperationFlag::Async);
   case OperationKind::Unknown:
+    return !Names.isGetter(At);
   case OperationKind::ResetDevice:
     return true;
   case OperationKind::DeviceSync:
@@ -238,7 +240,7 @@ void InFlightAnalysis::step(InFlightState &F, NodeId At) const {
   const Node &N = Graph[At];
   const bool Follows = N.Kind == OperationKind::WaitEvent
                            ? mayAwaitEvent(F, At)
-                           : usesStream(N) && mayPrecede(F, At);
+                           : takesTurn(N) && mayPrecede(F, At);
   if (!Follows) {
     // A new record takes the place of the old.
     if (N.Kind == OperationKind::RecordEvent)
@@ -261,11 +263,12 @@ void InFlightAnalysis::step(InFlightState &F, NodeId At) const {
 
 void InFlightAnalysis::follow(
     NodeId Start, function_ref<bool(NodeId, const InFlightState &)> Visit,
-    Credit Given, function_ref<bool(NodeId)> IsAvoidable) const {
+    Credit Given, function_ref<bool(NodeId)> IsAvoidable,
+    function_ref<bool(NodeId)> MayBeEmpty) const {
   SmallVector<TermId> Operands;
   for (const Operand &O : Graph[Start].Op->Operands)
-    if (const TermId Term = Values.of(Start, O.Value); Term != NoId)
-      Operands.push_back(Term);
+    if (const TermId Name = Names.of(Start, O.Value); Name != NoId)
+      Operands.append({Name, Names.acrossLoop(Start, Name)});
 
   // In the order of their ranks, a loop is done before what follows it. A wait
   // in it thus counts, although the loop might not run.
@@ -296,15 +299,17 @@ void InFlightAnalysis::follow(
     } else if (mayWait(F, Id)) {
       if (!hasCredit(Id, Given))
         F.LeansOn = Id;
+      else if (MayBeEmpty && mayDownload(Id) && MayBeEmpty(Id))
+        F.Avoided = Id;
       else if (IsAvoidable && IsAvoidable(Id))
         std::tie(F.Stage, F.Avoided) = std::pair(InFlightState::Diverted, Id);
       else
         F.Stage = InFlightState::Landed;
     }
     step(F, Id);
-    for (const TermId Term : Operands)
-      if (!is_contained(F.Stale, Term) && Values.isChangedBy(Term, Id))
-        F.Stale.push_back(Term);
+    for (const TermId Name : Operands)
+      if (!is_contained(F.Stale, Name) && Names.isChangedBy(Name, Id))
+        F.Stale.push_back(Name);
   };
 
   if (mayDownload(Start) || Graph[Start].Op->has(OperationFlag::MayBlock))

@@ -19,7 +19,7 @@ namespace gsohc {
 struct InFlightState {
   /// Calls on the streams, and records of the events, that may follow it.
   llvm::SmallVector<NodeId, 2> Streams, Events;
-  /// The terms of its operands that may have changed.
+  /// The names of its operands that may have changed.
   llvm::SmallVector<TermId, 2> Stale;
   /// A call that has passed without credit, and waits in practice; else NoId.
   NodeId LeansOn = NoId;
@@ -41,6 +41,14 @@ struct InFlightState {
 /// What an operand points to, unless unseen code has changed the pointer.
 llvm::SmallVector<Range, 2> knownRanges(const PointsTo &Memory, NodeId At,
                                         const Operand &O);
+
+/// Whether the node's work takes its turn in a stream. A fix has to allow for
+/// more than that in some calls, such as those of NCCL.
+inline bool takesTurn(const Node &N) {
+  return usesStream(N) ||
+         (N.Kind == OperationKind::Signal && N.Op->has(OperationFlag::Async) &&
+          N.Op->find(Role::Stream));
+}
 
 /// Which calls count as waits.
 enum class Credit {
@@ -65,6 +73,7 @@ public:
   /// Whether the node may leave its work to a graph instead.
   bool isRecorded(NodeId Id) const;
   const LikelyHandles &handles() const { return Likely; }
+  const LikelyNames &names() const { return Names; }
 
   /// Whether work that \p At queues may start after that of the flight.
   bool mayPrecede(const InFlightState &F, NodeId At) const;
@@ -72,11 +81,13 @@ public:
 
   /// Visits, once each, the nodes that run with nothing having waited for
   /// \p Start. The visitor returns whether to go on beyond the node. A wait on
-  /// one path counts for all, unless it \p IsAvoidable.
+  /// one path counts for all, unless it \p IsAvoidable. A download does not
+  /// count if it \p MayBeEmpty.
   void follow(NodeId Start,
               llvm::function_ref<bool(NodeId, const InFlightState &)> Visit,
               Credit Given = Credit::Practice,
-              llvm::function_ref<bool(NodeId)> IsAvoidable = nullptr) const;
+              llvm::function_ref<bool(NodeId)> IsAvoidable = nullptr,
+              llvm::function_ref<bool(NodeId)> MayBeEmpty = nullptr) const;
 
   /// Where control goes from a node, given the known constants and no failure.
   llvm::SmallVector<NodeId, 2> successors(NodeId Id) const;
@@ -101,6 +112,7 @@ private:
   const ValueNumbering &Values;
   const HandleAnalysis &Handles;
   const StatusChecks &Statuses;
+  const LikelyNames Names;
   const LikelyHandles Likely;
   llvm::BitVector Live;
   std::vector<NodeId> Work;

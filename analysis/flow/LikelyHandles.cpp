@@ -2,6 +2,7 @@
 
 #include "analysis/flow/LikelyHandles.h"
 #include "analysis/flow/Elements.h"
+#include "analysis/flow/Home.h"
 #include "analysis/link/Traversal.h"
 
 using namespace llvm;
@@ -67,7 +68,7 @@ Contents LikelyHandles::resolve(NodeId &At, ValueId &Id) const {
       return Contents::addressOf(Memory.created(Store));
     const Operand *Stored = Values.storedBy(Store, Cell->Object);
     // An index may have changed since the store.
-    if (!Stored || isIndexed(Values, Values.of(Store, Stored->Value)) ||
+    if (!Stored || isIndexed(Values, Names.of(Store, Stored->Value)) ||
         (Graph[Store].Kind != OperationKind::Call &&
          !is_contained(Memory.evaluate(Store, Role::Target).Places, *Cell)))
       return Named;
@@ -75,19 +76,37 @@ Contents LikelyHandles::resolve(NodeId &At, ValueId &Id) const {
   }
 }
 
+void LikelyHandles::findCreation(LikelyHandle &Stream, NodeId At,
+                                 ValueId Id) const {
+  const Definition &User = *Graph.instanceOf(At).Def;
+  const Value &V = User.Code.Values[Id];
+  const std::optional<Home> Kept = V.Kind == ValueKind::Load && !User.IsSummary
+                                       ? Home::at(User.Code, V.Left)
+                                       : std::nullopt;
+  std::pair<const Function *, const Operation *> Creator;
+  if (const ArrayRef<NodeId> Setters = Names.changers(Stream.Name);
+      !Setters.empty() && all_of(Setters, [&](NodeId Setter) {
+        return Graph[Setter].Kind == OperationKind::CreateStream;
+      }))
+    Creator = {&Graph.instanceOf(Setters[0]).code(), Graph[Setters[0]].Op};
+  else if (Kept && Kept->Class != Home::AnyClass)
+    Creator = findStreamCreator(User.Owner, *Kept);
+  const auto [Code, Call] = Creator;
+  if (!Call)
+    return;
+  Stream.IsOwn = true;
+  const Operand *Flags = Call->find(Role::Tested);
+  if (Flags && Code->Values[Flags->Value].Kind != ValueKind::Constant)
+    return;
+  Stream.IsNonBlocking = Flags && Code->Values[Flags->Value].Immediate != 0;
+  Stream.IsBlocking = !Stream.IsNonBlocking;
+}
+
 LikelyHandle LikelyHandles::describe(NodeId At, ValueId Id,
                                      const Contents &Named) const {
-  LikelyHandle Found{.Term = Values.of(At, Id)};
+  LikelyHandle Found{.Name = Names.of(At, Id)};
   if (isGiven(Named)) {
     Found.From = LikelyHandle::Given;
-    // A parameter has one name, also where a lambda captures it by reference.
-    if (const std::optional<Place> Cell = cellOf(
-            Memory, Graph[At].In, Graph.instanceOf(At).code().Values[Id]);
-        Cell && Cell->Offset == 0 && !Values.writerOf(Cell->Object))
-      Found.Term = Values.intern(
-          {ValueKind::Load,
-           Values.intern({ValueKind::Variable, NoId, NoId, Cell->Object}), NoId,
-           PointerSize});
     return Found;
   }
   Found.IsBlocking = Found.IsNonBlocking = !Named.Places.empty();
@@ -96,7 +115,7 @@ LikelyHandle LikelyHandles::describe(NodeId At, ValueId Id,
     if (Creator == NoId ||
         (Graph[Creator].Kind != OperationKind::CreateStream &&
          Graph[Creator].Kind != OperationKind::CreateEvent))
-      return {.Term = Found.Term};
+      return {.Name = Found.Name};
     Found.From = LikelyHandle::Created;
     Found.Objects.push_back(P.Object);
     const std::optional<bool> Blocks = Handles.isCreatedBlocking(Creator);
@@ -122,12 +141,21 @@ LikelyHandle LikelyHandles::identify(NodeId Call, Role Use) const {
   if (!Named || Proved.isDefault())
     return {};
   ValueId Id = Named->Value;
+  // Warnings are about this build.
+  for (const ArrayRef<Value> Text = Graph.instanceOf(At).code().Values;
+       Text[Id].Kind == ValueKind::Configured;)
+    Id = Text[Id].Left;
   const Contents Held = resolve(At, Id);
   if (Use == Role::Stream && Held.asConstant() == 0)
     return {.From = Graph[Call].Op->has(OperationFlag::PerThread)
                         ? LikelyHandle::PerThread
                         : LikelyHandle::Legacy};
-  return describe(At, Id, Held);
+  LikelyHandle Found = describe(At, Id, Held);
+  if (Use == Role::Stream && Found.From == LikelyHandle::Given) {
+    Found.Name = Names.repeatable(Found.Name);
+    findCreation(Found, At, Id);
+  }
+  return Found;
 }
 
 const LikelyHandle &LikelyHandles::handle(NodeId At, Role Use) const {
@@ -137,18 +165,45 @@ const LikelyHandle &LikelyHandles::handle(NodeId At, Role Use) const {
   return It->second;
 }
 
+bool LikelyHandles::isSideStream(const LikelyHandle &Side,
+                                 const LikelyHandle &Main, NodeId Later) const {
+  // A getter of the class's own may hand out that very member.
+  if (const Value Getter = Values.shape(Main.Name);
+      Side.IsOwn && Side.Name != Main.Name)
+    return Main.IsOwn || Names.isParameter(Main.Name) ||
+           (Getter.Kind == ValueKind::Function &&
+            (Getter.Left == NoId || Names.isReachedByParameter(Main.Name)));
+  // A wait for all the elements may well include the caller's stream.
+  return isIndexed(Values, Side.Name) && Names.isParameter(Main.Name) &&
+         usesStream(Graph[Later]) &&
+         Graph[Later].Kind != OperationKind::RecordEvent;
+}
+
 bool LikelyHandles::mayShare(NodeId L, NodeId R, Role Use,
                              bool IsLatest) const {
   const LikelyHandle &Left = handle(L, Use), &Right = handle(R, Use);
   if (Left.From == LikelyHandle::Unclear || Right.From == LikelyHandle::Unclear)
     return Handles.mayShare(L, R, Use);
   if (Left.From != Right.From) {
-    const LikelyHandle &Other = Left.From == LikelyHandle::Given ? Right : Left;
-    return (Left.From == LikelyHandle::Given ||
-            Right.From == LikelyHandle::Given) &&
-           (Other.isDefault() || any_of(Other.Objects, [&](ObjectId Id) {
-              return Memory[Id].IsEscaped;
-            }));
+    const auto [Given, Other] = Left.From == LikelyHandle::Given
+                                    ? std::tie(Left, Right)
+                                    : std::tie(Right, Left);
+    return Given.From == LikelyHandle::Given &&
+           ((Other.isDefault() && !Given.IsOwn) ||
+            any_of(Other.Objects,
+                   [&](ObjectId Id) { return Memory[Id].IsEscaped; }));
+  }
+  if (Left.From == LikelyHandle::Given) {
+    // A stream that the root puts into a member has two names from then on.
+    auto IsAssigned = [&](const LikelyHandle &Named) {
+      return !Named.IsOwn && any_of(Names.changers(Named.Name), [&](NodeId Id) {
+        return isGiven(Memory.evaluate(Id, Role::Target));
+      });
+    };
+    if (IsAssigned(Left) || IsAssigned(Right))
+      return true;
+    if (isSideStream(Left, Right, R) || isSideStream(Right, Left, R))
+      return false;
   }
   if (Left.From == LikelyHandle::Created) {
     if (none_of(Left.Objects,
@@ -159,8 +214,8 @@ bool LikelyHandles::mayShare(NodeId L, NodeId R, Role Use,
       return true;
   }
   return !areStoredApart(
-      Memory, Values, Left.Term, Right.Term, [&](TermId Index) {
-        return IsLatest && Values.isStableBetween(Index, L, R);
+      Memory, Values, Left.Name, Right.Name, [&](TermId Index) {
+        return IsLatest && Names.isStableBetween(Index, L, R);
       });
 }
 
@@ -178,10 +233,13 @@ bool LikelyHandles::areSame(NodeId L, NodeId R, Role Use) const {
   if (Left.From != Right.From || Left.From == LikelyHandle::Unclear ||
       Left.Objects != Right.Objects)
     return false;
+  auto PicksAnother = [&](NodeId Id) {
+    return Graph.isInCycle(Id) && !Graph[Id].Op->find(Role::Created);
+  };
   return Left.isDefault() ||
          (Left.Objects.size() == 1 && Values.isSingle(Left.Objects[0])) ||
-         (Left.Term != NoId && Left.Term == Right.Term &&
-          !isIndexed(Values, Left.Term));
+         (Left.Name == Right.Name && !isIndexed(Values, Left.Name) &&
+          none_of(Names.changers(Left.Name), PicksAnother));
 }
 
 } // namespace gsohc

@@ -11,6 +11,7 @@
 #define GSOHC_ANALYSIS_FLOW_LIKELYHANDLES_H
 
 #include "analysis/flow/HandleAnalysis.h"
+#include "analysis/flow/LikelyNames.h"
 
 namespace gsohc {
 
@@ -28,8 +29,11 @@ struct LikelyHandle {
   Origin From = Unclear;
   llvm::SmallVector<ObjectId, 1> Objects;
   /// How the program names it, or NoId.
-  TermId Term = NoId;
+  TermId Name = NoId;
   bool IsBlocking = false, IsNonBlocking = false;
+  /// Whether it is Given in a member or a global that the program fills with a
+  /// stream of its own.
+  bool IsOwn = false;
 
   bool operator==(const LikelyHandle &) const = default;
   bool isDefault() const { return From == Legacy || From == PerThread; }
@@ -41,9 +45,9 @@ class LikelyHandles {
 public:
   LikelyHandles(const InlinedCFG &Graph, const PointsTo &Memory,
                 const EffectAnalysis &Effects, const ValueNumbering &Values,
-                const HandleAnalysis &Handles)
+                const HandleAnalysis &Handles, const LikelyNames &Names)
       : Graph(Graph), Memory(Memory), Effects(Effects), Values(Values),
-        Handles(Handles) {}
+        Handles(Handles), Names(Names) {}
 
   const LikelyHandle &stream(NodeId At) const {
     return handle(At, Role::Stream);
@@ -62,6 +66,10 @@ private:
   const LikelyHandle &handle(NodeId At, Role Use) const;
   LikelyHandle identify(NodeId At, Role Use) const;
   LikelyHandle describe(NodeId At, ValueId Id, const Contents &Named) const;
+  void findCreation(LikelyHandle &Stream, NodeId At, ValueId Id) const;
+  /// Whether \p Side is meant to run beside \p Main, which callers choose.
+  bool isSideStream(const LikelyHandle &Side, const LikelyHandle &Main,
+                    NodeId Later) const;
   /// Follows a value back through the variables that it is copied to.
   Contents resolve(NodeId &At, ValueId &Id) const;
   NodeId latestStore(NodeId At, const Place &Cell) const;
@@ -71,6 +79,7 @@ private:
   const EffectAnalysis &Effects;
   const ValueNumbering &Values;
   const HandleAnalysis &Handles;
+  const LikelyNames &Names;
   mutable std::map<std::pair<NodeId, Role>, LikelyHandle> Identified;
   mutable llvm::DenseMap<std::tuple<ObjectId, int64_t, NodeId>, NodeId>
       LatestStores;

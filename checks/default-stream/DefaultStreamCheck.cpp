@@ -67,6 +67,16 @@ static bool hasStream(RootAnalysis &Root, NodeId Id) {
          isGivenStream({&Root, Root.Graph[Id].In});
 }
 
+/// Whether the operand is the host's end of a copy to or from a buffer that is
+/// known to be the device's.
+static bool usesHostOnly(const RootAnalysis &Root, NodeId Id,
+                         const Operand &O) {
+  return Root.Graph[Id].Op->copies() &&
+         !any(kindOf(Root, Id,
+                     O.Use == Role::Source ? Role::Target : Role::Source),
+              HostVisible);
+}
+
 /// Whether the program makes its own streams, and only blocking ones.
 static bool makesOnlyBlockingStreams(const Program &Linked) {
   bool MakesAny = false;
@@ -89,7 +99,7 @@ class StreamAuditor {
 public:
   StreamAuditor(FixPlanner &Fixes, RootAnalysis &Root)
       : Fixes(Fixes), Root(Root), Graph(Root.Graph),
-        Handles(Root.InFlight.handles()), Unbound(Fixes.program(), Root) {}
+        Handles(Root.InFlight.handles()), Libraries(Fixes.program(), Root) {}
 
   void run();
 
@@ -97,9 +107,12 @@ private:
   void findEarlierWork();
   bool reportOmission(NodeId Id);
   bool reportForgetfulCaller(NodeId Id);
-  void reportAmongStreams(NodeId Id);
+  void reportOnCallersMemory(NodeId Id);
+  bool reportAmongStreams(NodeId Id);
+  void reportWaitForDefault(NodeId Wait);
   bool isOnSharedDefault(NodeId Id) const;
   bool mayGetNonBlocking();
+  bool mayPassDefault(NodeId Work);
   NodeId findRival(NodeId Id);
   void warn(const CommonCaller &Here, NodeId Id, NodeId Neighbor);
 
@@ -107,7 +120,7 @@ private:
   RootAnalysis &Root;
   const InlinedCFG &Graph;
   const LikelyHandles &Handles;
-  UnboundHandles Unbound;
+  HandleAuditor Libraries;
   /// Each call without a stream, and work on one whose memory it goes on with.
   DenseMap<NodeId, NodeId> Forgetful;
   DenseSet<NodeId> BehindKernel;
@@ -201,13 +214,9 @@ bool StreamAuditor::reportOmission(NodeId Id) {
 /// it.
 bool StreamAuditor::isOnSharedDefault(NodeId Id) const {
   const LikelyHandle &Stream = Handles.stream(Id);
-  if (Stream.From != LikelyHandle::Given || Stream.Term == NoId ||
-      Root.Values.shape(Stream.Term).Kind != ValueKind::Load)
-    return Stream.isDefault();
-  const Value &Holder =
-      Root.Values.shape(Root.Values.base(Root.Values.shape(Stream.Term).Left));
-  return Holder.Kind == ValueKind::Variable &&
-         Root.Memory[Holder.Immediate].In == NoId;
+  const Object *Holder = Root.InFlight.names().variableOf(Stream.Name);
+  return Stream.isDefault() || (Stream.From == LikelyHandle::Given &&
+                                !Stream.IsOwn && Holder && Holder->In == NoId);
 }
 
 /// For a function that has a stream, and calls one that could have taken it.
@@ -244,6 +253,13 @@ bool StreamAuditor::mayGetNonBlocking() {
   return !*AreAllBlocking;
 }
 
+/// Whether the work may be on a stream that the default one has no order with.
+bool StreamAuditor::mayPassDefault(NodeId Work) {
+  const LikelyHandle &Stream = Handles.stream(Work);
+  return Stream.IsNonBlocking || (Stream.From == LikelyHandle::Given &&
+                                  !Stream.IsBlocking && mayGetNonBlocking());
+}
+
 /// Work on a stream that the call may race with, or NoId.
 NodeId StreamAuditor::findRival(NodeId Id) {
   const Operation &Op = *Graph[Id].Op;
@@ -256,12 +272,7 @@ NodeId StreamAuditor::findRival(NodeId Id) {
             Root.Effects[Id].Ordered.conflictsWith(Root.Effects[Work].Ordered));
   };
   auto MayRace = [&](NodeId Work) {
-    if (!usesStream(Graph[Work]))
-      return false;
-    const LikelyHandle &Stream = Handles.stream(Work);
-    return (Stream.IsNonBlocking ||
-            (Stream.From == LikelyHandle::Given && mayGetNonBlocking())) &&
-           IsOnBuffer(Work);
+    return takesTurn(Graph[Work]) && mayPassDefault(Work) && IsOnBuffer(Work);
   };
   bool IsForgotten = false;
   for (NodeId Call = Graph.instanceOf(Id).Call; Call != NoId;
@@ -291,18 +302,16 @@ NodeId StreamAuditor::findRival(NodeId Id) {
 
 /// For other work on the default stream. That is often meant, so it takes work
 /// that it may race with.
-void StreamAuditor::reportAmongStreams(NodeId Id) {
+bool StreamAuditor::reportAmongStreams(NodeId Id) {
   const Operation &Op = *Graph[Id].Op;
-  if (Op.find(Role::Context) && !Forgetful.contains(Id))
-    return;
   const NodeId Neighbor = findRival(Id);
   if (Neighbor == NoId)
-    return;
+    return false;
 
   const std::optional<CommonCaller> Here =
       CommonCaller::of(Fixes, Root, Id, hasStream(Root, Id) ? Id : Neighbor);
   if (!Here)
-    return;
+    return false;
   const NodeId Written = Graph.ancestorIn(Id, Here->Context.In);
   const bool IsMeant = Written == Id
                            ? Op.find(Role::Stream) && !Forgetful.contains(Id)
@@ -315,19 +324,64 @@ void StreamAuditor::reportAmongStreams(NodeId Id) {
       });
   if (!IsMeant && !IsPlainRace)
     warn(*Here, Id, Neighbor);
+  return true;
+}
+
+/// A caller that passes buffers and a stream has its own work for them on that
+/// stream, ahead of the call and behind it.
+void StreamAuditor::reportOnCallersMemory(NodeId Id) {
+  const Operation &Op = *Graph[Id].Op;
+  const LikelyNames &Names = Root.InFlight.names();
+  auto IsCallers = [&](const Operand &O) {
+    return accesses(O) && !usesHostOnly(Root, Id, O) &&
+           Names.isReachedByParameter(Names.of(Id, O.Value));
+  };
+  const NodeId Written = Graph.ancestorIn(Id, 0);
+  if (!Graph.isOpen() || Written == NoId ||
+      (Op.find(Role::Stream) && !Forgetful.contains(Id)) ||
+      !(Graph[Written].Op->has(OperationFlag::HasStreamAtHand) ||
+        hasStreamParameter(Graph.root().code())) ||
+      none_of(Op.Operands, IsCallers) || mayFollowWait(Root, Id) ||
+      !mayGetNonBlocking())
+    return;
+  NodeId Blamed = Id;
+  while (!hasStream(Root, Blamed))
+    Blamed = Graph.instanceOf(Blamed).Call;
+  if (const std::optional<CommonCaller> Here =
+          CommonCaller::of(Fixes, Root, Blamed, Blamed))
+    warn(*Here, Id, NoId);
+}
+
+/// For a wait for the default stream, in a root that gives it no work.
+void StreamAuditor::reportWaitForDefault(NodeId Wait) {
+  const NodeId Work =
+      findNeighbor(Root, Wait, &Node::Predecessors, [&](NodeId Id) {
+        return queuesWork(Root, Id) && mayPassDefault(Id) &&
+               Handles.stream(Id).From == LikelyHandle::Given;
+      });
+  const std::optional<CommonCaller> Here =
+      Work == NoId ? std::nullopt : CommonCaller::of(Fixes, Root, Wait, Work);
+  if (Here)
+    Fixes.warn(Here->Body,
+               {Here->locate(Wait),
+                "this waits for the default stream, in code that works on "
+                "another; it does not wait for a non-blocking one",
+                {Fixes.note(Root, Work, "the work is queued here")}});
 }
 
 void StreamAuditor::run() {
-  SmallVector<NodeId> Calls;
+  SmallVector<NodeId> Calls, DefaultWaits;
   bool HasStreams = false, HasForgetfulCalls = false;
   for (const NodeId Id : Graph.order()) {
     const Node &N = Graph[Id];
     if (!Root.InFlight.isLive(Id) || N.Op->has(OperationFlag::Inactive) ||
-        Root.InFlight.isRecorded(Id))
+        (Root.InFlight.isRecorded(Id) && !Libraries.isUnbound(Id)))
       continue;
     if (N.Kind == OperationKind::Unknown &&
         N.Op->has(OperationFlag::OmitsStream))
       reportForgetfulCaller(Id);
+    if (N.Kind == OperationKind::StreamSync && Handles.stream(Id).isDefault())
+      DefaultWaits.push_back(Id);
     HasStreams |= N.Op->has(OperationFlag::NamesStream);
     HasForgetfulCalls |=
         N.Kind == OperationKind::Call && N.Op->has(OperationFlag::OmitsStream);
@@ -335,14 +389,17 @@ void StreamAuditor::run() {
       continue;
     Calls.push_back(Id);
     HasStreams |= Handles.stream(Id).isChosen();
-    if (N.Op->has(OperationFlag::OmitsStream) || Unbound.isUsedBy(Id))
+    if (N.Op->has(OperationFlag::OmitsStream) || Libraries.isUnbound(Id))
       Forgetful[Id] = NoId;
   }
+  if (all_of(Calls, [&](NodeId Id) { return Handles.stream(Id).isChosen(); }))
+    for (const NodeId Wait : DefaultWaits)
+      reportWaitForDefault(Wait);
   if (!Forgetful.empty())
     findEarlierWork();
   for (const NodeId Id : Calls) {
     if (Graph[Id].Op->find(Role::Context))
-      reportStaleBinding(Fixes, Root, Id);
+      Libraries.reportStaleBinding(Fixes, Id);
     // cuda-illegal-capture has more to say about those in a capture.
     if (reportOmission(Id) || Graph[Id].Kind == OperationKind::RecordEvent ||
         Root.Effects.captures().isInside(Id))
@@ -350,9 +407,11 @@ void StreamAuditor::run() {
     if (HasForgetfulCalls && Root.Effects[Id].IsWork && isOnSharedDefault(Id) &&
         reportForgetfulCaller(Id))
       continue;
-    if (HasStreams &&
-        (Handles.stream(Id).isDefault() || Forgetful.contains(Id)))
-      reportAmongStreams(Id);
+    // A handle that is bound to the default stream is meant to be.
+    if ((Forgetful.contains(Id) || (Handles.stream(Id).isDefault() &&
+                                    !Graph[Id].Op->find(Role::Context))) &&
+        !(HasStreams && reportAmongStreams(Id)))
+      reportOnCallersMemory(Id);
   }
 }
 

@@ -2,46 +2,21 @@
 
 #include "checks/default-stream/LibraryHandles.h"
 #include "analysis/fix/CommonCaller.h"
+#include "analysis/flow/DefiniteAccesses.h"
+#include "analysis/flow/Home.h"
+#include "checks/default-stream/Neighbors.h"
 
 using namespace llvm;
 
 namespace gsohc {
 
-namespace {
-
-/// Where a handle outlives the function that creates it.
-struct Home {
-  /// Empty for a global.
-  StringRef Class;
-  /// The offset of the member, or the index of the global.
-  int64_t Position = 0;
-
-  bool operator==(const Home &) const = default;
-};
-
-} // namespace
-
-/// Stands for the class of an object that is not `this`.
-static constexpr StringRef AnyClass = "?";
-
-/// The member or the global that an address is.
+/// A global has its index in the program.
 static std::optional<Home> homeAt(const Program &Linked, const Definition &Def,
                                   ValueId Address) {
-  const ArrayRef<Value> Values = Def.Code.Values;
-  if (Values[Address].Kind == ValueKind::Global)
-    return Home{"", Linked.globalOf(Def, Values[Address])};
-  if (Values[Address].Kind == ValueKind::Variable)
-    return std::nullopt;
-  int64_t Offset = 0;
-  for (; Values[Address].Kind == ValueKind::Offset;
-       Address = Values[Address].Left)
-    Offset += Values[Address].Immediate;
-  const Value *Pointer = Values[Address].Kind == ValueKind::Load
-                             ? &Values[Values[Address].Left]
-                             : nullptr;
-  const bool IsOwn = Pointer && Pointer->Kind == ValueKind::Variable &&
-                     Def.Code.Variables[Pointer->Immediate] == "this";
-  return Home{IsOwn ? StringRef(Def.Code.Scope) : AnyClass, Offset};
+  std::optional<Home> Found = Home::at(Def.Code, Address);
+  if (Found && Found->Class.empty())
+    Found->Position = Linked.globalOf(Def, Def.Code.Values[Address]);
+  return Found;
 }
 
 static std::optional<Home> homeOf(const Program &Linked, const Definition &Def,
@@ -69,30 +44,71 @@ static bool mayBind(const Program &Linked, const Definition &Def,
   });
 }
 
-/// Whether the program creates a handle there, and leaves it at that.
-static bool isNeverBound(const Program &Linked, const Home &Sought) {
-  bool IsCreated = false;
-  for (const Definition &Def : Linked.definitions())
+/// When the program gives the handle in \p Sought a stream.
+static Binding findBinding(const Program &Linked, const Home &Sought) {
+  Binding Found = Binding::Beforehand;
+  for (const Definition &Def : Linked.definitions()) {
+    bool Creates = false, Binds = false;
     for (const Operation &Op : Def.Code.Operations)
       if (Op.Kind == OperationKind::Compute && Op.bindsStream())
-        IsCreated |=
-            homeOf(Linked, Def, Op.find(Role::Context)->Value) == Sought;
+        Creates |= homeOf(Linked, Def, Op.find(Role::Context)->Value) == Sought;
       else if (Def.Code.isUserCode() && mayBind(Linked, Def, Op, Sought))
+        Binds = true;
+    if (Binds && !Creates)
+      return Binding::Anywhere;
+    if (Creates && Found != Binding::AtCreation)
+      Found = Binds ? Binding::AtCreation : Binding::Never;
+  }
+  return Found;
+}
+
+/// Whether the program creates handles, and gives none of them a stream.
+static bool leavesAllUnbound(const Program &Linked) {
+  bool Creates = false;
+  for (const Definition &Def : Linked.definitions())
+    for (const Operation &Op : Def.Code.Operations) {
+      if (Op.bindsStream() && Op.Kind != OperationKind::Compute)
         return false;
-  return IsCreated;
+      Creates |= Op.bindsStream();
+    }
+  return Creates;
 }
 
-static bool setsAnyStream(const Program &Linked) {
-  return any_of(Linked.definitions(), [](const Definition &Def) {
-    return any_of(Def.Code.Operations, [](const Operation &Op) {
-      return Op.Kind != OperationKind::Compute && Op.bindsStream();
-    });
-  });
+std::optional<Binding> HandleAuditor::bindingOf(NodeId Call) {
+  const std::optional<Home> Kept =
+      homeOf(Linked, *Root.Graph.instanceOf(Call).Def,
+             Root.Graph[Call].Op->find(Role::Context)->Value);
+  if (!Kept || Kept->Class == Home::AnyClass)
+    return std::nullopt;
+  const auto [It, IsNew] = Known.try_emplace({Kept->Class, Kept->Position});
+  if (IsNew)
+    It->second = findBinding(Linked, *Kept);
+  return It->second;
 }
 
-bool UnboundHandles::isUsedBy(NodeId Call) {
-  const Operand *Handle = Root.Graph[Call].Op->find(Role::Context);
-  if (!Handle)
+NodeId HandleAuditor::findWorkOnNewerStream(NodeId Call) {
+  if (!Root.Handles.contexts().at(Call).Binders.empty() ||
+      bindingOf(Call) != Binding::AtCreation)
+    return NoId;
+  // A stream that belongs to an object is likely to be the one it had then.
+  auto IsOnNewerStream = [&](NodeId Work) {
+    if (!usesStream(Root.Graph[Work]) || !shareBuffer(Root, Call, Work))
+      return false;
+    const TermId Stream = Root.InFlight.handles().stream(Work).Name;
+    return Stream != NoId &&
+           (Root.InFlight.names().isParameter(Stream) ||
+            (Root.Values.shape(Stream).Kind == ValueKind::Function &&
+             Root.Values.shape(Stream).Left == NoId));
+  };
+  const NodeId Ahead =
+      findNeighbor(Root, Call, &Node::Predecessors, IsOnNewerStream);
+  return Ahead != NoId
+             ? Ahead
+             : findNeighbor(Root, Call, &Node::Successors, IsOnNewerStream);
+}
+
+bool HandleAuditor::isUnbound(NodeId Call) {
+  if (!Root.Graph[Call].Op->find(Role::Context))
     return false;
   const ContextBindings &Contexts = Root.Handles.contexts();
   const Bindings &Latest = Contexts.at(Call);
@@ -101,21 +117,65 @@ bool UnboundHandles::isUsedBy(NodeId Call) {
     return false;
   if (!Latest.MayBeInherited && !Latest.MayBeUnseen)
     return !Latest.Binders.empty();
-  const std::optional<Home> Kept =
-      homeOf(Linked, *Root.Graph.instanceOf(Call).Def, Handle->Value);
-  if (!Kept || Kept->Class == AnyClass) {
-    if (!SetsAnyStream)
-      SetsAnyStream = setsAnyStream(Linked);
-    return !Latest.Binders.empty() && !*SetsAnyStream;
-  }
-  const auto [It, IsNew] =
-      IsNeverBound.try_emplace({Kept->Class, Kept->Position});
-  if (IsNew)
-    It->second = isNeverBound(Linked, *Kept);
-  return It->second;
+  if (const std::optional<Binding> When = bindingOf(Call))
+    return When == Binding::Never ||
+           (When == Binding::Beforehand && !Latest.Binders.empty());
+  if (!LeavesAllUnbound)
+    LeavesAllUnbound = leavesAllUnbound(Linked);
+  // A wrapper hands out what its constructor has created.
+  const LikelyNames &Names = Root.InFlight.names();
+  return *LeavesAllUnbound &&
+         (!Latest.Binders.empty() ||
+          !Names.anyOnPath(
+              Names.of(Call, Root.Graph[Call].Op->find(Role::Context)->Value),
+              [&](TermId Part) {
+                return Names.isParameter(Part) ||
+                       Root.Values.shape(Part).Kind == ValueKind::Function;
+              }));
 }
 
-void reportStaleBinding(FixPlanner &Fixes, RootAnalysis &Root, NodeId Call) {
+/// Whether the handle that \p Setter binds is picked by the stream, as the key
+/// of a container or by the same indices.
+static bool hasHandlePerStream(const RootAnalysis &Root, NodeId Setter) {
+  const InlinedCFG &Graph = Root.Graph;
+  const Instance &Running = Graph.instanceOf(Setter);
+  const ValueId Stream = Graph[Setter].Op->find(Role::Stored)->Value;
+  auto LooksUp = [&](NodeId Id) {
+    return Graph[Id].Callees.size() == 1 &&
+           !Graph.instance(Graph[Id].Callees[0]).code().isUserCode() &&
+           any_of(Graph[Id].Op->Operands, [&](const Operand &O) {
+             return O.Value == Stream ||
+                    O.Value == Running.code().Values[Stream].Left;
+           });
+  };
+  auto CountIndices = [&](Role Use) {
+    const LikelyNames &Names = Root.InFlight.names();
+    unsigned Count = 0;
+    Names.anyOnPath(Names.of(Setter, Graph[Setter].Op->find(Use)->Value),
+                    [&](TermId Part) {
+                      Count += Root.Values.shape(Part).Kind == ValueKind::Index;
+                      return false;
+                    });
+    return Count;
+  };
+  return any_of(seq(Running.First, Setter), LooksUp) ||
+         (CountIndices(Role::Stored) != 0 &&
+          CountIndices(Role::Stored) <= CountIndices(Role::Context));
+}
+
+static constexpr StringRef StaleBinding =
+    "this goes to the stream of an earlier call, because its handle is given a "
+    "stream only when it is created; set the stream each time";
+
+void HandleAuditor::reportStaleBinding(FixPlanner &Fixes, NodeId Call) {
+  if (const NodeId Work = findWorkOnNewerStream(Call); Work != NoId)
+    if (const std::optional<CommonCaller> Here =
+            CommonCaller::of(Fixes, Root, Call, Work))
+      return Fixes.warn(
+          Here->Body,
+          {Here->locate(Call),
+           StaleBinding.str(),
+           {Fixes.note(Root, Work, "this uses the same memory, on a stream")}});
   const ContextBindings &Contexts = Root.Handles.contexts();
   const Bindings &Latest = Contexts.at(Call);
   SmallVector<NodeId, 1> Setters = Latest.Binders;
@@ -134,15 +194,12 @@ void reportStaleBinding(FixPlanner &Fixes, RootAnalysis &Root, NodeId Call) {
       });
   const std::optional<CommonCaller> Here =
       CommonCaller::of(Fixes, Root, Setter, Call);
-  if (!Here || !MayDiffer || !Here->isConditional(Setter, Here->Second))
+  if (!Here || !MayDiffer || hasHandlePerStream(Root, Setter) ||
+      !Here->isConditional(Setter, Here->Second))
     return;
-  const Function &Code = Here->Context.code();
   const bool GetsStream =
       Root.Graph[Call].Op->has(OperationFlag::HasStreamAtHand) ||
-      any_of(ArrayRef(Code.Variables).take_front(Code.NumParameters + 1),
-             [&](const std::string &Name) {
-               return is_contained(Code.Streams, Name);
-             });
+      hasStreamParameter(Here->Context.code());
   // A test of the stream itself has no creation in the same block.
   auto BlockOf = [&](NodeId Id) {
     const StatementId In = Root.Graph[Id].Op->Statement;
@@ -156,12 +213,10 @@ void reportStaleBinding(FixPlanner &Fixes, RootAnalysis &Root, NodeId Call) {
         return Contexts.isCreation(Id) && BlockOf(Id) == BlockOf(Setter);
       });
   if (GetsStream && FollowsCreation)
-    Fixes.warn(
-        Here->Body,
-        {Here->locate(Call),
-         "this goes to the stream of an earlier call, because its handle is "
-         "given a stream only when it is created; set the stream each time",
-         {Fixes.note(Root, Setter, "this does not always run")}});
+    Fixes.warn(Here->Body,
+               {Here->locate(Call),
+                StaleBinding.str(),
+                {Fixes.note(Root, Setter, "this does not always run")}});
 }
 
 } // namespace gsohc

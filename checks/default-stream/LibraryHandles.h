@@ -7,24 +7,36 @@
 
 namespace gsohc {
 
-/// Tells which calls of a library use a handle that has been given no stream.
-class UnboundHandles {
-public:
-  UnboundHandles(const Program &Linked, const RootAnalysis &Root)
-      : Linked(Linked), Root(Root) {}
-
-  bool isUsedBy(NodeId Call);
-
-private:
-  const Program &Linked;
-  const RootAnalysis &Root;
-  /// By the class and the offset of a member, or by the index of a global.
-  std::map<std::pair<llvm::StringRef, int64_t>, bool> IsNeverBound;
-  std::optional<bool> SetsAnyStream;
+/// When the program gives a stream to the handle in a member or a global.
+enum class Binding {
+  /// It creates the handle there, and leaves it at that.
+  Never,
+  /// It puts a handle there that it has created elsewhere, or been given.
+  Beforehand,
+  AtCreation,
+  Anywhere
 };
 
-/// Reports a handle that is made on first use, and gets only that use's stream.
-void reportStaleBinding(FixPlanner &Fixes, RootAnalysis &Root, NodeId Call);
+class HandleAuditor {
+public:
+  HandleAuditor(const Program &Linked, RootAnalysis &Root)
+      : Linked(Linked), Root(Root) {}
+
+  /// Whether a library's call uses a handle that has been given no stream.
+  bool isUnbound(NodeId Call);
+  /// Reports a handle that keeps the stream of the call that has created it.
+  void reportStaleBinding(FixPlanner &Fixes, NodeId Call);
+
+private:
+  std::optional<Binding> bindingOf(NodeId Call);
+  NodeId findWorkOnNewerStream(NodeId Call);
+
+  const Program &Linked;
+  RootAnalysis &Root;
+  /// By the class and the offset of a member, or by the index of a global.
+  std::map<std::pair<llvm::StringRef, int64_t>, Binding> Known;
+  std::optional<bool> LeavesAllUnbound;
+};
 
 } // namespace gsohc
 

@@ -14,10 +14,12 @@ static bool mayOrderStreams(const RootAnalysis &Root, NodeId Id) {
   const Node &N = Root.Graph[Id];
   if (N.Kind != OperationKind::Unknown)
     return isSync(N.Kind) || N.Kind == OperationKind::WaitEvent ||
-           N.Kind == OperationKind::Signal || N.Op->freesAndWaits() ||
-           N.Op->has(OperationFlag::BeginsCapture);
+           (N.Kind == OperationKind::Signal &&
+            !N.Op->has(OperationFlag::Async)) ||
+           N.Op->freesAndWaits() || N.Op->has(OperationFlag::BeginsCapture);
   const Operand *Result = N.Op->find(Role::Result);
   return !N.Op->has(OperationFlag::Inactive) &&
+         !Root.InFlight.names().isGetter(Id) &&
          (!Result || (Result->Size != NoId &&
                       Root.Memory.evaluate(N.In, Result->Size).asConstant() !=
                           PointerSize));
@@ -62,6 +64,23 @@ bool followsWait(const RootAnalysis &Root, NodeId Start) {
   Root.InFlight.explore(Start, &Node::Predecessors, [&](NodeId Id) {
     Found |= isSync(Root.Graph[Id].Kind);
     return !Found && ++Steps < SearchLimit && !usesStream(Root.Graph[Id]);
+  });
+  return Found;
+}
+
+bool mayFollowWait(const RootAnalysis &Root, NodeId Start) {
+  bool Found = false;
+  unsigned Steps = 0;
+  Root.InFlight.explore(Start, &Node::Predecessors, [&](NodeId Id) {
+    const Node &N = Root.Graph[Id];
+    // Unseen code can wait for a stream that it is given.
+    Found |=
+        isSync(N.Kind) || N.Kind == OperationKind::WaitEvent ||
+        (N.Kind == OperationKind::Unknown &&
+         (N.Op->has(OperationFlag::NamesStream) || !N.Op->find(Role::Result)) &&
+         !Root.InFlight.names().isGetter(Id)) ||
+        ++Steps > SearchLimit;
+    return !Found;
   });
   return Found;
 }

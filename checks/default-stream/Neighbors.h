@@ -16,6 +16,17 @@ NodeId findNeighbor(const RootAnalysis &Root, NodeId Id, Direction Edges,
 /// Whether a wait is the last thing that the device was asked for.
 bool followsWait(const RootAnalysis &Root, NodeId Id);
 
+/// Whether anything ahead of the node may wait for a stream.
+bool mayFollowWait(const RootAnalysis &Root, NodeId Id);
+
+inline bool hasStreamParameter(const Function &Code) {
+  return llvm::any_of(
+      llvm::ArrayRef(Code.Variables).take_front(Code.NumParameters + 1),
+      [&](const std::string &Name) {
+        return llvm::is_contained(Code.Streams, Name);
+      });
+}
+
 } // namespace gsohc
 
 #endif

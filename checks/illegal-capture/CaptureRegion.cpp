@@ -44,7 +44,8 @@ CaptureRegion::CaptureRegion(const Conditions &Tests, NodeId Begin)
   if (Ends.empty())
     Nodes.erase(find_if(Nodes,
                         [&](NodeId Id) {
-                          return Graph[Id].Kind == OperationKind::Unknown;
+                          return Graph[Id].Kind == OperationKind::Unknown &&
+                                 !Root.InFlight.names().isGetter(Id);
                         }),
                 Nodes.end());
   Members.insert(Nodes.begin(), Nodes.end());
@@ -105,6 +106,9 @@ bool CaptureRegion::mayAvoid(NodeId Id) const {
       return !isWarmedUp(Test->Branch);
     const Value &V =
         Root.Graph.instanceOf(Test->Branch).code().Values[Test->Tested];
+    // A null pointer may call for a set-up that an earlier run has done.
+    if (V.Kind == ValueKind::Load)
+      return Test->Holds;
     return V.Kind == ValueKind::Computed &&
            (Operator(V.Immediate) == Operator::Less ||
             Operator(V.Immediate) == Operator::LessOrEqual);

@@ -39,8 +39,7 @@ static StringRef describe(Offense Kind) {
     return "this fails, because a graph can free only memory that a graph has "
            "allocated";
   case Offense::CannotBeRecorded:
-    return "a capture cannot record this call, which fails and invalidates the "
-           "capture";
+    return "this fails, because a capture cannot record it";
   case Offense::IsNotJoined:
     return "this fails, because a stream that joined the capture has work that "
            "the captured stream has not waited for";

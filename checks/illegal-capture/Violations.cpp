@@ -27,6 +27,12 @@ private:
   bool isLegacy(NodeId Id) const {
     return Handles.stream(Id).From == LikelyHandle::Legacy;
   }
+  bool mayJoinStreams(NodeId Id) const {
+    return Graph[Id].Kind == OperationKind::Unknown
+               ? !Root.InFlight.names().isGetter(Id)
+               : Graph[Id].Kind == OperationKind::Signal &&
+                     !Graph[Id].Op->has(OperationFlag::Async);
+  }
   /// Whether the legacy stream would have to wait for the capture.
   bool blocksLegacy() const {
     return any_of(Streams,
@@ -59,12 +65,12 @@ private:
 
 bool CaptureScan::isCaptured(ArrayRef<NodeId> Namers, NodeId Id,
                              Role Use) const {
-  auto TermOf = [&](NodeId At) {
-    return (Use == Role::Stream ? Handles.stream(At) : Handles.event(At)).Term;
+  auto NameOf = [&](NodeId At) {
+    return (Use == Role::Stream ? Handles.stream(At) : Handles.event(At)).Name;
   };
   return any_of(Namers, [&](NodeId Namer) {
     return Handles.areSame(Namer, Id, Use) ||
-           (TermOf(Id) != NoId && TermOf(Id) == TermOf(Namer));
+           (NameOf(Id) != NoId && NameOf(Id) == NameOf(Namer));
   });
 }
 
@@ -168,13 +174,16 @@ std::optional<Offense> CaptureScan::judge(NodeId Id) const {
     return Offense::Allocates;
   if (IsStrict && Op.freesAndWaits())
     return Offense::Frees;
+  if (Op.Kind == OperationKind::Signal &&
+      Op.has(OperationFlag::BreaksCapture) &&
+      isCaptured(Streams, Id, Role::Stream))
+    return Offense::CannotBeRecorded;
   return queuesWork(Root, Id) ? judgeWork(Id) : std::nullopt;
 }
 
 void CaptureScan::step(NodeId Id) {
   const Node &N = Graph[Id];
-  HasUnseenCode |=
-      N.Kind == OperationKind::Unknown || N.Kind == OperationKind::Signal;
+  HasUnseenCode |= mayJoinStreams(Id);
   if (N.Kind == OperationKind::WaitEvent && !isLegacy(Id) &&
       mayBeCaptured(Events, Id, Role::Event) &&
       !isCaptured(Streams, Id, Role::Stream))
@@ -201,7 +210,7 @@ bool CaptureScan::isJoined(NodeId Work) const {
   for (const NodeId Id :
        make_range(find(Region.nodes(), Work), Region.nodes().end())) {
     const OperationKind Kind = Graph[Id].Kind;
-    if (Kind == OperationKind::Unknown || Kind == OperationKind::Signal)
+    if (mayJoinStreams(Id))
       return true;
     if (Kind == OperationKind::RecordEvent &&
         mayBeCaptured(Behind, Id, Role::Stream))

@@ -65,7 +65,8 @@ static void reportReplaced(FixPlanner &Fixes, RootAnalysis &Root,
         Root.InFlight.handles().areSame(Record, Id, Role::Event))
       Wait = Id;
     return Wait == NoId && !isSync(N.Kind) &&
-           N.Kind != OperationKind::Unknown &&
+           (N.Kind != OperationKind::Unknown ||
+            Root.InFlight.names().isGetter(Id)) &&
            (Id == Record || !records(Root, Id, Record));
   });
   if (const std::optional<CommonCaller> Here =
@@ -98,7 +99,7 @@ void reportEmptyWaits(FixPlanner &Fixes, RootAnalysis &Root,
         (Kind == OperationKind::EventSync && IsAmidRace(Id)))
       reportUnrecorded(Fixes, Root, Id);
     if (Kind == OperationKind::RecordEvent &&
-        !findTurns(Tests, Id, Root.InFlight.handles().event(Id).Term).empty())
+        !findTurns(Tests, Id, Root.InFlight.handles().event(Id).Name).empty())
       reportReplaced(Fixes, Root, Id);
   }
 }

@@ -185,9 +185,7 @@ std::optional<Interval> Bounder::bound(NodeId At, ValueId Id) {
               ? boundVariable(At, V)
               : combine(At, V))
     return Found;
-  const TermId Term = Root.Values.of(At, Id);
-  return Term == NoId ? std::nullopt
-                      : std::optional(Interval(Formula::term(Term)));
+  return Interval(Formula::term(Root.InFlight.names().of(At, Id)));
 }
 
 bool areApart(const RootAnalysis &Root, NodeId Work, const Operand &Queued,

@@ -21,8 +21,19 @@ static StringRef describe(RaceKind Kind) {
   case RaceKind::Release:
     return "$ is freed, or goes out of scope, here while the device may still "
            "be using it";
-  case RaceKind::HandOver:
+  case RaceKind::ToMPI:
     return "$ is handed to MPI here while the device may still be using it";
+  case RaceKind::ToCallee:
+    return "$ is passed to a function here while the device may still be "
+           "writing it";
+  case RaceKind::ToCaller:
+    return "$ is returned while the device may still be writing it";
+  case RaceKind::ToNextCall:
+    return "$ is kept for the next call, which may use it on another stream "
+           "while this one still does; give each stream its own";
+  case RaceKind::ToThread:
+    return "$ is handed to another thread here while the device may still be "
+           "using it";
   case RaceKind::OtherStream:
     return "this uses $, which work on another stream may still be using";
   case RaceKind::ElapsedTime:
@@ -104,6 +115,13 @@ static bool reportRace(FixPlanner &Fixes, RootAnalysis &Root, NodeId Work,
       CommonCaller::of(Fixes, Root, Work, Found.At);
   if (!Here)
     return false;
+  // No statement stands for the return, and no wait there is the right cure.
+  if (Found.Kind == RaceKind::ToCaller || Found.Kind == RaceKind::ToNextCall) {
+    Fixes.warn(Here->Body,
+               {Here->locate(Work),
+                fillIn(describe(Found.Kind), nameOf(*Here, Work, Found))});
+    return true;
+  }
   Finding Planned{Here->locate(Found.At),
                   fillIn(describe(Found.Kind), nameOf(*Here, Work, Found)),
                   {Fixes.note(Root, Work, "nothing has waited for this")}};
@@ -192,6 +210,10 @@ static void planMissingWaits(FixPlanner &Fixes, RootAnalysis &Root) {
   const Conditions Tests(Root);
   SmallVector<NodeId> Works = findForkedWork(Root);
   append_range(Works, Root.InFlight.work());
+  copy_if(Root.Graph.order(), std::back_inserter(Works), [&](NodeId Id) {
+    return takesTurn(Root.Graph[Id]) && !usesStream(Root.Graph[Id]) &&
+           Root.InFlight.isLive(Id) && !Root.InFlight.isRecorded(Id);
+  });
   reportEmptyWaits(Fixes, Root, Tests, reportRaces(Fixes, Root, Tests, Works));
   for (const NodeId Work : Works)
     if (const Operand *Shared = findSharedBuffer(Tests, Work))

@@ -1,6 +1,9 @@
 //===- RaceWitness.cpp - A run of the program that shows a race -----------===//
 
 #include "checks/missing-sync/RaceWitness.h"
+#include "analysis/flow/DefiniteAccesses.h"
+#include "analysis/flow/Emptiness.h"
+#include "analysis/flow/Loop.h"
 
 using namespace llvm;
 
@@ -27,6 +30,45 @@ RaceWitness::RaceWitness(const Conditions &Tests, NodeId Work)
     Tests.trace(N.In, O.Size, Amount);
 }
 
+/// Whether it is the test of a loop that does work of its own on each element
+/// of a container of the callers', while the work at hand runs in any case.
+bool RaceWitness::mayFindNoElements(const Condition &Test) const {
+  const RootAnalysis &Root = Tests.Root;
+  if (!Test.EntersLoop || !Given.empty() || !Root.Graph.isOpen())
+    return false;
+  const LikelyNames &Names = Root.InFlight.names();
+  auto UsesElement = [&](NodeId Other) {
+    return any_of(Root.Graph[Other].Op->Operands, [&](const Operand &O) {
+      const TermId Buffer = Root.Values.base(Names.of(Other, O.Value));
+      return accesses(O) && Buffer != Names.acrossLoop(Other, Buffer) &&
+             kindOf(Root.Memory, knownRanges(Root.Memory, Other, O)) ==
+                 MemoryKind::Any;
+    });
+  };
+  const std::optional<Loop> Around = Loop::around(Root.Graph, Test.Branch);
+  return Around && any_of(Root.InFlight.work(), [&](NodeId Other) {
+           return Around->contains(Root.Graph, Other) && UsesElement(Other);
+         });
+}
+
+bool RaceWitness::empties(NodeId Copy) {
+  const RootAnalysis &Root = Tests.Root;
+  const InlinedCFG &Graph = Root.Graph;
+  Condition IsEmpty{.Arm = Copy, .Branch = Copy, .IsFree = true};
+  if (Graph.isOpen() || Root.Effects[Copy].IsNonEmpty ||
+      !Tests.trace(Graph[Copy].In, Graph[Copy].Op->find(Role::Target)->Size,
+                   IsEmpty.From) ||
+      IsEmpty.From.empty() || IsEmpty.isRelatedTo(Tests.problemSizes()) ||
+      !Emptiness(Graph, Root.Memory, Root.Effects, Root.Values)
+           .mayBeEmpty(Copy,
+                       Graph[Work].Kind == OperationKind::Launch ? Work : NoId))
+    return false;
+  Chosen.push_back(std::move(IsEmpty));
+  // The tests ahead of it have been found to allow that.
+  append_range(Given, Tests.of(Copy));
+  return true;
+}
+
 bool RaceWitness::avoids(NodeId Wait) {
   const SmallVector<const Condition *> Needed = Tests.of(Wait);
   auto RulesOutWait = [&](const Condition &Known) {
@@ -35,7 +77,9 @@ bool RaceWitness::avoids(NodeId Wait) {
     });
   };
   if (any_of(Chosen, RulesOutWait) ||
-      any_of(make_pointee_range(Given), RulesOutWait))
+      any_of(make_pointee_range(Given), RulesOutWait) ||
+      any_of(Needed,
+             [&](const Condition *Test) { return mayFindNoElements(*Test); }))
     return true;
 
   // The outermost choice passes by the most.

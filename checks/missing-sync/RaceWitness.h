@@ -20,14 +20,18 @@ public:
 
   /// Tries to choose the input so that \p Wait does not run.
   bool avoids(NodeId Wait);
+  /// The same, so that the download \p Copy has no bytes, and does not wait.
+  bool empties(NodeId Copy);
   /// Whether \p Use can follow the work, with or without those choices.
   bool reaches(NodeId Use, bool WithChoices) const;
 
 private:
+  bool mayFindNoElements(const Condition &Test) const;
+
   const Conditions &Tests;
   const NodeId Work;
-  /// The conditions of the work.
-  const llvm::SmallVector<const Condition *> Given;
+  /// The conditions of the work, and of the downloads that are empty.
+  llvm::SmallVector<const Condition *> Given;
   /// What the amount of work depends on. Without work, no wait is needed.
   Origins Amount;
   llvm::SmallVector<Condition, 1> Chosen;

@@ -2,7 +2,9 @@
 
 #include "checks/missing-sync/Races.h"
 #include "analysis/flow/DefiniteAccesses.h"
+#include "analysis/flow/Loop.h"
 #include "checks/missing-sync/Extents.h"
+#include "checks/missing-sync/HandOvers.h"
 #include "checks/missing-sync/RaceWitness.h"
 
 using namespace llvm;
@@ -16,6 +18,7 @@ public:
       : Root(Tests.Root), Graph(Root.Graph), Tests(Tests), Options(Options),
         Work(Work), Accesses(findDefiniteAccesses(Root, Work)) {}
 
+  ArrayRef<DefiniteAccess> queued() const { return Accesses; }
   std::optional<RaceKind> classify(NodeId At, const InFlightState &F) const;
   /// The operand of \p At that conflicts with the work, and the work's own.
   std::pair<const Operand *, const Operand *>
@@ -26,8 +29,11 @@ public:
   const Operand *findLikelyUse(NodeId At) const;
 
 private:
+  bool isSameName(const DefiniteAccess &Queued, NodeId At, const Operand &Used,
+                  const InFlightState &F) const;
   bool isSameMemory(const DefiniteAccess &Queued, NodeId At,
                     const Operand &Used, const InFlightState &F) const;
+  bool sendsOtherPart(NodeId At, const Operand &Used) const;
   bool dependsOnPlacement(NodeId At) const;
   bool hasResults() const;
   bool readsTimeOfWork(NodeId At, const InFlightState &F) const;
@@ -45,17 +51,50 @@ private:
 
 } // namespace
 
+/// Whether \p Address is \p Start, or lies at an offset or an index from it.
+static bool isWithin(const ValueNumbering &Values, TermId Address,
+                     TermId Start) {
+  const Value &V = Values.shape(Address);
+  return Address == Start ||
+         ((V.Kind == ValueKind::Offset || V.Kind == ValueKind::Index) &&
+          isWithin(Values, V.Left, Start));
+}
+
+bool RaceFinder::isSameName(const DefiniteAccess &Queued, NodeId At,
+                            const Operand &Used, const InFlightState &F) const {
+  if (Queued.Start == NoId)
+    return false;
+  const LikelyNames &Names = Root.InFlight.names();
+  const TermId Address = Names.of(At, Used.Value);
+  auto Matches = [&](TermId Start, TermId Other) {
+    if (is_contained(F.Stale, Start))
+      return false;
+    if (Used.Use == Role::Released)
+      return Root.Values.base(Start) == Other;
+    // Streams often share a buffer, each with its own part.
+    return takesTurn(Graph[At]) ? Start == Other
+                                : isWithin(Root.Values, Other, Start);
+  };
+  if (Matches(Queued.Start, Address))
+    return true;
+  // Behind a loop, all the elements that it has gone through are in use.
+  const std::optional<Loop> Around = Loop::around(Graph, Work);
+  if (!Around || Around->contains(Graph, At))
+    return false;
+  const TermId All = Names.acrossLoop(Work, Queued.Start),
+               Others = Names.acrossLoop(At, Address);
+  // A kernel on the whole may be told to leave out the parts, as with halos.
+  const bool MaySkipParts = takesTurn(Graph[At]) && Used.Size == NoId &&
+                            Used.Use != Role::Released && Others == Address;
+  return All != Queued.Start && !MaySkipParts && Matches(All, Others);
+}
+
 bool RaceFinder::isSameMemory(const DefiniteAccess &Queued, NodeId At,
                               const Operand &Used,
                               const InFlightState &F) const {
-  // Streams often share a buffer, each with its own part.
-  const bool NeedsSameStart = usesStream(Graph[At]);
-  const TermId Start = Queued.Start, Address = Root.Values.of(At, Used.Value);
+  const bool NeedsSameStart = takesTurn(Graph[At]);
   const SmallVector<Range, 2> Touched = knownRanges(Root.Memory, At, Used);
-  const bool IsSameName =
-      Start != NoId && !is_contained(F.Stale, Start) &&
-      (Start == Address ||
-       (!NeedsSameStart && Start == Root.Values.base(Address)));
+  const bool IsSameName = isSameName(Queued, At, Used, F);
   // Two pointers that may each be one of several take turns, as a rule.
   if (!IsSameName && Queued.Ranges.size() > 1 && Touched.size() > 1)
     return false;
@@ -117,6 +156,19 @@ const Operand *RaceFinder::findLikelyUse(NodeId At) const {
         return &Used;
   }
   return nullptr;
+}
+
+/// Whether MPI gets the edge of a grid, behind a wait for the stream that has
+/// computed it, while a kernel on another goes on with the inside.
+bool RaceFinder::sendsOtherPart(NodeId At, const Operand &Used) const {
+  const TermId Address = Root.InFlight.names().of(At, Used.Value);
+  return Graph[Work].Kind == OperationKind::Launch &&
+         none_of(Accesses,
+                 [&](const DefiniteAccess &A) { return A.Start == Address; }) &&
+         Graph[At].Rank > Graph[Work].Rank &&
+         any_of(Graph.order().slice(Graph[Work].Rank,
+                                    Graph[At].Rank - Graph[Work].Rank),
+                [&](NodeId Id) { return isSync(Graph[Id].Kind); });
 }
 
 /// Whether the host uses a pointer that may lead to device memory, and a test
@@ -232,9 +284,11 @@ std::optional<RaceKind> RaceFinder::classify(NodeId At,
       F.LeansOn == NoId && F.Avoided == NoId && hasResults() && stopsTimer(At))
     return RaceKind::Timer;
 
-  const bool IsInOrder = usesStream(N) ? Root.InFlight.mayPrecede(F, At)
-                                       : N.Kind == OperationKind::Free &&
-                                             Root.InFlight.mayWait(F, At);
+  // CUDA does not promise that `cudaFree` waits, but every driver does.
+  const bool IsInOrder = takesTurn(N) ? Root.InFlight.mayPrecede(F, At)
+                                      : N.Kind == OperationKind::Free &&
+                                            !Options.IsStrict &&
+                                            Root.InFlight.mayWait(F, At);
   if (N.Op->has(OperationFlag::ReplaysGraph)) {
     const Replay &Run = Root.Effects.captures().replay(At);
     const bool Conflicts =
@@ -253,12 +307,13 @@ std::optional<RaceKind> RaceFinder::classify(NodeId At,
   if (!Used)
     return copiesEarly(At, F) ? std::optional(RaceKind::EarlyCopy)
                               : std::nullopt;
-  if (usesStream(N))
+  if (takesTurn(N))
     return RaceKind::OtherStream;
   // A library that gives up its context sees to the work in it.
   if (N.Kind == OperationKind::Signal)
-    return Used->Use == Role::Released ? std::nullopt
-                                       : std::optional(RaceKind::HandOver);
+    return Used->Use == Role::Released || sendsOtherPart(At, *Used)
+               ? std::nullopt
+               : std::optional(RaceKind::ToMPI);
   if (Used->Use == Role::Released)
     return RaceKind::Release;
   return writes(Used->Use) ? RaceKind::Write : RaceKind::Read;
@@ -267,6 +322,7 @@ std::optional<RaceKind> RaceFinder::classify(NodeId At,
 /// A library that is given pageable memory to fill works on the host.
 static bool runsOnHost(const RootAnalysis &Root, NodeId Work) {
   return Root.Graph[Work].Kind != OperationKind::Launch &&
+         Root.Graph[Work].Kind != OperationKind::Signal &&
          any_of(Root.Graph[Work].Op->Operands, [&](const Operand &O) {
            return O.Use == Role::DeviceWrites && accesses(O) && writes(O) &&
                   kindOf(Root.Memory, knownRanges(Root.Memory, Work, O)) ==
@@ -282,13 +338,18 @@ SmallVector<Race, 1> findRaces(const RootAnalysis &Root,
   if (Root.Graph.has(Work, OperationFlag::Parallel) || runsOnHost(Root, Work))
     return Found;
   const RaceFinder Finder(Tests, Options, Work);
+  HandOverFinder HandOvers(Tests, Work, Finder.queued());
   RaceWitness Run(Tests, Work);
   // If the buffer dies unawaited, an earlier use of it was not safe either.
   std::optional<Race> Suspect;
   Root.InFlight.follow(
       Work,
       [&](NodeId At, const InFlightState &F) {
-        if (is_contained(Mended, At) ||
+        // Callers may never pass the input that skips a wait. Where a driver
+        // would hide the race even then, there is little to report.
+        const bool IsRemote = Root.Graph.isOpen() && !Options.IsStrict &&
+                              F.Avoided != NoId && F.LeansOn != NoId;
+        if (IsRemote || is_contained(Mended, At) ||
             (Root.Graph[At].Op->has(OperationFlag::EndsCapture) &&
              Root.InFlight.isRecorded(Work)))
           return false;
@@ -304,6 +365,12 @@ SmallVector<Race, 1> findRaces(const RootAnalysis &Root,
             Found.back() = *Suspect;
           return Kind == RaceKind::Timer;
         }
+        if (const std::optional<Race> Handed = HandOvers.visit(At, F);
+            Handed && !Root.InFlight.isRecorded(Work) &&
+            Run.reaches(At, F.Avoided != NoId)) {
+          Found.push_back(*Handed);
+          return false;
+        }
         if (const Operand *Used = Suspect ? nullptr : Finder.findLikelyUse(At);
             Used && Run.reaches(At, F.Avoided != NoId))
           Suspect = {At, writes(*Used) ? RaceKind::Write : RaceKind::Read,
@@ -314,7 +381,8 @@ SmallVector<Race, 1> findRaces(const RootAnalysis &Root,
                !Root.InFlight.handles().mayShare(Work, At, Role::Event);
       },
       Options.IsStrict ? Credit::Promises : Credit::Libraries,
-      [&](NodeId Wait) { return Options.IsStrict || Run.avoids(Wait); });
+      [&](NodeId Wait) { return Options.IsStrict || Run.avoids(Wait); },
+      [&](NodeId Download) { return Run.empties(Download); });
   return Found;
 }
 

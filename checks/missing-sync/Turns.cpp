@@ -2,47 +2,18 @@
 
 #include "checks/missing-sync/Turns.h"
 #include "analysis/flow/DefiniteAccesses.h"
+#include "analysis/flow/Loop.h"
 
 using namespace llvm;
 
 namespace gsohc {
 
-namespace {
-
-struct Loop {
-  InstanceId In;
-  StatementId First, End;
-
-  bool contains(const InlinedCFG &Graph, NodeId Id) const {
-    const NodeId Here = Graph.ancestorIn(Id, In);
-    if (Here == NoId)
-      return false;
-    // The jump back to its head belongs to no statement.
-    const Operation &Op = *Graph[Here].Op;
-    return Op.Statement == NoId
-               ? Op.Kind == OperationKind::Branch && Op.Operands.empty()
-               : Op.Statement >= First && Op.Statement < End;
-  }
-};
-
-} // namespace
-
-static std::optional<Loop> loopAround(const InlinedCFG &Graph, NodeId Id) {
-  for (; Id != NoId; Id = Graph.instanceOf(Id).Call) {
-    const Function &Code = Graph.instanceOf(Id).code();
-    for (StatementId S = Graph[Id].Op->Statement; S < Code.Statements.size();
-         S = Code.Statements[S].Parent)
-      if (Code.Statements[S].Kind == StatementKind::Loop)
-        return Loop{Graph[Id].In, S, Code.Statements[S].AfterLast};
-  }
-  return std::nullopt;
-}
-
 static bool mayOrderIterations(const RootAnalysis &Root, NodeId Id) {
   const Node &N = Root.Graph[Id];
-  return is_contained({OperationKind::Unknown, OperationKind::Signal,
-                       OperationKind::WaitEvent, OperationKind::ElapsedTime,
-                       OperationKind::SetDevice},
+  if (N.Kind == OperationKind::Unknown)
+    return !Root.InFlight.names().isGetter(Id);
+  return is_contained({OperationKind::Signal, OperationKind::WaitEvent,
+                       OperationKind::ElapsedTime, OperationKind::SetDevice},
                       N.Kind) ||
          N.Op->blocks() || N.Op->has(OperationFlag::MayBlock) ||
          (usesStream(N) && !Root.InFlight.handles().stream(Id).isChosen());
@@ -52,16 +23,12 @@ SmallVector<NodeId, 0> findTurns(const Conditions &Tests, NodeId Call,
                                  TermId Shared) {
   const RootAnalysis &Root = Tests.Root;
   const LikelyHandle &Stream = Root.InFlight.handles().stream(Call);
-  if (!Stream.isChosen() || Stream.Term == NoId || Shared == NoId ||
+  if (!Stream.isChosen() || Shared == NoId ||
       (Stream.Objects.size() == 1 && Root.Values.isSingle(Stream.Objects[0])))
     return {};
-  // What has escaped seems to change with every store.
-  Footprint PicksStream;
-  for (const Access &A : Root.Values.inputs(Stream.Term))
-    if (!A.IsEscaped)
-      PicksStream.add(A);
-  const std::optional<Loop> Around = loopAround(Root.Graph, Call);
-  if (PicksStream.empty() || !Around ||
+  const LikelyNames &Names = Root.InFlight.names();
+  const std::optional<Loop> Around = Loop::around(Root.Graph, Call);
+  if (Names.changers(Stream.Name).empty() || !Around ||
       any_of(Tests.of(Call), [&](const Condition *Test) {
         return !Test->EntersLoop && Around->contains(Root.Graph, Test->Branch);
       }))
@@ -74,11 +41,8 @@ SmallVector<NodeId, 0> findTurns(const Conditions &Tests, NodeId Call,
         Root.Statuses.isHandler(Id))
       return false;
     Nodes.push_back(Id);
-    const Footprint &Touched = Root.Effects[Id].Host;
-    Varies |= Touched.conflictsWith(PicksStream);
-    IsSpoiled = mayOrderIterations(Root, Id) ||
-                (!usesStream(Root.Graph[Id]) &&
-                 Touched.conflictsWith(Root.Values.inputs(Shared)));
+    Varies |= Names.isChangedBy(Stream.Name, Id);
+    IsSpoiled = mayOrderIterations(Root, Id) || Names.isChangedBy(Shared, Id);
     return true;
   });
   return Varies && !IsSpoiled && is_contained(Nodes, Call)
@@ -95,12 +59,13 @@ const Operand *findSharedBuffer(const Conditions &Tests, NodeId Call) {
     // Without a size, the call picks its part by other arguments.
     if (!accesses(O) || O.Size == NoId)
       continue;
-    const TermId Buffer = Root.Values.of(Call, O.Value);
+    const LikelyNames &Names = Root.InFlight.names();
+    const TermId Buffer = Names.of(Call, O.Value);
     if (any_of(findTurns(Tests, Call, Buffer), [&](NodeId Id) {
           return usesStream(Root.Graph[Id]) &&
                  any_of(Root.Graph[Id].Op->Operands, [&](const Operand &Other) {
                    return accesses(Other) && writes(Other) &&
-                          Root.Values.of(Id, Other.Value) == Buffer;
+                          Names.of(Id, Other.Value) == Buffer;
                  });
         }))
       return &O;

@@ -7,6 +7,7 @@
 
 #include "analysis/ast/Walk.h"
 #include "analysis/lower/BodyLowering.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -31,6 +32,21 @@ static bool standsForStream(QualType T) {
   return any_of(Record->methods(), IsGetter) ||
          (hasSingleElement(Record->fields()) &&
           isStream(Record->field_begin()->getType()));
+}
+
+/// Whether it belongs to a framework that runs each operator on a current
+/// stream: a tensor of PyTorch, or the context of a TensorFlow kernel.
+static bool impliesStream(QualType T) {
+  T = T.getNonReferenceType();
+  const CXXRecordDecl *Record = T->isPointerType()
+                                    ? T->getPointeeCXXRecordDecl()
+                                    : T->getAsCXXRecordDecl();
+  return Record && Record->getIdentifier() &&
+         (Record->getName() == "Tensor" ||
+          Record->getName() == "OpKernelContext") &&
+         is_contained({"at::Tensor", "torch::stable::Tensor",
+                       "tensorflow::OpKernelContext"},
+                      StringRef(Record->getQualifiedNameAsString()));
 }
 
 static bool takesStream(const FunctionDecl &Declared) {
@@ -81,21 +97,41 @@ static bool fetchesStream(const VarDecl &Local) {
          });
 }
 
+static bool bringsStream(const ValueDecl *Declared) {
+  return standsForStream(Declared->getType()) ||
+         impliesStream(Declared->getType());
+}
+
+/// Whether it is a lambda in a function that is given a stream.
+static bool inheritsStream(const FunctionDecl &Defined) {
+  const auto *Outer =
+      isLambdaCallOperator(&Defined)
+          ? dyn_cast<FunctionDecl>(Defined.getParent()->getParent())
+          : nullptr;
+  return Outer &&
+         (any_of(Outer->parameters(), bringsStream) || inheritsStream(*Outer));
+}
+
 void BodyLowering::markStreamsAtHand() {
   // Function::Streams has the parameters and members that are plain streams.
   auto IsWrapper = [](const ValueDecl *Declared) {
-    const QualType T = Declared->getType();
-    return !isStream(T.getNonReferenceType()) && standsForStream(T);
+    return !isStream(Declared->getType().getNonReferenceType()) &&
+           bringsStream(Declared);
   };
   const bool UsesMember =
       !isa<CXXConstructorDecl, CXXDestructorDecl>(Defined) &&
       contains<MemberExpr>(Defined->getBody(), [&](const MemberExpr &Member) {
-        return Member.isImplicitAccess() &&
-               isa<FieldDecl>(Member.getMemberDecl()) &&
-               IsWrapper(Member.getMemberDecl());
+        const auto *Field = dyn_cast<FieldDecl>(Member.getMemberDecl());
+        const Decl *Object = Member.getBase()->getReferencedDeclOfCallee();
+        return Field && (Member.isImplicitAccess()
+                             ? IsWrapper(Field)
+                             : isa_and_present<ParmVarDecl>(Object) &&
+                                   standsForStream(Field->getType()));
       });
-  uint32_t From =
-      UsesMember || any_of(Defined->parameters(), IsWrapper) ? 0 : NoId;
+  uint32_t From = UsesMember || inheritsStream(*Defined) ||
+                          any_of(Defined->parameters(), IsWrapper)
+                      ? 0
+                      : NoId;
   if (const auto *Body = dyn_cast<CompoundStmt>(Defined->getBody()))
     for (const Stmt *S : Body->body())
       if (const auto *Declaration = dyn_cast<DeclStmt>(S);
@@ -106,7 +142,7 @@ void BodyLowering::markStreamsAtHand() {
           From = std::min(From, End->Offset);
   for (Operation &Op : Out.Code.Operations)
     if (Op.Offset >= From &&
-        (isCudaCall(Op.Kind) || Op.has(OperationFlag::OmitsStream)))
+        (isCudaCall(Op.Kind) || Op.Kind == OperationKind::Call))
       Op.Flags |= OperationFlag::HasStreamAtHand;
 }
 

@@ -150,3 +150,11 @@ void resultDuringCapture(cublasHandle_t handle, float *x, cudaStream_t stream,
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this library call waits for its result during a capture, which fails and invalidates the capture [cuda-illegal-capture]
   cudaStreamEndCapture(stream, graph);
 }
+
+float getsVectorEarly(const float *device, cudaStream_t stream) {
+  float *host;
+  cudaMallocHost(&host, sizeof(float));
+  cublasGetVectorAsync(1, sizeof(float), device, 1, host, 1, stream);
+  return *host;
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'host' here, which the device may still be writing [cuda-missing-sync]
+}

@@ -295,6 +295,32 @@ void Exchange::record(cudaStream_t compute, cudaGraph_t *graph) {
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this fails, because a stream that joined the capture has work that the captured stream has not waited for [cuda-illegal-capture]
 }
 
+void copiesInBatch(void *to, const void *from, cudaStream_t stream,
+                   cudaGraph_t *graph) {
+  const size_t bytes = BYTES;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
+  cudaMemcpyBatchAsync(&to, &from, &bytes, 1, cudaMemcpyAttributes(), stream);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this fails, because a capture cannot record it [cuda-illegal-capture]
+  cudaStreamEndCapture(stream, graph);
+}
+
+struct Stage {
+  void run() {
+    if (recorded)
+      cudaGraphLaunch(recorded, stream);
+  }
+  cudaGraphExec_t recorded;
+  cudaStream_t stream;
+};
+
+void nestsGraph(Stage &stage, cudaStream_t stream, cudaGraph_t *graph) {
+  stage.stream = stream;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
+  stage.run();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this fails, because a capture cannot record it [cuda-illegal-capture]
+  cudaStreamEndCapture(stream, graph);
+}
+
 int main(int, char **argv) {
   const int n = atoi(argv[2]);
   switch (atoi(argv[1])) {

@@ -66,6 +66,7 @@ static int freed(int n) {
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: 'pooled' is freed, or goes out of scope, here while the device may still be using it [cuda-missing-sync]
   fill<<<1, N>>>(d);
   return cudaFree(d);
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:10: warning: 'd' is freed, or goes out of scope, here while the device may still be using it [cuda-missing-sync]
 }
 
 static int wrongStream(int n) {
@@ -626,6 +627,31 @@ static int twoWaitsAreMissing(int n) {
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'q' here, which the device may still be writing [cuda-missing-sync]
 }
 
+static int downloadMayBeEmpty(int n) {
+  int *d = deviceInts(), *p = pinnedInts(), h[N];
+  fill<<<1, N>>>(p);
+  cudaMemcpy(h, d, n, DOWN);
+  return p[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
+}
+
+static int downloadsWholeProblem(int n) {
+  int *d = deviceInts(), *p = pinnedInts(), *h = new int[n];
+  fill<<<1, N>>>(p);
+  cudaMemcpy(h, d, n * sizeof(int), DOWN);
+  return p[0];
+}
+
+static int initializesArrayOnTheWay(int n) {
+  int *p = pinnedInts();
+  fill<<<1, N>>>(p);
+  const int first[N] = {1};
+  if (n > 0)
+    cudaDeviceSynchronize();
+  return p[0] + first[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host reads 'p' here, which the device may still be writing [cuda-missing-sync]
+}
+
 int main(int, char **argv) {
   const int n = atoi(argv[2]);
   switch (atoi(argv[3])) {
@@ -689,5 +715,8 @@ int main(int, char **argv) {
   case 58: return fieldAllowsTheLaunch(n);
   case 59: return oneWaitIsMissing(n);
   case 60: return twoWaitsAreMissing(n);
+  case 61: return downloadMayBeEmpty(atoi(argv[4]));
+  case 62: return downloadsWholeProblem(n);
+  case 63: return initializesArrayOnTheWay(n);
   }
 }
