@@ -59,29 +59,6 @@ Formula Formulas::of(NodeId At, ValueId Id) {
   return Known.Values[{At, Id}] = Found;
 }
 
-/// The row for a container's `[]` tests the subscript, and gives any element.
-ValueId Formulas::findSubscript(NodeId At, const Value &Element) const {
-  const Instance &In = Root.Graph.instanceOf(At);
-  const Value &Storage = In.code().Values[Element.Left];
-  const StatementId Own = Root.Graph[At].Op->Statement;
-  if (In.code().Values[Element.Right].Kind != ValueKind::Number ||
-      Storage.Kind != ValueKind::Load || Own == NoId)
-    return Element.Right;
-  ValueId Found = NoId;
-  for (NodeId Id = At; Id > In.First && Root.Graph[Id].Op->Statement == Own;
-       --Id) {
-    const Operation &Op = *Root.Graph[Id].Op;
-    if (Op.Kind != OperationKind::Compute || Op.Operands.empty() ||
-        Op.Operands[0].Value != Storage.Left)
-      continue;
-    const Operand *Subscript = Op.find(Role::Tested);
-    if (!Subscript || (Found != NoId && Found != Subscript->Value))
-      return Element.Right;
-    Found = Subscript->Value;
-  }
-  return Found == NoId ? Element.Right : Found;
-}
-
 Formula Formulas::apply(NodeId At, const Value &V) {
   const Formula Left = of(At, V.Left);
   const bool IsTest = V.Kind == ValueKind::IsZero;
@@ -134,8 +111,8 @@ Formula Formulas::compute(NodeId At, ValueId Id) {
   }
   case ValueKind::Index: {
     Formula Element = of(At, V.Left);
-    Element.Index = Element.Index + of(At, findSubscript(At, V)).Index *
-                                        Polynomial::constant(V.Immediate);
+    Element.Index = Element.Index +
+                    of(At, V.Right).Index * Polynomial::constant(V.Immediate);
     return Element;
   }
   case ValueKind::Sum: {

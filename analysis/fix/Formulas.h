@@ -95,7 +95,6 @@ private:
   AtomId intern(const Atom &Shape);
   Formula compute(NodeId At, ValueId Id);
   Formula apply(NodeId At, const Value &V);
-  ValueId findSubscript(NodeId At, const Value &Element) const;
   Bytes bytesAt(NodeId At, ValueId Address, int64_t Size, int64_t Offset);
   Formula load(NodeId At, const Bytes &From, bool IsPointer);
   bool overwrites(NodeId Writer, const Range &Cell) const;

@@ -354,8 +354,16 @@ ValueId BodyLowering::apiResult(const Api &Row, const CallSite &Call) {
   switch (Row.Result.From) {
   case ApiResult::Held:
     return storageOf(Origin.Value, Origin.Type->getPointeeType());
-  case ApiResult::IntoHeld:
-    return Out.anywhere(storageOf(Origin.Value, Origin.Type->getPointeeType()));
+  case ApiResult::IntoHeld: {
+    const ValueId Storage =
+        storageOf(Origin.Value, Origin.Type->getPointeeType());
+    return Call.Callee->getOverloadedOperator() == OO_Subscript &&
+                   !Row.IsFromUser && Call.Result->isReferenceType()
+               ? Out.value(ValueKind::Index, Storage,
+                           Call.Arguments.back().Value,
+                           sizeOf(AST, Call.Result.getNonReferenceType()))
+               : Out.anywhere(Storage);
+  }
   default:
     return Origin.Type->isReferenceType() || isFile(Origin.Type)
                ? Origin.Value
