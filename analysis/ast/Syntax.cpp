@@ -3,6 +3,7 @@
 #include "analysis/ast/Syntax.h"
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Versions.h"
+#include "analysis/facts/Operator.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
@@ -258,7 +259,7 @@ static std::optional<int64_t> tripsOf(const CountedLoop &Loop, bool IsInclusive,
     return std::nullopt;
   if (*Bound != *Start && (*Bound > *Start) != (*Loop.Stride > 0))
     return 0;
-  return divideCeil(Distance + IsInclusive, AbsoluteValue(*Loop.Stride));
+  return divideCeil(Distance + IsInclusive, magnitude(*Loop.Stride));
 }
 
 std::optional<CountedLoop> countedLoop(const Stmt &S, const ASTContext &AST) {

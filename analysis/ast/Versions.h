@@ -23,7 +23,6 @@ namespace gsohc {
 
 namespace options = clang::options;
 using clang::getDriverOptTable;
-using llvm::AbsoluteValue;
 
 using AstVisitor = clang::ConstDynamicRecursiveASTVisitor;
 
@@ -62,11 +61,6 @@ namespace gsohc {
 
 namespace options = clang::driver::options;
 using clang::driver::getDriverOptTable;
-
-// NOLINTNEXTLINE(readability-identifier-naming): LLVM 22's name.
-inline uint64_t AbsoluteValue(int64_t Value) {
-  return Value < 0 ? -uint64_t(Value) : Value;
-}
 
 /// The part of ConstDynamicRecursiveASTVisitor that is in use here. It is a
 /// template so that only the files with a visitor pay for compiling it.

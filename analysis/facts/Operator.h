@@ -27,6 +27,11 @@ enum class Operator : int64_t {
   BitAnd = Other + 16
 };
 
+/// The absolute value, which the least number has too.
+constexpr uint64_t magnitude(int64_t Value) {
+  return Value < 0 ? -uint64_t(Value) : Value;
+}
+
 } // namespace gsohc
 
 #endif

@@ -7,10 +7,6 @@ using namespace llvm;
 
 namespace gsohc {
 
-static uint64_t magnitude(int64_t Value) {
-  return APInt(64, Value, /*isSigned=*/true).abs().getZExtValue();
-}
-
 namespace {
 
 /// One round of a loop, and how many there are.
