@@ -190,6 +190,16 @@ struct LoopText {
   /// Where its file can take a definition that uses the runtime. That is the
   /// same place for all of the file's loops.
   std::optional<uint32_t> FileScope;
+  /// Whether it raises a number to the power of its counter.
+  bool CountsExponent = false;
+};
+
+/// A local variable that a lambda around a statement would have to capture.
+struct CapturedLocal {
+  /// NoId for whatever keeps the statement out of a lambda.
+  VariableId Variable = NoId;
+  /// Whether a copy of its bytes would serve as well.
+  bool IsCopyable = false;
 };
 
 /// A statement that would do the same as the body of a lambda. The rest is set
@@ -250,6 +260,8 @@ struct Statement {
   std::vector<ApiText> ApiCalls;
   std::vector<CallDetails> Details;
   std::optional<LoopText> Loop;
+  /// Present only for a simple statement with a call, in a loop with FileScope.
+  std::vector<CapturedLocal> Captures;
 };
 
 } // namespace gsohc

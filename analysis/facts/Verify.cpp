@@ -81,6 +81,9 @@ static bool isWellFormed(StatementId Id, const Function &F, const Unit &U) {
                                   isInOrAbsent(F.Values, O.Inputs);
                          });
                 }) &&
+         all_of(
+             S.Captures,
+             [&](const CapturedLocal &C) { return IsVariable(C.Variable); }) &&
          all_of(S.ApiCalls,
                 [&](const ApiText &C) { return isIn(F.Operations, C.Call); }) &&
          all_of(S.Calls, [&](const CallText &C) {

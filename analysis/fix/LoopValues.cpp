@@ -145,7 +145,8 @@ bool LoopValues::countsLevels(LoopInstance Counted) {
                     A.Left.Index.mentions(Id);
            });
   };
-  if (any_of(Tested, [&](AtomId Id) {
+  if (Counted.text(Graph).Loop->CountsExponent ||
+      any_of(Tested, [&](AtomId Id) {
         return any_of(Values[Id].Nodes,
                       [&](NodeId Writer) { return Scales(Id, Writer); });
       }))
@@ -165,16 +166,10 @@ bool LoopValues::countsLevels(LoopInstance Counted) {
            Self(Self, At, V.Left) || Self(Self, At, V.Right);
   };
   return any_of(Nodes, [&](NodeId At) {
-    const StatementInstance S = statementOf(Graph, At);
-    const bool IsPower =
-        S && S.In == Loop.In && S.text(Graph).Kind == StatementKind::Simple &&
-        (Body.mentions(S.Id, "pow") || Body.mentions(S.Id, "powf"));
     const CallDetails *Details = detailsOf(Graph, At);
     return any_of(Graph[At].Op->Operands,
                   [&](const Operand &O) {
-                    return ShiftsByCounter(ShiftsByCounter, At, O.Value) ||
-                           (IsPower && O.Use == Role::Reads &&
-                            Values.read(At, O).Index.mentions(Pass));
+                    return ShiftsByCounter(ShiftsByCounter, At, O.Value);
                   }) ||
            (Details && any_of(Details->Operands, [&](const KernelOperand &O) {
               return ShiftsByCounter(ShiftsByCounter, At, O.Value);
@@ -203,7 +198,7 @@ TripCount LoopValues::tripsOf(LoopInstance Counted) {
               /*IsExact=*/true};
   }
   if (countsLevels(Counted))
-    return {GeometricTrips};
+    return {.Trips = GeometricTrips, .IsLogarithmic = true};
   // The text fixes the length of a loop over an array, and of `while (0)`.
   const Function &Code = Graph.instance(Counted.In).code();
   const OperationId Inside = Code.Statements[Counted.Id + 1].EndMark,

@@ -16,6 +16,8 @@ namespace gsohc {
 struct TripCount {
   double Trips = UnknownTripCount;
   bool IsExact = false;
+  /// Whether it grows with the logarithm of a size.
+  bool IsLogarithmic = false;
 };
 
 class LoopValues {

@@ -390,7 +390,7 @@ void BodyLowering::describeText() {
             Owner.position(Defined->getBeginLoc()))
       Code.WarnsIfUnused = Begin->Offset;
 
-  describeLoops(Owner, *Defined, *Text, Code);
+  describeLoops(Owner, *Defined, *Text, Locals, Code);
   // The condition of a `while` loop is not the same once the loop has ended.
   for (auto [S, Nodes] : zip(Code.Statements, Text->Nodes))
     if (S.Bound) {

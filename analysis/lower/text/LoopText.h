@@ -7,10 +7,12 @@
 
 namespace gsohc {
 
-/// Fills in Statement::Loop for the loops of \p Code.
-void describeLoops(const UnitLowering &Owner,
-                   const clang::FunctionDecl &Defined,
-                   const StatementTree &Text, Function &Code);
+/// Fills in Statement::Loop and Statement::Captures for the loops of \p Code.
+void describeLoops(
+    const UnitLowering &Owner, const clang::FunctionDecl &Defined,
+    const StatementTree &Text,
+    const llvm::DenseMap<const clang::VarDecl *, VariableId> &Locals,
+    Function &Code);
 
 } // namespace gsohc
 
