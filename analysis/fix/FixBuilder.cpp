@@ -3,6 +3,7 @@
 #include "analysis/fix/FixBuilder.h"
 #include "analysis/fix/Jumps.h"
 #include "analysis/fix/LoopNest.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -49,11 +50,20 @@ static bool isIdleWhenEmpty(const SourceFunction &Body, StatementId Loop) {
   });
 }
 
+/// Whether a directive stands in the loop, other than a hint to unroll.
+static bool hasDirectives(const SourceFunction &Body, StatementId Loop) {
+  return any_of(seq(Loop, Body[Loop].AfterLast),
+                [&](StatementId Id) { return Body[Id].HasDirectives; }) &&
+         any_of(drop_begin(split(Body.Source.slice(Body.range(Loop)), '#')),
+                [](StringRef Rest) {
+                  return !Rest.ltrim().starts_with("pragma unroll");
+                });
+}
+
 Cause FixBuilder::enclose(StatementId Loop, Snippet Ahead,
-                          ArrayRef<Edit> Inside, bool NeedsIteration) {
-  if (Body[Loop].IsFixed ||
-      any_of(seq(Loop, Body[Loop].AfterLast),
-             [&](StatementId Id) { return Body[Id].HasDirectives; }))
+                          ArrayRef<Edit> Inside, bool NeedsIteration,
+                          const Snippet &Behind) {
+  if (Body[Loop].IsFixed || hasDirectives(Body, Loop))
     return Cause::TiedToPlace;
   if (isJumpedInto(Body, Loop))
     return Cause::JumpIntoLoop;
@@ -65,10 +75,25 @@ Cause FixBuilder::enclose(StatementId Loop, Snippet Ahead,
     return Cause::LoopMayNotRun;
   const TextRange Whole = Body.range(Loop);
   Ahead.append(Body.Source.copy(Whole, Inside));
+  if (!Behind.Text.empty())
+    Ahead.append(Behind);
   Edits.push_back(Body.Source.rewrite(
       Whole, Body.Source.enclose(Guard->empty() ? "{" : "if (" + *Guard + ") {",
                                  Ahead, Whole)));
   return Cause::None;
+}
+
+StringRef spelledName(const SourceText &Source, const ApiText &Call) {
+  return Source.slice(Call.Whole).split('(').first.rtrim();
+}
+
+Edit makeAsync(const SourceText &Source, const ApiText &Call,
+               StringRef Stream) {
+  const StringRef Name = spelledName(Source, Call);
+  const TextRange Changed{Call.Whole.Begin, Call.Arguments.back().Whole.End};
+  return Source.replace(
+      Changed, Name + "Async" + Source.slice(Changed).drop_front(Name.size()) +
+                   (Stream.empty() ? "" : ", ") + Stream);
 }
 
 bool offer(FixPlanner &Fixes, const SourceFunction &Body, Finding Planned,

@@ -28,9 +28,10 @@ public:
                llvm::StringRef Definition);
 
   /// Puts the loop, with the edits \p Inside, in a block that begins with
-  /// \p Ahead. If that \p NeedsIteration, the block is left out with the loop.
+  /// \p Ahead and ends with \p Behind. If those \p NeedsIteration, the block
+  /// is left out with the loop.
   Cause enclose(StatementId Loop, Snippet Ahead, llvm::ArrayRef<Edit> Inside,
-                bool NeedsIteration);
+                bool NeedsIteration, const Snippet &Behind = {});
 
   std::vector<Edit> Edits;
 
@@ -39,6 +40,14 @@ private:
   const SourceFunction &Body;
   llvm::StringSet<> Introduced;
 };
+
+/// What a call has ahead of its arguments.
+llvm::StringRef spelledName(const SourceText &Source, const ApiText &Call);
+
+/// Turns a call of the runtime into its asynchronous form. Without a \p Stream,
+/// it stays on the default one.
+Edit makeAsync(const SourceText &Source, const ApiText &Call,
+               llvm::StringRef Stream = "");
 
 /// Reports a finding with its edits, or else with a note on why it has none.
 /// Returns whether it has them.

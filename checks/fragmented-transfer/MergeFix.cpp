@@ -2,6 +2,7 @@
 
 #include "checks/fragmented-transfer/MergeFix.h"
 #include "analysis/fix/Erasure.h"
+#include "analysis/fix/FixBuilder.h"
 #include "analysis/fix/LoopNest.h"
 #include "analysis/fix/Transfer.h"
 #include "analysis/fix/WaitRemovalTrial.h"
@@ -297,7 +298,7 @@ std::optional<Objection> Merger::plan(StatementId Copy,
     // The size of the other copies is not their third argument, or not all.
     if (!Text || Text->Arguments.size() < 4 ||
         !is_contained({"cudaMemcpy", "cudaMemcpyAsync"},
-                      Source.slice(Text->Whole).split('(').first.rtrim()))
+                      spelledName(Source, *Text)))
       return Because(Cause::NotWrittenOut);
     if (!Counter || !Context.code().Statements[Loop].Loop->Counter)
       return Because(Cause::UnclearCounter);

@@ -1,9 +1,10 @@
-//===- GraphFix.h - A graph for the launches of an iteration ----*- C++ -*-===//
+//===- GraphFix.h - Graphs for the launches of a loop -----------*- C++ -*-===//
 ///
 /// \file
-/// The launches become a lambda that takes their stream. An object calls it in
-/// the first iterations, records it once, and from then on replays the graph.
-/// It goes back to the lambda whenever there is an error to report.
+/// Each run of launches becomes a lambda that takes its stream, and that copies
+/// the variables which the loop changes. An object queues the lambdas, and
+/// records a graph from each batch, unless it is the same as the last. The
+/// queue is flushed ahead of whatever else uses the device or can be observed.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -14,7 +15,7 @@
 
 namespace gsohc {
 
-/// Adds the edits for a loop whose launches seem to be the same each time.
+/// \p Steps is what the loop does in \p Context.
 std::optional<Objection> planGraph(const FixPlanner &Fixes,
                                    const SourceFunction &Body,
                                    CallContext Context, StatementId Loop,

@@ -40,7 +40,7 @@ static Verdict judge(FixPlanner &Fixes, const SourceFunction &Body,
       Otherwise = Verdict::LeaveAlone;
       continue;
     }
-    if (!carriesData(Loop, *Steps))
+    if (Steps->HasFewPasses || !carriesData(Loop, *Steps))
       continue;
     if (isBenchmark(Fixes, Loop, *Steps))
       return Otherwise;
@@ -62,35 +62,23 @@ static std::string describe(const StepLoop &Steps) {
   const std::string Amount =
       Steps.IsCountExact ? formatv("its {0:F0} launches", Steps.Count).str()
                          : "its launches";
-  const char *Remedy =
-      Steps.ShapeVaries
-          ? "their shape changes, so use one cooperative kernel that strides "
-            "over the work and calls 'grid.sync()' between steps"
-      : Steps.WorkVaries
-          ? "their arguments change, so use one cooperative kernel that calls "
-            "'grid.sync()' between steps"
-          : "their arguments are invariant, so capture a batch of iterations "
-            "in a CUDA graph once, and replay it many times";
   return (Steps.Pause == NoId
               ? "this loop only launches kernels"
               : "in most iterations, this loop only launches kernels") +
-         (", and pays for each of " + Amount) + " to order its steps; " +
-         Remedy;
+         (", and pays for each of " + Amount) +
+         " to order its steps; hand them to the device in batches, as CUDA "
+         "graphs";
 }
 
 static void report(FixPlanner &Fixes, const Candidate &Found) {
   const auto &[Body, Context, Loop, Steps] = Found;
   const StepLaunch &First = Steps.Launches.front();
-  const bool IsGraph =
-      Steps.Flag != NoId || (!Steps.ShapeVaries && !Steps.WorkVaries);
   Finding Planned{
       .Where = Body->Source.at((*Body)[Loop].Begin),
       .Message = describe(Steps),
-      .Notes = {Fixes.note(
-          *Context.Root, First.At,
-          "the gain is large only if '" + First.Details->Name +
-              "' runs for a few microseconds" +
-              (IsGraph ? "" : ", and all its blocks fit on the GPU at once"))},
+      .Notes = {Fixes.note(*Context.Root, First.At,
+                           "the gain is large only if '" + First.Details->Name +
+                               "' runs for a few microseconds")},
       .Amount = static_cast<uint32_t>(std::min<double>(Steps.Count, NoId))};
   if (Steps.Flag != NoId)
     Planned.Notes.push_back(
@@ -98,20 +86,24 @@ static void report(FixPlanner &Fixes, const Candidate &Found) {
   if (Steps.Pause != NoId)
     Planned.Notes.push_back(Fixes.note(
         *Context.Root, Steps.Pause, "the host takes part only now and then"));
-  if (!Fixes.isOn("Fix") || Steps.Flag != NoId)
+  if (!Fixes.isOn("Fix"))
     return Fixes.warn(*Body, std::move(Planned));
 
-  // The cooperative kernel gains more, where the loop allows for it.
+  // Graphs gain about as much as one kernel does, and on grids of any size.
   std::optional<Objection> Refused;
-  if (Error Unfused = fuse(Fixes, *Body, Loop, Steps).moveInto(Planned.Edits)) {
-    const std::string Why = toString(std::move(Unfused));
-    if (!IsGraph) {
-      Planned.Notes.push_back({Planned.Where, "there is no fix, as " + Why});
-      return Fixes.warn(*Body, std::move(Planned));
-    }
+  if (!Fixes.isOn("Cooperative"))
     Refused = planGraph(Fixes, *Body, Context, Loop, Steps, Planned.Edits);
+  if (Error Unfused =
+          Planned.Edits.empty()
+              ? fuse(Fixes, *Body, Loop, Steps).moveInto(Planned.Edits)
+              : Error::success()) {
+    const std::string Why = toString(std::move(Unfused));
+    Planned.Notes.push_back(
+        Refused ? Note{Refused->Where, "there is no fix: " + Refused->message()}
+                : Note{Planned.Where, "there is no fix, as " + Why});
+    return Fixes.warn(*Body, std::move(Planned));
   }
-  offer(Fixes, *Body, std::move(Planned), std::move(Refused));
+  offer(Fixes, *Body, std::move(Planned), std::nullopt);
 }
 
 /// Reports the hot loops that use the end of a kernel as a barrier.
@@ -135,7 +127,7 @@ static void planLaunchLoops(FixPlanner &Fixes) {
 
 CheckPlan describeLaunchLoop() {
   return {.Planners = {{Phase::RewriteLoops, planLaunchLoops}},
-          .Switches = {"AssumeShortSteps", "Fix"},
+          .Switches = {"AssumeShortSteps", "Cooperative", "Fix"},
           .Least = Threshold{"MinLaunches", 32}};
 }
 

@@ -9,6 +9,9 @@ using namespace llvm;
 
 namespace gsohc {
 
+/// From here on, a graph of one step is worth having.
+static constexpr int SeveralLaunches = 3;
+
 namespace {
 
 class LoopReader {
@@ -25,6 +28,7 @@ private:
   bool alternates(const Formula &Pointer);
   void count(NodeId Launch);
   bool addLaunch(NodeId Id);
+  void addCopy(NodeId Id);
 
   LoopValues &Loop;
   const RootAnalysis &Root;
@@ -73,13 +77,18 @@ bool LoopReader::fits(NodeId Id) const {
 
 /// The download that ends the loop, if the nodes only serve that.
 NodeId LoopReader::findFlag(ArrayRef<NodeId> Misfits) const {
+  // Next to several launches, the host may also add up partial results.
+  const bool MayBeLarge = count_if(Loop.nodes(), [&](NodeId Id) {
+                            return Graph[Id].Kind == OperationKind::Launch;
+                          }) >= SeveralLaunches;
   NodeId Found = NoId;
   for (const NodeId Id : Misfits) {
     const Operation &Op = *Graph[Id].Op;
     if (isSync(Op.Kind))
       continue;
     const std::optional<HostEnd> End = HostEnd::of(Root, Id);
-    if (!End || !Op.copies() || !isTiny(Root, Id) ||
+    if (!End || !Op.copies() ||
+        !(isTiny(Root, Id) || (MayBeLarge && !End->IsUpload)) ||
         loopsAround(Graph, Id)[0] != Loop.Loop)
       return NoId;
     if (!End->IsUpload && Found == NoId &&
@@ -151,6 +160,16 @@ bool LoopReader::addLaunch(NodeId Id) {
   return true;
 }
 
+void LoopReader::addCopy(NodeId Id) {
+  static const KernelOperand Reading{.Reads = true}, Writing{.Writes = true};
+  StepLaunch &Copy = Result.Copies.emplace_back(StepLaunch{Id});
+  for (const Operand &End : Graph[Id].Op->Operands)
+    if (End.Use == Role::Source || End.Use == Role::Target)
+      Copy.Arguments.push_back({End.Use == Role::Source ? &Reading : &Writing,
+                                Loop.Values.of(Id, End.Value),
+                                Loop.varies(Id, End.Value)});
+}
+
 std::optional<StepLoop> LoopReader::run() {
   auto IsLaunch = [&](NodeId Id) {
     return Graph[Id].Kind == OperationKind::Launch;
@@ -174,13 +193,18 @@ std::optional<StepLoop> LoopReader::run() {
         return std::nullopt;
     }
   }
-  for (const NodeId Id : Steps)
+  for (const NodeId Id : Steps) {
     if (IsLaunch(Id) && !addLaunch(Id))
       return std::nullopt;
+    if (Graph[Id].Op->copies() && fits(Id))
+      addCopy(Id);
+  }
   // The host would still have to size the grid, or to run loops of launches.
   if (Result.Launches.empty() ||
       (Result.Flag != NoId && (Result.ShapeVaries || Trips.size() > 1)))
     return std::nullopt;
+
+  Result.HasFewPasses = Trips.size() == 1 && Trips[Loop.Loop].IsLogarithmic;
 
   bool Breaks = false;
   for (const NodeId Id : Loop.nodes()) {
@@ -208,7 +232,12 @@ std::optional<StepLoop> readStepLoop(LoopValues &Loop) {
 bool carriesData(LoopValues &Loop, const StepLoop &Steps) {
   using Use = StepLaunch::Argument;
   std::vector<Use> Uses;
-  for (const StepLaunch &Launch : Steps.Launches) {
+  auto Work = to_vector_of<StepLaunch, 0>(
+      concat<const StepLaunch>(Steps.Launches, Steps.Copies));
+  sort(Work, [&](const StepLaunch &L, const StepLaunch &R) {
+    return Loop.Graph[L.At].Rank < Loop.Graph[R.At].Rank;
+  });
+  for (const StepLaunch &Launch : Work) {
     append_range(Uses, Launch.Arguments);
     // A kernel's reads do not see its writes for certain.
     std::partition(Uses.end() - Launch.Arguments.size(), Uses.end(),

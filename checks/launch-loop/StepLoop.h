@@ -25,12 +25,16 @@ struct StepLaunch {
 struct StepLoop {
   /// In the order in which they run, with those in helper functions.
   std::vector<StepLaunch> Launches;
+  /// The copies within the device, as kernels that read and write one buffer.
+  std::vector<StepLaunch> Copies;
   /// Whether the iterations differ in an argument, or in what they launch.
   bool WorkVaries = false;
   bool ShapeVaries = false;
   /// For all iterations together. A guess, unless IsCountExact.
   double Count = 0;
   bool IsCountExact = true;
+  /// Whether the launches grow only with the logarithm of a size.
+  bool HasFewPasses = false;
   /// Where the host takes part in a few iterations, or NoId.
   NodeId Pause = NoId;
   /// The download in each iteration that decides whether to go on, or NoId.

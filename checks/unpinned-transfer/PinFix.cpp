@@ -91,7 +91,7 @@ std::optional<Objection> planPins(const FixPlanner &Fixes,
     const StatementId In = Loop.Context.statementOf(Copy);
     const ApiText *Text = Loop.Context.textOf(Copy);
     if (!Text || Text->Arguments.size() != 4 || Body.Definitions.size() != 1 ||
-        Body.Source.slice(Text->Whole).split('(').first.rtrim() != "cudaMemcpy")
+        spelledName(Body.Source, *Text) != "cudaMemcpy")
       return Fixes.explain(*Loop.Context.Root, {Copy, Cause::NotWrittenOut});
     // The arguments are now evaluated ahead of the loop too.
     Mismatch Failure;

@@ -13,7 +13,7 @@ void first(cudaError_t status, int depth) {
 void second(cudaError_t status, int depth) { first(status, depth); }
 void run(int *x) {
   for (int t = 0; t < 100; ++t) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its 100 launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its 100 launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     relax<<<4, 32>>>(x, t);
     second(cudaGetLastError(), 0);
   }
@@ -30,7 +30,7 @@ void second(cudaError_t status, int depth) { first(status, depth); }
 void other() { for (int t = 0; t < 2; ++t) first(cudaSuccess, 1); }
 void run(int *x) {
   for (int t = 0; t < 100; ++t) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its 100 launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its 100 launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     relax<<<4, 32>>>(x, t);
     second(cudaGetLastError(), 0);
   }

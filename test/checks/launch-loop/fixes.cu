@@ -1,4 +1,4 @@
-// RUN: %check_cuda_tidy %s --checks=cuda-launch-loop --option cuda-launch-loop.Fix=true --crlf
+// RUN: %check_cuda_tidy %s --checks=cuda-launch-loop --option cuda-launch-loop.Fix=true --option cuda-launch-loop.Cooperative=true --crlf
 // The header must come ahead of macros such as these.
 #include <cstdlib>
 #include <utility>
@@ -25,7 +25,7 @@ REAL *Solver::run(int steps, cudaStream_t stream) {
   const dim3 threads(T);
   int t;
   for (t = 0; t < steps; ++t) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     // One step.
     sweep<<<(128 + T - 1) / threads.x, threads, 0, stream>>>(next, now, 0.5f);
     CHECK(cudaGetLastError())

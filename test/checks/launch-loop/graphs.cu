@@ -1,10 +1,13 @@
 // RUN: %check_cuda_tidy %s --checks=cuda-launch-loop --option cuda-launch-loop.Fix=true
 #include "common.h"
+// Collects launches, and hands them to the device in batches, as CUDA graphs.
+#include "launch-batches.h"
 static __global__ void relax(int *x, float weight) { x[threadIdx.x] += weight * x[0]; }
+static __global__ void derive(int *out, const int *in, int by) { out[threadIdx.x] = *in + by; }
 
 static int converge(int *x, int *norm, int limit) {
   for (int i = 1; i <= limit; ++i) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: in most iterations, this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: in most iterations, this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     fill<<<1, 1>>>(norm);
     CHECK(cudaGetLastError());
     relax<<<4, N>>>(x, 0.5f);
@@ -16,9 +19,9 @@ static int converge(int *x, int *norm, int limit) {
   return limit;
 }
 
-static void keepLaunches(int *x, int limit, float weight, cudaStream_t stream) {
+static void pauses(int *x, int limit, float weight, cudaStream_t stream) {
   for (int i = 0; i < limit; ++i) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: in most iterations, this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: in most iterations, this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
   // CHECK-MESSAGES: :[[@LINE+2]]:5: note: there is no fix: this may use another stream
     relax<<<4, N, 0, stream>>>(x, weight);
     fill<<<4, N>>>(x);
@@ -26,8 +29,7 @@ static void keepLaunches(int *x, int limit, float weight, cudaStream_t stream) {
       printf("%d\n", download(x));
   }
   for (int i = 0, since = 0; i < limit; ++i) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: in most iterations, this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
-  // CHECK-MESSAGES: :[[@LINE+2]]:9: note: there is no fix: its check depends on this loop
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: in most iterations, this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     relax<<<4, N>>>(x, weight);
     if (cudaGetLastError() != cudaSuccess)
       break;
@@ -38,8 +40,7 @@ static void keepLaunches(int *x, int limit, float weight, cudaStream_t stream) {
     }
   }
   for (int i = 0; i < limit; ++i) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: in most iterations, this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
-  // CHECK-MESSAGES: :[[@LINE-2]]:3: note: there is no fix, as the launches name no stream, in a function that uses one
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: in most iterations, this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     relax<<<4, N>>>(x, weight);
     if (i % 10 != 9)
       continue;
@@ -48,10 +49,9 @@ static void keepLaunches(int *x, int limit, float weight, cudaStream_t stream) {
 }
 
 static void step(int *x) { relax<<<4, N>>>(x, 1); }
-static void keepHelper(int *x, int limit) {
+static void helper(int *x, int limit) {
   for (int i = 0; i < limit; ++i) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
-  // CHECK-MESSAGES: :[[@LINE-4]]:28: note: there is no fix: this call is not written out where the fix needs it
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     CHECK(cudaMemsetAsync(x, 0, sizeof(int)));
     step(x);
   }
@@ -69,9 +69,32 @@ static void flags(int *x, int *again) {
   } while (flag);
   for (bool done = false; !done;) {
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop waits for a download in every iteration, just to decide whether to go on; test less often, or let the device decide, in a CUDA graph with a 'WHILE' node [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE+2]]:5: note: there is no fix: the loop would stall in each iteration all the same
     relax<<<4, N>>>(x, 1);
     if (download(x) == 0)
       done = true;
+  }
+}
+
+static void copiesBack(int *now, int *next, int limit) {
+  for (int i = 0; i < limit; ++i) {
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
+    derive<<<4, N>>>(next, now, i);
+    CHECK(cudaMemcpy(now, next, BYTES, cudaMemcpyDeviceToDevice));
+  }
+}
+
+static void partialSums(int *x, int *sums) {
+  for (int sum = 1, parts[N]; sum != 0;) {
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop waits for a download in every iteration, just to decide whether to go on; test less often, or let the device decide, in a CUDA graph with a 'WHILE' node [cuda-launch-loop]
+    relax<<<4, N>>>(x, 1);
+    relax<<<4, N>>>(x, 2);
+    add<<<4, N>>>(sums, x);
+    CHECK(cudaMemcpy(parts, sums, BYTES, cudaMemcpyDeviceToHost));
+    sum = 0;
+#pragma unroll
+    for (int i = 0; i < N; ++i)
+      sum += parts[i];
   }
 }
 
@@ -92,9 +115,11 @@ static void hostIsNeeded(int *x, int limit) {
 
 int main(int limit, char **) {
   int *x = deviceInts(), *norm = deviceInts();
-  keepLaunches(x, limit, 1, cudaStreamPerThread);
-  keepHelper(x, limit);
+  pauses(x, limit, 1, cudaStreamPerThread);
+  helper(x, limit);
   flags(x, norm);
+  copiesBack(x, norm, limit);
+  partialSums(x, norm);
   hostIsNeeded(x, limit);
   return converge(x, norm, limit);
 }

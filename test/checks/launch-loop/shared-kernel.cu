@@ -1,7 +1,7 @@
 // Loops that share a kernel take turns, and the include is added once.
 
 // DEFINE: %{fix} = %cuda_tidy --fix %t.cu \
-// DEFINE:   --config='{Checks: "-*,cuda-launch-loop", HeaderFilterRegex: .*, CheckOptions: {cuda-launch-loop.Fix: true}}' --
+// DEFINE:   --config='{Checks: "-*,cuda-launch-loop", HeaderFilterRegex: .*, CheckOptions: {cuda-launch-loop.Fix: true, cuda-launch-loop.Cooperative: true}}' --
 // RUN: grep -v '^//' %s > %t.cu
 // RUN: %{fix}
 // RUN: grep 'const bool' %t.cu | count 1

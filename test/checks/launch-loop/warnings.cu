@@ -26,10 +26,10 @@ __global__ void advance() { field[threadIdx.x] += field[0]; }
 
 void invariant(float *a, float *b, int n) {
   for (int t = 0; t < 5000; ++t)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its 5000 launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its 5000 launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     relax<<<4, 32>>>(a);
   for (int t = 0; t < n; ++t) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     sweep<<<4, 32>>>(b, a);
     CHECK(cudaGetLastError());
     sweep<<<4, 32>>>(a, b);
@@ -37,32 +37,32 @@ void invariant(float *a, float *b, int n) {
       return;
   }
   for (int t = 0; t < n; ++t)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     for (int colour = 0; colour < 2; ++colour)
       stage<<<4, 32>>>(a, colour, 0);
   while (n--)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     advance<<<1, 64>>>();
 }
 
 void changing(float *a, float *b, float **both, int n) {
   for (int k = 2; k <= n; k *= 2)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     for (int j = k / 2; j > 0; j /= 2)
       stage<<<4, 32>>>(a, j, k);
   for (int t = 0; t < n; ++t) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     sweep<<<4, 32>>>(b, a);
     std::swap(a, b);
   }
   for (int t = 0; t < n; ++t)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     sweep<<<4, 32>>>(both[t % 2], both[1 - t % 2]);
   for (int t = 1; t < n; ++t)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     sweep<<<4, 32>>>(a + t * 128, a + (t - 1) * 128);
   for (int d = 1; d < n; ++d) {
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their shape changes, so use one cooperative kernel that strides over the work and calls 'grid.sync()' between steps [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     dim3 grid((d + 31) / 32);
     stage<<<grid, 32>>>(a, d, 0);
   }
@@ -77,14 +77,14 @@ struct Solver {
   }
   void run(int n) {
     for (int t = 0; t < n; ++t)
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
       step();
   }
 };
 
 void kernelElsewhere(std::vector<float *> &arrays, int n) {
   for (int t = 0; t < n; ++t)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
   // CHECK-MESSAGES: :[[@LINE+1]]:5: note: the gain is large only if 'unseen' runs for a few microseconds
     unseen<<<4, 32>>>(arrays[0]);
 }
@@ -167,7 +167,7 @@ double timesAnAlgorithm(float *a, int n, int repeat) {
   const double start = now();
   for (int i = 0; i < repeat; ++i)
     for (int k = 0; k < n; ++k)
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
       stage<<<4, 32>>>(a, k, 0);
   return (now() - start) / repeat;
 }
@@ -216,11 +216,16 @@ void countsLevels(float *a, int n, int levels) {
     stage<<<4, 32>>>(a, 1 << level, 0);
   for (int level = levels; level > 0; --level)
     stage<<<4, 32>>>(a, n / std::pow(4.0f, level - 1), 0);
+  for (int width = 1; width < n; width *= 2) {
+    stage<<<4, 32>>>(a, width, 0);
+    stage<<<4, 32>>>(a, width, 1);
+    stage<<<4, 32>>>(a, width, 2);
+  }
   for (; levels > 0; --levels, n >>= 1)
     stage<<<4, 32>>>(a, n, 0);
   for (int t = 0; t < n; ++t)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
-  // CHECK-MESSAGES: :[[@LINE+1]]:5: note: the gain is large only if 'stage' runs for a few microseconds, and all its blocks fit on the GPU at once
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE+1]]:5: note: the gain is large only if 'stage' runs for a few microseconds
     stage<<<4, 32>>>(a, 1 << t % 4, 0);
 }
 
@@ -233,7 +238,7 @@ void longSteps(float *a, int n) {
   for (int t = 0; t < n; ++t)
     relax<<<huge, 256>>>(a);
   for (int t = 0; t < n; ++t)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     relax<<<large, 256>>>(a);
   for (int t = 0; t < n; ++t)
     walk<<<64, 256>>>(a);
@@ -261,12 +266,12 @@ void threadsThatLoop(float *a, const int *first, int n) {
   for (int t = 0; t < n; ++t)
     column<<<4, 32>>>(a, n);
   for (int t = 0; t < n; ++t)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     strided<<<4, 32>>>(a, n);
   for (int t = 0; t < n; ++t)
     stridedTwice<<<4, 32>>>(a, n);
   for (int t = 0; t < n; ++t)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     neighbours<<<4, 32>>>(a, first, n);
   for (int t = 0; t < n; ++t) {
     relax<<<4, 32>>>(a);
@@ -278,7 +283,7 @@ void sizesFromInput(float *a, float *b, int n, int m, int steps) {
   const dim3 plane((n + 15) / 16, std::ceil(m / 16.0)), space(n, m, n / 4);
   const int cells = n * m;
   for (int t = 0; t < steps; ++t)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments are invariant, so capture a batch of iterations in a CUDA graph once, and replay it many times [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     relax<<<(n + 255) / 256, 256>>>(a);
   for (int t = 0; t < steps; ++t)
     relax<<<plane, 256>>>(a);
@@ -287,7 +292,7 @@ void sizesFromInput(float *a, float *b, int n, int m, int steps) {
     std::swap(a, b);
   }
   for (int k = 0; k < n; ++k)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; their arguments change, so use one cooperative kernel that calls 'grid.sync()' between steps [cuda-launch-loop]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop only launches kernels, and pays for each of its launches to order its steps; hand them to the device in batches, as CUDA graphs [cuda-launch-loop]
     stage<<<plane, 256>>>(a, k, 0);
   for (int k = 0; k < n; ++k)
     stage<<<space, 256>>>(a, k, 0);
