@@ -5,6 +5,7 @@
 #include "analysis/fix/LoopNest.h"
 #include "checks/Planner.h"
 #include "checks/implicit-sync/HostScalars.h"
+#include "checks/implicit-sync/PoolFix.h"
 #include "checks/implicit-sync/ScopedBuffers.h"
 #include "checks/implicit-sync/ScratchBuffers.h"
 #include "checks/implicit-sync/ThrustWaits.h"
@@ -113,7 +114,12 @@ static void planLoopStalls(FixPlanner &Fixes, const SourceFunction &Body) {
         if (Root.Graph[Id].In != Context.In)
           Planned.Notes.push_back(
               Fixes.note(Root, Id, "the call is made here"));
-        Fixes.warn(Body, std::move(Planned));
+        if (Root.Graph[Id].Kind == OperationKind::Free && Fixes.isOn("Fix"))
+          offerPooling(Fixes, Body, Context, Loop,
+                       findOwnAllocation(Body, Context, Loop, Id),
+                       std::move(Planned));
+        else
+          Fixes.warn(Body, std::move(Planned));
         return false;
       });
     }

@@ -3,8 +3,7 @@
 #include "checks/implicit-sync/ScopedBuffers.h"
 #include "analysis/fix/FixBuilder.h"
 #include "analysis/fix/LoopNest.h"
-#include "analysis/fix/WaitRemovalTrial.h"
-#include "checks/implicit-sync/ScratchBuffers.h"
+#include "checks/implicit-sync/BufferCalls.h"
 #include "checks/implicit-sync/ThrustHazards.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -29,7 +28,7 @@ struct Owner {
   const ApiText *Container = nullptr;
   SmallVector<Lifetime, 1> Lives;
   /// What the constructor and the destructor of such a class do.
-  BlockingSpan Allocations, Frees;
+  BufferCalls Calls;
 };
 
 class OwnerPlanner {
@@ -207,8 +206,8 @@ std::optional<Obstacle> OwnerPlanner::whyNotPlain(Owner &Found,
         }))
       return Obstacle{Id, Cause::NotFreedInBlock};
   }
-  Found.Allocations.EffectsByContext.push_back(*Made);
-  Found.Frees.EffectsByContext.push_back(std::move(Freed));
+  Found.Calls.Allocation.EffectsByContext.push_back(*Made);
+  Found.Calls.Release.EffectsByContext.push_back(std::move(Freed));
   return std::nullopt;
 }
 
@@ -329,27 +328,12 @@ std::optional<Objection> OwnerPlanner::tryHoisting() {
   if (const Cause Why = write(Builder); Why != Cause::None)
     return Objection{Body.Source.at(Body[Loop].Begin), Why};
 
-  // The frees wait in practice, and the checks report faults.
-  std::vector<SmallVector<NodeId>> Deferred(Body.Contexts.size());
-  std::deque<std::pair<const Owner *, WaitRemovalTrial>> Trials;
+  BufferTrial Trial(Fixes, Body);
   for (const Owner &Each : Owners)
-    for (const BlockingSpan *Calls : {&Each.Allocations, &Each.Frees}) {
-      if (Each.Container)
-        continue;
-      Trials.emplace_back(std::piecewise_construct, std::tuple(&Each),
-                          std::tie(Fixes, Body, *Calls));
-      for (auto [Nodes, Made] : zip(Deferred, Calls->EffectsByContext))
-        append_range(Nodes, Made.Blocking);
-    }
-  for (auto &Trial : Trials)
-    if (std::optional<Objection> Blocked =
-            Trial.second.bypass([&](size_t Index) {
-              return Substitute{
-                  .At = Body.Contexts[Index].end(Loop),
-                  .Check = Trial.first->Frees.EffectsByContext[Index].Check,
-                  .Deferred = Deferred[Index]};
-            }))
-      return Blocked;
+    if (!Each.Container)
+      Trial.add(Each.Calls);
+  if (std::optional<Objection> Blocked = Trial.bypass(Loop))
+    return Blocked;
 
   const CallContext First = Body.Contexts.front();
   const InlinedCFG &Graph = First.Root->Graph;
@@ -362,8 +346,7 @@ std::optional<Objection> OwnerPlanner::tryHoisting() {
                  {{Body.Source.at(Body[Loop].Begin), "this loop stalls"}},
                  std::move(Builder.Edits)}))
     return Objection{Body.Source.at(Body[Loop].Begin), Cause::EditedByOtherFix};
-  for (auto &Trial : Trials)
-    Trial.second.commit();
+  Trial.commit();
   for (const Owner &Each : Owners)
     for (auto [Context, Life] : zip(Body.Contexts, Each.Lives))
       for (const NodeId Id :
@@ -392,11 +375,8 @@ void OwnerPlanner::plan() {
 }
 
 void planScopedBuffers(FixPlanner &Fixes, const SourceFunction &Body) {
-  for (const StatementId Loop : Body.UsesDevice.set_bits())
-    if (Body[Loop].Kind == StatementKind::Loop &&
-        Body[Loop + 1].Kind == StatementKind::Block && !Body.Contexts.empty() &&
-        all_of(Body.Contexts,
-               [&](CallContext Context) { return isHot(Body, Context, Loop); }))
+  for (const StatementId Loop : findHotLoops(Body))
+    if (Body[Loop + 1].Kind == StatementKind::Block)
       OwnerPlanner(Fixes, Body, Loop).plan();
 }
 

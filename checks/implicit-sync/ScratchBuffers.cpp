@@ -4,23 +4,19 @@
 #include "analysis/fix/ClockReads.h"
 #include "analysis/fix/Jumps.h"
 #include "analysis/fix/LoopNest.h"
-#include "analysis/fix/WaitRemovalTrial.h"
+#include "checks/implicit-sync/BufferCalls.h"
 
 using namespace llvm;
 
 namespace gsohc {
 namespace {
 
-/// An allocation, and the later statement of its block that frees it.
-struct Scratch {
-  BlockingSpan Allocation, Release;
+struct Scratch : BufferCalls {
   /// The statement of the loop that declares the pointer, or NoId.
   StatementId Declaration = NoId;
   /// Those that declare what its size is computed from.
   SmallVector<StatementId, 1> Sizes;
   std::string Guard;
-
-  Span lifetime() const { return {Allocation.Where.First, Release.Where.Last}; }
 };
 
 class ScratchPlanner {
@@ -39,7 +35,6 @@ private:
                     const Scratch &Buffer) const;
   std::optional<Obstacle> whyBound(const Scratch &Buffer, size_t Index) const;
   std::optional<Objection> whyBound(Scratch &Buffer) const;
-  std::optional<Objection> tryRemoval();
 
   FixPlanner &Fixes;
   const SourceFunction &Body;
@@ -49,48 +44,26 @@ private:
 
 } // namespace
 
-static bool frees(const RootAnalysis &Root, const SpanEffects &Release,
-                  const SpanEffects &Allocation) {
-  if (Release.Blocking.size() != 1 || Allocation.Blocking.size() != 1)
-    return false;
-  const Contents Freed =
-      Root.Memory.evaluate(Release.Blocking[0], Role::Released);
-  return Freed.Places.size() == 1 && !Freed.IsData &&
-         Root.Memory[Freed.Places[0].Object].Creator == Allocation.Blocking[0];
-}
-
 std::optional<Scratch> ScratchPlanner::findScratch(StatementId Id) const {
-  const std::optional<BlockingSpan> Allocation =
-      findBlockingSpanFrom(Body, Id, &Operation::allocatesForDevice);
-  if (!Allocation || !Allocation->blocks())
+  std::optional<BufferCalls> Calls = BufferCalls::find(Body, Id);
+  if (!Calls)
     return std::nullopt;
-  for (StatementId Later = Body.next(Allocation->Where.Last); Later != NoId;
-       Later = Body.next(Later)) {
-    const std::optional<BlockingSpan> Release =
-        findBlockingSpanFrom(Body, Later, &Operation::freesAndWaits);
-    if (!Release || !all_of(seq(Body.Contexts.size()), [&](size_t I) {
-          return frees(*Body.Contexts[I].Root, Release->EffectsByContext[I],
-                       Allocation->EffectsByContext[I]);
-        }))
-      continue;
-    Scratch Found{*Allocation, *Release};
-    for (StatementId Earlier = Body[Id].Parent + 1; Earlier <= Id;
-         Earlier = Body[Earlier].AfterLast)
-      if (Body[Earlier].Kind == StatementKind::Simple &&
-          Body.usesNamesOf(Release->Where, Earlier))
-        Found.Declaration = Earlier;
-    for (const StatementId Earlier : reverse(seq(Body[Id].Parent + 1, Id)))
-      if (Body[Earlier].Parent == Body[Id].Parent &&
-          Body[Earlier].Kind == StatementKind::Simple &&
-          Earlier != Found.Declaration &&
-          (Body.usesNamesOf(Allocation->Where, Earlier) ||
-           any_of(Found.Sizes, [&](StatementId User) {
-             return Body.usesNamesOf(User, Earlier);
-           })))
-        Found.Sizes.push_back(Earlier);
-    return Found;
-  }
-  return std::nullopt;
+  Scratch Found{std::move(*Calls)};
+  for (StatementId Earlier = Body[Id].Parent + 1; Earlier <= Id;
+       Earlier = Body[Earlier].AfterLast)
+    if (Body[Earlier].Kind == StatementKind::Simple &&
+        Body.usesNamesOf(Found.Release.Where, Earlier))
+      Found.Declaration = Earlier;
+  for (const StatementId Earlier : reverse(seq(Body[Id].Parent + 1, Id)))
+    if (Body[Earlier].Parent == Body[Id].Parent &&
+        Body[Earlier].Kind == StatementKind::Simple &&
+        Earlier != Found.Declaration &&
+        (Body.usesNamesOf(Found.Allocation.Where, Earlier) ||
+         any_of(Found.Sizes, [&](StatementId User) {
+           return Body.usesNamesOf(User, Earlier);
+         })))
+      Found.Sizes.push_back(Earlier);
+  return Found;
 }
 
 Cause ScratchPlanner::whyDeclarationIsBound(StatementId Id,
@@ -136,18 +109,6 @@ static bool declares(CallContext Context, StatementId Id, ValueId Address) {
   return Code.Values[Address].Kind == ValueKind::Variable &&
          is_contained(Code.Statements[Id].Declares,
                       Code.Variables[Code.Values[Address].Immediate]);
-}
-
-bool mayAllocate(const Node &N) {
-  return N.Kind == OperationKind::Library ||
-         (N.Kind != OperationKind::CreateStream &&
-          N.Kind != OperationKind::CreateEvent && N.Op->find(Role::Created) &&
-          static_cast<MemoryKind>(N.Op->Immediate) != MemoryKind::Pageable);
-}
-
-bool mayFree(const Node &N) {
-  return N.Kind == OperationKind::Library || N.Kind == OperationKind::Free ||
-         N.Op->has(OperationFlag::MayBlock);
 }
 
 /// Whether a clock is one end of a measurement that lies wholly between the
@@ -313,39 +274,10 @@ std::optional<Objection> ScratchPlanner::whyBound(Scratch &Buffer) const {
   return std::nullopt;
 }
 
-/// The frees wait in practice, and the checks report faults.
-std::optional<Objection> ScratchPlanner::tryRemoval() {
-  std::vector<SmallVector<NodeId>> Deferred(Body.Contexts.size());
-  std::deque<WaitRemovalTrial> Trials;
-  for (const Scratch &Buffer : Buffers)
-    for (const BlockingSpan *Calls : {&Buffer.Allocation, &Buffer.Release}) {
-      Trials.emplace_back(Fixes, Body, *Calls);
-      for (auto [Nodes, Made] : zip(Deferred, Calls->EffectsByContext))
-        append_range(Nodes, Made.Blocking);
-    }
-  for (auto [Number, Trial] : enumerate(Trials))
-    if (std::optional<Objection> Blocked = Trial.bypass([&](size_t Index) {
-          return Substitute{
-              .At = Body.Contexts[Index].end(Loop),
-              .Check =
-                  Buffers[Number / 2].Release.EffectsByContext[Index].Check,
-              .Deferred = Deferred[Index]};
-        }))
-      return Blocked;
-  for (WaitRemovalTrial &Trial : Trials)
-    Trial.commit();
-  for (auto [Context, Nodes] : zip(Body.Contexts, Deferred))
-    for (const NodeId Id : Nodes)
-      Fixes.ReservedNodes.insert({Context.Root, Id});
-  return std::nullopt;
-}
-
 void ScratchPlanner::plan() {
   for (const StatementId Id : seq(Loop + 1, Body[Loop].AfterLast))
-    if (Body.UsesDevice[Id] && Body[Id].Kind == StatementKind::Simple &&
-        Body.isInBlock(Id))
-      if (std::optional<Scratch> Found = findScratch(Id))
-        Buffers.push_back(std::move(*Found));
+    if (std::optional<Scratch> Found = findScratch(Id))
+      Buffers.push_back(std::move(*Found));
   auto Refuse = [&](const Scratch &Buffer, const Objection &Reason) {
     for (const BlockingSpan *Calls : {&Buffer.Allocation, &Buffer.Release})
       Fixes.refuse(Body, Calls->Where, "moved out of its loop", Reason);
@@ -361,11 +293,15 @@ void ScratchPlanner::plan() {
     }
   if (Buffers.empty())
     return;
-  if (const std::optional<Objection> Blocked = tryRemoval()) {
+  BufferTrial Trial(Fixes, Body);
+  for (const Scratch &Buffer : Buffers)
+    Trial.add(Buffer);
+  if (const std::optional<Objection> Blocked = Trial.bypass(Loop)) {
     for (const Scratch &Buffer : Buffers)
       Refuse(Buffer, *Blocked);
     return;
   }
+  Trial.commit();
 
   Finding Planned{
       Body.Source.at(Body[Buffers.front().Release.Where.First].Begin),
@@ -391,14 +327,7 @@ void ScratchPlanner::plan() {
 }
 
 void planScratchBuffers(FixPlanner &Fixes, const SourceFunction &Body) {
-  auto IsHotLoop = [&](StatementId Id) {
-    return Body[Id].Kind == StatementKind::Loop && !Body.Contexts.empty() &&
-           all_of(Body.Contexts, [&](CallContext Context) {
-             return isHot(Body, Context, Id);
-           });
-  };
-  SmallVector<StatementId> Loops;
-  copy_if(Body.UsesDevice.set_bits(), std::back_inserter(Loops), IsHotLoop);
+  const SmallVector<StatementId> Loops = findHotLoops(Body);
   for (const StatementId Loop : Loops)
     ScratchPlanner(Fixes, Body, Loop).plan();
 

@@ -7,11 +7,6 @@
 
 namespace gsohc {
 
-/// Whether the node may take, or give back, memory that the device can use. A
-/// library may take a workspace for the time of a call.
-bool mayAllocate(const Node &N);
-bool mayFree(const Node &N);
-
 /// Allocates a loop's scratch buffers once.
 void planScratchBuffers(FixPlanner &Fixes, const SourceFunction &Body);
 

@@ -1,0 +1,87 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-implicit-sync --option cuda-implicit-sync.Fix=true
+#include "common.h"
+
+static void twoBuffers(int *state, int count) {
+  int *first, *second;
+  CHECK(cudaMalloc(&first, count * BYTES));
+  CHECK(cudaMalloc((void **)&second, BYTES));
+  add<<<1, N>>>(first, state);
+  add<<<1, N>>>(second, first);
+  add<<<1, N>>>(state, second);
+  CHECK(cudaFree(first));
+  CHECK(cudaFree(second));
+}
+
+static void onStream(int *state, cudaStream_t stream) {
+  int *scratch;
+  cudaMalloc(&scratch, BYTES);
+  add<<<1, N, 0, stream>>>(scratch, state);
+  cudaFree(scratch);
+}
+
+static void twoStreams(int *state, cudaStream_t stream) {
+  int *scratch;
+  CHECK(cudaMalloc(&scratch, BYTES));
+  fill<<<1, N>>>(scratch);
+  add<<<1, N, 0, stream>>>(state, scratch);
+  CHECK(cudaFree(scratch));
+}
+
+static void reliesOnWait(int *pinned) {
+  int *scratch;
+  CHECK(cudaMalloc(&scratch, BYTES));
+  add<<<1, N>>>(pinned, scratch);
+  CHECK(cudaFree(scratch));
+  ++pinned[0];
+}
+
+static void trimmed(int *state) {
+  int *scratch;
+  CHECK(cudaMalloc(&scratch, BYTES));
+  add<<<1, N>>>(state, scratch);
+  CHECK(cudaFree(scratch));
+}
+
+static void aheadOfAllocation(int *state) {
+  int *scratch;
+  CHECK(cudaMalloc(&scratch, BYTES));
+  add<<<1, N>>>(state, scratch);
+  CHECK(cudaFree(scratch));
+}
+
+int main(int steps, char **) {
+  int *state = deviceInts(), *pinned = pinnedInts();
+  cudaStream_t stream;
+  CHECK(cudaStreamCreate(&stream));
+  for (int step = 1; step < steps; ++step)
+    twoBuffers(state, step);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+  CHECK(cudaDeviceSynchronize());
+  printf("%ld\n", clock());
+  for (int step = 0; step < steps; ++step)
+    onStream(state, stream);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+  CHECK(cudaStreamSynchronize(stream));
+  printf("%ld\n", clock());
+  for (int step = 0; step < steps; ++step)
+    twoStreams(state, stream);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-MESSAGES: :[[@LINE-43]]:3: note: there is no fix: this may use another stream
+  for (int step = 0; step < steps; ++step)
+    reliesOnWait(pinned);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-MESSAGES: :[[@LINE-38]]:3: note: there is no fix: memory that the device may still use is accessed here ('pinned')
+  CHECK(cudaDeviceSynchronize());
+  printf("%ld\n", clock());
+  for (int step = 0; step < steps; ++step) {
+    trimmed(state);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-MESSAGES: :[[@LINE+1]]:5: note: there is no fix: this wait would take the memory from the pool each time
+    CHECK(cudaStreamSynchronize(0));
+  }
+  for (int step = 0; step < steps; ++step)
+    aheadOfAllocation(state);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-MESSAGES: common.h:{{[0-9:]+}} note: there is no fix: this may need the memory while the buffer is free
+  return download(deviceInts());
+}
