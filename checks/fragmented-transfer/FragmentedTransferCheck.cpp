@@ -6,6 +6,7 @@
 #include "analysis/fix/ResultUses.h"
 #include "analysis/fix/Transfer.h"
 #include "checks/Planner.h"
+#include "checks/fragmented-transfer/GatherFix.h"
 #include "checks/fragmented-transfer/MergeFix.h"
 
 using namespace llvm;
@@ -138,16 +139,21 @@ static void reportScalars(FixPlanner &Fixes, LoopValues &Loop) {
   };
   const NodeId *Copy = find_if(Loop.nodes(), IsCollected);
   // A wait may be there for the download alone.
-  if (Copy != Loop.nodes().end() && !stallsAnyway(Loop, [&](NodeId Id) {
+  if (Copy == Loop.nodes().end() || stallsAnyway(Loop, [&](NodeId Id) {
         return isSync(Root.Graph[Id].Kind) || IsCollected(Id);
       }))
-    Fixes.warn(
-        Loop.Body,
-        {locateIn(Loop, *Copy),
-         "the host waits for this small download in every iteration, but "
-         "only collects it; gather the values on the device, and "
-         "download them after the loop",
-         {noteLoop(Loop)}});
+    return;
+  Finding Planned{
+      locateIn(Loop, *Copy),
+      "the host waits for this small download in every iteration, but only "
+      "collects it; gather the values on the device, and download them after "
+      "the loop",
+      {noteLoop(Loop)}};
+  if (Fixes.isOn("Fix") && Loop.tripsOf(Loop.Loop).Trips >= MinElements)
+    offerGathering(Fixes, Loop.Body, Loop.Loop.Id,
+                   Loop.Context.statementOf(*Copy), std::move(Planned));
+  else
+    Fixes.warn(Loop.Body, std::move(Planned));
 }
 
 static bool isElement(const RootAnalysis &Root, NodeId Id) {
@@ -187,7 +193,8 @@ static void planFragments(FixPlanner &Fixes) {
 }
 
 CheckPlan describeFragmentedTransfer() {
-  return {.Planners = {{Phase::RewriteLoops, planFragments}}};
+  return {.Planners = {{Phase::RewriteLoops, planFragments}},
+          .Switches = {"Fix"}};
 }
 
 } // namespace gsohc
