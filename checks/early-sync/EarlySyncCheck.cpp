@@ -371,7 +371,7 @@ static void planMoves(FixPlanner &Fixes, const SourceFunction &Body) {
 CheckPlan describeEarlySync() {
   return {.Planners = {{Phase::SinkWaits, planBranchDownloads},
                        {Phase::MoveWaits, planMoves},
-                       {Phase::Advise, planSmallUploads}},
+                       {Phase::PinMemory, planSmallUploads}},
           .Switches = {"OverlapTimers"}};
 }
 

@@ -190,6 +190,7 @@ static int keepMovingWindow(int n) {
     // CHECK-REFUSED: :[[@LINE-2]]:5: [bytes-may-differ]
     add<<<1, N>>>(out, d);
   }
+  h[0] = n;
   return download(out);
 }
 

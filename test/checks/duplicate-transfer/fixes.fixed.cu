@@ -168,6 +168,7 @@ static int keepMovingWindow(int n) {
     cudaMemcpy(d, h + i, BYTES, UP);
     add<<<1, N>>>(out, d);
   }
+  h[0] = n;
   return download(out);
 }
 

@@ -117,7 +117,7 @@ static void uploads(int *state, int *input, const int *table, int steps) {
     add<<<1, N>>>(state, input);
   }
   for (int step = 0; step < 4; ++step) {
-    CHECK(cudaMemcpy(input, table + step, sizeof(int), cudaMemcpyHostToDevice));
+    CHECK(cudaMemcpyAsync(input, table + step, sizeof(int), cudaMemcpyHostToDevice));
     add<<<1, N>>>(state, input);
   }
   // This loop stalls anyway, and the next only resets a counter.
