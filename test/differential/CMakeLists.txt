@@ -3,6 +3,7 @@
 # own headers, which keeps its entry points true to the real runtime's.
 add_library(GSOHCOracle SHARED
   oracle/CudaExecution.cpp
+  oracle/CudaGraphs.cpp
   oracle/CudaMemory.cpp
   oracle/DeviceMemory.cpp
   oracle/FaultInjector.cpp
@@ -51,6 +52,11 @@ add_test(NAME differential-timers
   COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/campaign.py ${tools}
           --timers --seeds 0:100 --jobs 1 --shrink 1
           --output ${CMAKE_CURRENT_BINARY_DIR}/timer-findings)
+add_test(NAME differential-rewrites
+  COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/campaign.py ${tools}
+          --rewrites --episodes opt-in-* --seeds 0:25 --jobs 1 --shrink 1
+          --min-fixed-share 0.5
+          --output ${CMAKE_CURRENT_BINARY_DIR}/rewrite-findings)
 add_test(NAME differential-recall
   COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/recall.py ${tools}
           --seeds 0:100 --min-share 0.5)

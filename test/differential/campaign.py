@@ -30,6 +30,8 @@ PROGRAMS_PER_PROGRESS_LINE = 1000
 # The other opt-in fixes are meant to change what a program does.
 SWITCHES = ("cuda-pageable-async-copy.Fix", "cuda-unpinned-transfer.Fix")
 TIMER_SWITCHES = (*SWITCHES, "cuda-early-sync.OverlapTimers")
+REWRITE_SWITCHES = ("cuda-fragmented-transfer.Fix", "cuda-implicit-sync.Fix",
+                    "cuda-launch-loop.Fix")
 
 
 @dataclass
@@ -105,6 +107,9 @@ def parse_options() -> argparse.Namespace:
         help="use the toolkit's headers and the C++ library; much slower")
     add("--timers", action="store_true",
         help="test the fix that overlaps timers, on programs full of them")
+    add("--rewrites", action="store_true",
+        help="test graphs, pools and gathered downloads; use it with the "
+        "episodes opt-in-*")
     return parser.parse_args()
 
 
@@ -163,10 +168,13 @@ def shrink_failures(settings: Settings, options: argparse.Namespace,
 def main() -> int:
     options = parse_options()
     options.output = options.output or options.build / "findings"
+    # The classes that rewrites add do host work of their own, so for them too
+    # the clocks count kernels alone.
     tools = replace(Toolchain.from_options(options),
                     real_headers=options.real_headers,
-                    overlaps_timers=options.timers)
-    switches = TIMER_SWITCHES if options.timers else SWITCHES
+                    overlaps_timers=options.timers or options.rewrites)
+    switches = (*(TIMER_SWITCHES if options.timers else SWITCHES),
+                *(REWRITE_SWITCHES if options.rewrites else ()))
     with TemporaryDirectory() as folder:
         tools = tools.snapshot(Path(folder))
         settings = Settings(tools, Product(tools, switches),

@@ -299,9 +299,10 @@ _FAVOURED_WEIGHT = 90
 
 
 def episodes_matching(globs: str) -> list[str]:
-    """`globs` is separated by commas."""
+    """`globs` is separated by commas. Opt-in episodes have to be asked for."""
     return [name for name in (*_IDIOMS, *SCENARIOS)
-            if any(fnmatchcase(name, glob) for glob in globs.split(","))]
+            if any(fnmatchcase(name, glob) for glob in globs.split(","))
+            and (globs != "*" or not name.startswith("opt-in-"))]
 
 
 def choose_episode(at: Context, globs: str) -> str:

@@ -21,6 +21,9 @@ from .trace import Run, Trace
 Verdicts = dict[Sources, Breach]
 Plans = dict[Sources, list[Run]]
 
+# The bytes in which cuda-fragmented-transfer.Fix gathers downloads.
+_GATHER_BUFFER = 4096
+
 
 class _Laboratory:
     """Runs programs, and keeps their traces."""
@@ -60,20 +63,23 @@ def _flaw_in_original(traces: Traces) -> str:
     return ""
 
 
-def _compare_run(run: Run, before: Traces, after: Traces) -> Breach | None:
+def _compare_run(run: Run, before: Traces, after: Traces,
+                 own_memory: int) -> Breach | None:
     if run.fault != "none":
         return compare_faulty_runs(run, before, after)
     if before[run].of("report"):
         return compare_failed_calls(before[run], after[run])
-    return compare_runs(before[run], after[run])
+    return compare_runs(before[run], after[run], own_memory)
 
 
 def _first_breach(lab: _Laboratory, original: Sources, edit: Sources,
                   runs: Sequence[Run]) -> Breach | None:
     if error := lab.executor.compile_error(edit):
         return Breach(Kind.COMPILES, error)
+    own_memory = _GATHER_BUFFER * ("GatheredDownloads" in edit.text())
     for run in runs:
-        if breach := _compare_run(run, lab.traces[original], lab.traces[edit]):
+        if breach := _compare_run(
+                run, lab.traces[original], lab.traces[edit], own_memory):
             return Breach(breach.kind, f"{breach.detail} ({run.describe()})")
     if new := lab.executor.warnings(edit) - lab.executor.warnings(original):
         return Breach(Kind.WARNS, min(new))

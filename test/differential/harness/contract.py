@@ -82,7 +82,9 @@ def _changed_measurement(before: Trace, after: Trace) -> str:
     return ""
 
 
-def compare_runs(before: Trace, after: Trace) -> Breach | None:
+def compare_runs(before: Trace, after: Trace,
+                 own_memory: int = 0) -> Breach | None:
+    """`own_memory` is what a fix is meant to allocate on the device."""
     if stopped := after.of("violation", "report"):
         return Breach(Kind.RESULTS, stopped[0])
     # A changed measurement also changes the output, so it goes first.
@@ -91,7 +93,8 @@ def compare_runs(before: Trace, after: Trace) -> Breach | None:
     if change := _first_difference(
             before, after, *OUTPUT, "launches", "kernel-inputs", "exit"):
         return Breach(Kind.RESULTS, change)
-    if after.numbers("peak-memory") > before.numbers("peak-memory"):
+    if any(now > was + own_memory for [was], [now] in zip(
+            before.numbers("peak-memory"), after.numbers("peak-memory"))):
         return Breach(
             Kind.MEMORY, _first_difference(before, after, "peak-memory"))
     return None

@@ -4,12 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CudaGraphs.h"
 #include "Machine.h"
 #include "Trace.h"
 #include "oracle/Launch.h"
 #include <algorithm>
-#include <map>
-#include <vector>
 
 using namespace oracle;
 
@@ -21,15 +20,7 @@ struct Event {
   int Device = 0;
   bool Destroyed = false;
 };
-
-/// Kernels that run one after the other. Nothing else can be captured.
-using Graph = std::vector<std::function<void()>>;
 } // namespace
-
-static std::map<const Stream *, Graph> &captures() {
-  static std::map<const Stream *, Graph> InProgress;
-  return InProgress;
-}
 
 static Event &resolve(cudaEvent_t Handle) {
   Event &Created = *reinterpret_cast<Event *>(Handle);
@@ -67,10 +58,8 @@ void oracle::enqueueKernel(LaunchConfig Config, void (*RunThread)(void *),
       }
   };
   Stream &Target = M.resolve(Config.Stream);
-  if (const auto Capture = captures().find(&Target);
-      Capture != captures().end())
-    Capture->second.emplace_back(Kernel);
-  else
+  if (!capture(Target, {[=](Stream &Later) { machine().launch(Later, Kernel); },
+                        /*IsKernel=*/true}))
     M.launch(Target, Kernel);
 }
 
@@ -164,34 +153,6 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t Handle, cudaEvent_t Awaited,
   M.Work.enqueue(
       M.resolve(Handle), OperationKind::Marker, [] {},
       resolve(Awaited).Snapshot);
-  return M.status();
-}
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t Handle,
-                                   cudaStreamCaptureMode /*Mode*/) {
-  captures().try_emplace(&machine().resolve(Handle));
-  return machine().status();
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t Handle, cudaGraph_t *Captured) {
-  const auto Capture = captures().extract(&machine().resolve(Handle));
-  if (!Capture)
-    trace::stop("violation", "end of a capture that has not begun");
-  *Captured = reinterpret_cast<cudaGraph_t>(new Graph(Capture.mapped()));
-  return machine().status();
-}
-
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *Executable,
-                                          cudaGraph_t Captured,
-                                          unsigned long long /*Flags*/) {
-  *Executable = reinterpret_cast<cudaGraphExec_t>(Captured);
-  return machine().status();
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t Executable, cudaStream_t Handle) {
-  Machine &M = machine();
-  for (const auto &Kernel : *reinterpret_cast<Graph *>(Executable))
-    M.launch(M.resolve(Handle), Kernel);
   return M.status();
 }
 

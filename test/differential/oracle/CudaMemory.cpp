@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CudaGraphs.h"
 #include "Machine.h"
 #include <cstdlib>
 #include <cstring>
@@ -113,6 +114,38 @@ static cudaError_t blockingCopy(const Copy &C) {
   return M.status();
 }
 
+static cudaError_t asynchronousCopy(const Copy &C, Stream &Target) {
+  Machine &M = machine();
+  if (C.Size == 0)
+    return cudaSuccess;
+  if (C.fails())
+    return cudaErrorInvalidValue;
+  if (capture(Target, {[C](Stream &Later) {
+                machine().enqueue(Later, OperationKind::Transfer, C);
+              }}))
+    return M.status();
+
+  // Pageable memory may be touched at any time from the call to completion.
+  if (C.FromKind == MemoryKind::Pageable)
+    M.accessAfter(M.Work.awaited(), Range::of(C.From, C.Size), Access::Read);
+  if (C.ToKind == MemoryKind::Pageable)
+    M.accessAfter(M.Work.awaited(), Range::of(C.To, C.Size), Access::Write);
+
+  if (C.FromKind == MemoryKind::Pageable &&
+      M.Options.Policy == Schedule::Reversed)
+    enqueueStaged(C, Target, OperationKind::Transfer);
+  else
+    M.enqueue(Target, OperationKind::Transfer, C);
+  return M.status();
+}
+
+static Copy toSymbol(const void *Symbol, const void *From, size_t Size,
+                     size_t Offset) {
+  Copy C{static_cast<char *>(const_cast<void *>(Symbol)) + Offset, From, Size};
+  C.ToKind = MemoryKind::Device;
+  return C;
+}
+
 // The toolkit's header names the parameters in its own style.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
@@ -124,9 +157,7 @@ cudaError_t cudaMemcpy(void *To, const void *From, size_t Size,
 cudaError_t cudaMemcpyToSymbol(const void *Symbol, const void *From,
                                size_t Size, size_t Offset,
                                cudaMemcpyKind /*Kind*/) {
-  Copy C{static_cast<char *>(const_cast<void *>(Symbol)) + Offset, From, Size};
-  C.ToKind = MemoryKind::Device;
-  return blockingCopy(C);
+  return blockingCopy(toSymbol(Symbol, From, Size, Offset));
 }
 
 cudaError_t cudaMemcpyFromSymbol(void *To, const void *Symbol, size_t Size,
@@ -138,36 +169,28 @@ cudaError_t cudaMemcpyFromSymbol(void *To, const void *Symbol, size_t Size,
 
 cudaError_t cudaMemcpyAsync(void *To, const void *From, size_t Size,
                             cudaMemcpyKind /*Kind*/, cudaStream_t Handle) {
-  Machine &M = machine();
-  Stream &Target = M.resolve(Handle);
-  const Copy C{To, From, Size};
-  if (Size == 0)
-    return cudaSuccess;
-  if (C.fails())
-    return cudaErrorInvalidValue;
+  return asynchronousCopy({To, From, Size}, machine().resolve(Handle));
+}
 
-  // Pageable memory may be touched at any time from the call to completion.
-  if (C.FromKind == MemoryKind::Pageable)
-    M.accessAfter(M.Work.awaited(), Range::of(From, Size), Access::Read);
-  if (C.ToKind == MemoryKind::Pageable)
-    M.accessAfter(M.Work.awaited(), Range::of(To, Size), Access::Write);
-
-  if (C.FromKind == MemoryKind::Pageable &&
-      M.Options.Policy == Schedule::Reversed)
-    enqueueStaged(C, Target, OperationKind::Transfer);
-  else
-    M.enqueue(Target, OperationKind::Transfer, C);
-  return M.status();
+cudaError_t cudaMemcpyToSymbolAsync(const void *Symbol, const void *From,
+                                    size_t Size, size_t Offset,
+                                    cudaMemcpyKind /*Kind*/,
+                                    cudaStream_t Handle) {
+  return asynchronousCopy(toSymbol(Symbol, From, Size, Offset),
+                          machine().resolve(Handle));
 }
 
 cudaError_t cudaMemsetAsync(void *Address, int Value, size_t Size,
                             cudaStream_t Handle) {
-  Machine &M = machine();
-  M.enqueue(M.resolve(Handle), OperationKind::Transfer, [=] {
-    machine().access(Address, Size, Access::Write);
-    std::memset(Address, Value, Size);
-  });
-  return M.status();
+  auto Issue = [=](Stream &Target) {
+    machine().enqueue(Target, OperationKind::Transfer, [=] {
+      machine().access(Address, Size, Access::Write);
+      std::memset(Address, Value, Size);
+    });
+  };
+  if (!capture(machine().resolve(Handle), {Issue}))
+    Issue(machine().resolve(Handle));
+  return machine().status();
 }
 
 cudaError_t cudaMemset(void *Address, int Value, size_t Size) {

@@ -66,6 +66,12 @@ public:
   Stream &resolve(cudaStream_t Handle);
   void enqueue(Stream &Target, OperationKind Kind, std::function<void()> Body);
   void launch(Stream &Target, std::function<void()> Body);
+  /// Whether one of the next \p Count launches is to be rejected.
+  bool rejectsAnyOf(unsigned Count) const {
+    return Options.Injected == Fault::Launch &&
+           Options.FaultyCall >= Launches &&
+           Options.FaultyCall < Launches + Count;
+  }
   /// These note a call that can fail, and say whether it does.
   bool allocationFails(size_t Size, MemoryKind Kind);
   bool copyFails(Range Destination, MemoryKind To, MemoryKind From);
