@@ -14,7 +14,9 @@ CHECKS = {
     "bins": "implicit-sync", "cooling": "early-sync",
     "frames": "unpinned-transfer", "logistic": "implicit-sync",
     "noise": "implicit-sync", "relaxation": "launch-loop",
-    "rows": "fragmented-transfer"}
+    "rows": "fragmented-transfer", "schedule": "early-sync",
+    "smoothing": "implicit-sync", "walkers": "fragmented-transfer",
+    "wave": "launch-loop"}
 
 
 class GainsTest(ScriptTest):
