@@ -50,6 +50,7 @@ struct Request {
   std::optional<std::string> ChangedSince;
   std::optional<std::string> ProfileFile;
   std::optional<std::string> MinCost;
+  std::optional<std::string> MinGain;
   std::optional<std::string> BaselineFile;
   /// Whether the baseline is to be written, and not applied.
   bool WritesBaseline = false;
@@ -69,6 +70,7 @@ struct ProfileRequest {
   /// Empty for no timeline.
   std::string TimelineFile;
   bool HashesCopies = false;
+  bool RecordsDevice = true;
   /// The most lines in a table.
   unsigned Top = 0;
   /// The profiler library of the installation.

@@ -18,8 +18,7 @@ static CUdeviceptr toAddress(const void *Host) {
 }
 
 /// Adds what only the driver knows, and so runs on its thread.
-static CopyEnd lookUp(CUdeviceptr Address, size_t BytesInARow) {
-  CopyEnd End{Address};
+static CopyEnd lookUp(CopyEnd End, const CopyShape &Shape) {
   unsigned Type = 0;
   CUdeviceptr Start = 0;
   size_t Size = 0;
@@ -27,30 +26,51 @@ static CopyEnd lookUp(CUdeviceptr Address, size_t BytesInARow) {
       CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_BUFFER_ID,
       CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
   std::array<void *, 4> Values = {&Type, &End.Allocation, &Start, &Size};
-  if (!Address || cuPointerGetAttributes(Names.size(), Names.data(),
-                                         Values.data(), Address))
+  if (!End.Address || cuPointerGetAttributes(Names.size(), Names.data(),
+                                             Values.data(), End.Address))
     return End;
   if (Type != CU_MEMORYTYPE_DEVICE)
     End.Memory = Type ? CopyEnd::Pinned : CopyEnd::Pageable;
-  End.IsContiguous =
-      BytesInARow && (!Type || BytesInARow <= Start + Size - Address);
+  const size_t Layer = (Shape.Height - 1) * End.RowPitch + Shape.Width;
+  const size_t Extent = (Shape.Depth - 1) * End.LayerPitch + Layer;
+  // The driver refuses rows or layers that overlap.
+  End.IsReadable = Shape.bytes() != 0 && Shape.bytes() <= Extent &&
+                   (!Type || Extent <= Start + Size - End.Address);
   return End;
 }
 
-/// One end of a copy in two or three dimensions.
-static CUdeviceptr addressOf(CUmemorytype Type, const void *Host,
-                             CUdeviceptr Device) {
+/// One end of a copy in two or three dimensions, ahead of its offsets.
+static CopyEnd startOfBox(CUmemorytype Type, const void *Host,
+                          CUdeviceptr Device, size_t RowPitch) {
   if (Type == CU_MEMORYTYPE_ARRAY)
-    return 0;
-  return Type == CU_MEMORYTYPE_HOST ? toAddress(Host) : Device;
+    return {};
+  return {Type == CU_MEMORYTYPE_HOST ? toAddress(Host) : Device, RowPitch};
 }
 
-/// The parameters have the same names in all functions. Returns how many of
-/// the bytes are in a row.
+template <typename Description>
+static void describeBox(const Description &Box, DriverCall &Call) {
+  Call.Shape = {Box.WidthInBytes, Box.Height};
+  Call.To =
+      startOfBox(Box.dstMemoryType, Box.dstHost, Box.dstDevice, Box.dstPitch);
+  Call.From =
+      startOfBox(Box.srcMemoryType, Box.srcHost, Box.srcDevice, Box.srcPitch);
+  size_t ToLayer = 0, FromLayer = 0;
+  if constexpr (requires { Box.Depth; }) {
+    Call.Shape.Depth = Box.Depth;
+    Call.To.LayerPitch = Box.dstPitch * Box.dstHeight;
+    Call.From.LayerPitch = Box.srcPitch * Box.srcHeight;
+    ToLayer = Box.dstZ;
+    FromLayer = Box.srcZ;
+  }
+  Call.To = Call.To.at(Box.dstXInBytes, Box.dstY, ToLayer);
+  Call.From = Call.From.at(Box.srcXInBytes, Box.srcY, FromLayer);
+}
+
+/// The parameters have the same names in all functions.
 template <typename Parameters>
-static size_t describeCopy(const Parameters &P, DriverCall &Call) {
+static void describeCopy(const Parameters &P, DriverCall &Call) {
   if constexpr (requires { P.ByteCount; }) {
-    Call.Bytes = P.ByteCount;
+    Call.Shape = {P.ByteCount};
     if constexpr (requires { P.dst; })
       Call.To.Address = P.dst;
     else if constexpr (requires { P.dstDevice; })
@@ -64,19 +84,10 @@ static size_t describeCopy(const Parameters &P, DriverCall &Call) {
       Call.From.Address = P.srcDevice;
     else if constexpr (requires { P.srcHost; })
       Call.From.Address = toAddress(P.srcHost);
-    return Call.Bytes;
   } else if constexpr (requires { P.pCopy; }) {
-    if (!P.pCopy)
-      return 0;
-    const auto &Box = *P.pCopy;
-    Call.Bytes = Box.WidthInBytes * Box.Height;
-    if constexpr (requires { Box.Depth; })
-      Call.Bytes *= Box.Depth;
-    Call.To.Address = addressOf(Box.dstMemoryType, Box.dstHost, Box.dstDevice);
-    Call.From.Address =
-        addressOf(Box.srcMemoryType, Box.srcHost, Box.srcDevice);
+    if (P.pCopy)
+      describeBox(*P.pCopy, Call);
   }
-  return 0;
 }
 
 template <typename Parameters>
@@ -91,13 +102,13 @@ static DriverCall describe(Role Does, const CUpti_CallbackData &Data,
   DriverCall Call{Does};
   if (Stream && Stream != CU_STREAM_PER_THREAD)
     Call.Stream = Stream;
-  const size_t BytesInARow = describeCopy(P, Call);
+  describeCopy(P, Call);
   if (!Call.isCopy())
     return Call;
-  auto Complete = [Call, BytesInARow] {
+  auto Complete = [Call] {
     DriverCall Known = Call;
-    Known.To = lookUp(Call.To.Address, BytesInARow);
-    Known.From = lookUp(Call.From.Address, BytesInARow);
+    Known.To = lookUp(Call.To, Call.Shape);
+    Known.From = lookUp(Call.From, Call.Shape);
     return Known;
   };
   return Driver.ask(Data.context, Complete).value_or(Call);

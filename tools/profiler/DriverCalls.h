@@ -34,16 +34,35 @@ enum class Role {
   EndCapture
 };
 
+/// The bytes in a row, the rows in a layer, and the layers of a copy.
+struct CopyShape {
+  size_t Width = 0, Height = 1, Depth = 1;
+
+  size_t bytes() const { return Width * Height * Depth; }
+  auto operator<=>(const CopyShape &) const = default;
+};
+
 /// One end of a copy. An array has no address.
 struct CopyEnd {
   enum MemoryKind { Device, Pinned, Pageable };
 
   CUdeviceptr Address = 0;
+  /// The bytes from one row, and from one layer, to the next.
+  size_t RowPitch = 0, LayerPitch = 0;
   MemoryKind Memory = Device;
   /// Tells apart the allocations that have had one address.
   unsigned long long Allocation = 0;
-  /// Whether there are as many bytes in a row as the copy takes.
-  bool IsContiguous = false;
+  /// Whether all the bytes that the copy takes are there.
+  bool IsReadable = false;
+
+  /// The end that starts so many bytes, rows and layers further on.
+  CopyEnd at(size_t X, size_t Y, size_t Z) const {
+    CopyEnd Moved = *this;
+    if (Address)
+      Moved.Address += X + Y * RowPitch + Z * LayerPitch;
+    return Moved;
+  }
+  auto operator<=>(const CopyEnd &) const = default;
 };
 
 struct DriverCall {
@@ -53,7 +72,7 @@ struct DriverCall {
   CUstream Stream = CU_STREAM_LEGACY;
   CopyEnd To;
   CopyEnd From;
-  size_t Bytes = 0;
+  CopyShape Shape;
 
   bool isCopy() const { return Does == Role::Copy || Does == Role::AsyncCopy; }
   /// Whether it may wait for earlier work.

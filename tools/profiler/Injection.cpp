@@ -45,10 +45,12 @@ static void takeBuffer(CUcontext, uint32_t, uint8_t *Buffer, size_t,
   std::free(Buffer);
 }
 
-static void flushActivities() {
+static void onExit() {
   // The child of a fork has this handler, but not CUPTI's thread.
-  if (getpid() == Process)
-    cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+  if (getpid() != Process)
+    return;
+  Out->write(trace::Exit{now(), static_cast<uint32_t>(gettid())});
+  cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
 }
 
 static CUptiResult traceCalls() {
@@ -68,11 +70,11 @@ static CUptiResult traceActivities() {
   if (const CUptiResult Failure =
           cuptiActivityRegisterCallbacks(giveBuffer, takeBuffer))
     return Failure;
-  std::atexit(flushActivities);
+  std::atexit(onExit);
   if (std::getenv(trace::DeviceVariable))
     for (const CUpti_ActivityKind Kind :
          {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
-          CUPTI_ACTIVITY_KIND_MEMSET})
+          CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET})
       if (const CUptiResult Failure = cuptiActivityEnable(Kind))
         return Failure;
   return cuptiActivityEnable(CUPTI_ACTIVITY_KIND_JIT);
@@ -95,7 +97,8 @@ extern "C" [[gnu::visibility("default")]] int InitializeInjection() {
     return 1;
   Process = getpid();
   Out->write(trace::Process{static_cast<uint32_t>(Process)}, executable());
-  Active = new Recorder(*Out, std::getenv(trace::TransfersVariable));
+  Active = new Recorder(*Out, std::getenv(trace::TransfersVariable),
+                        std::getenv(trace::NamesVariable));
 
   if (const CUptiResult Failure = traceCalls())
     reportFault("calls", Failure);

@@ -55,10 +55,12 @@ void Recorder::onDriverCall(CUpti_CallbackId Id,
       return;
     closeBlockingCall(Data);
     const uint64_t Entered = now();
-    State.Record = {
-        .Time = {std::exchange(State.RuntimeStart, {}).value_or(Entered)},
-        .Thread = State.Id,
-        .Correlation = Data.correlationId};
+    const uint64_t Start =
+        std::exchange(State.RuntimeStart, {}).value_or(Entered);
+    State.Record = {.Entered = Start,
+                    .Time = {Start},
+                    .Thread = State.Id,
+                    .Correlation = Data.correlationId};
     State.Call = describeCall(Id, Data, Driver);
     enter(State.Call, Data, State.Record);
     // Asking the driver takes time, which a busy device would have taken too.
@@ -101,7 +103,7 @@ bool Recorder::awaitStream(const DriverCall &Copy, CUcontext Context) {
 /// have had itself.
 void Recorder::compare(const DriverCall &Copy, const CUpti_CallbackData &Data,
                        trace::Call &Record) {
-  if (!Copy.To.IsContiguous || !Copy.From.IsContiguous)
+  if (!Copy.To.IsReadable || !Copy.From.IsReadable)
     return;
   const bool IsIdle = awaitStream(Copy, Data.context);
   const bool IsOwnWait = IsIdle ? Copy.blocks() : surelyWaits(Copy);
@@ -165,7 +167,7 @@ void Recorder::leave(const DriverCall &Call, const CUpti_CallbackData &Data,
   if (Result != CUDA_SUCCESS) {
     Record.IsRepeat = false;
   } else {
-    Record.Bytes = Call.Bytes;
+    Record.Bytes = Call.Shape.bytes();
     if (Call.enqueues())
       Queues.addWork(Data.contextUid, Call.Stream);
   }
@@ -183,8 +185,11 @@ template <typename Activity>
 void Recorder::writeWork(const Activity &Done, const char *Name) {
   // Work that was still running at the exit has no end.
   if (Done.start && Done.start <= Done.end && !Copies.ownsStream(Done.streamId))
-    Out.write(trace::Work{{Done.start, Done.end}, Done.deviceId, Done.streamId},
-              Name ? Name : "kernel");
+    Out.write(trace::Work{{Done.start, Done.end},
+                          Done.deviceId,
+                          Done.streamId,
+                          Done.correlationId},
+              NamesWork ? Name : "");
 }
 
 static const char *nameOfCopy(uint8_t Kind) {
@@ -212,13 +217,17 @@ void Recorder::onActivity(const CUpti_Activity &Activity) {
   }
   case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL: {
     const auto &Ran = reinterpret_cast<const CUpti_ActivityKernel9 &>(Activity);
-    return writeWork(Ran, Ran.name);
+    return writeWork(Ran, Ran.name ? Ran.name : "kernel");
   }
   case CUPTI_ACTIVITY_KIND_MEMCPY: {
     const auto &Copy =
         reinterpret_cast<const CUpti_ActivityMemcpy5 &>(Activity);
     return writeWork(Copy, nameOfCopy(Copy.copyKind));
   }
+  case CUPTI_ACTIVITY_KIND_MEMCPY2:
+    return writeWork(
+        reinterpret_cast<const CUpti_ActivityMemcpyPtoP4 &>(Activity),
+        "peer copy");
   case CUPTI_ACTIVITY_KIND_MEMSET:
     return writeWork(reinterpret_cast<const CUpti_ActivityMemset4 &>(Activity),
                      "memset");

@@ -12,9 +12,9 @@ namespace gsohc::profiler {
 /// Any thread may call these.
 class Recorder {
 public:
-  Recorder(TraceWriter &Out, bool HashesCopies)
+  Recorder(TraceWriter &Out, bool HashesCopies, bool NamesWork)
       : Out(Out), Driver(Out), Stacks(Out), Queues(Driver), Copies(Driver),
-        HashesCopies(HashesCopies) {}
+        HashesCopies(HashesCopies), NamesWork(NamesWork) {}
 
   /// Each comes at the entry and at the exit of a function.
   void onRuntimeCall(const CUpti_CallbackData &Data);
@@ -40,6 +40,7 @@ private:
   Streams Queues;
   Transfers Copies;
   const bool HashesCopies;
+  const bool NamesWork;
   /// For how many nanoseconds a copy waits for its stream, to be compared.
   std::atomic<uint64_t> Patience = 2'000'000'000;
   std::once_flag SkipReported;

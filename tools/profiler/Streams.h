@@ -1,8 +1,8 @@
 //===- Streams.h - Whether the device has work left -------------*- C++ -*-===//
 ///
 /// \file
-/// Queries the streams that were given work. CUPTI's records of kernels would
-/// say more, but they slow down a kernel with many blocks.
+/// Queries the streams that were given work. CUPTI's records of kernels say
+/// more, but they come late, and not at all if the program is killed.
 ///
 //===----------------------------------------------------------------------===//
 

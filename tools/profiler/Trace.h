@@ -14,10 +14,11 @@
 
 namespace gsohc::trace {
 
-/// The environment of the program. The last two count if they are set.
+/// The environment of the program. All but the first count if they are set.
 constexpr const char *DirectoryVariable = "GSOHC_TRACE_DIRECTORY";
 constexpr const char *TransfersVariable = "GSOHC_TRACE_TRANSFERS";
 constexpr const char *DeviceVariable = "GSOHC_TRACE_DEVICE";
+constexpr const char *NamesVariable = "GSOHC_TRACE_NAMES";
 
 constexpr uint64_t ChunkSize = 1 << 20;
 
@@ -29,6 +30,7 @@ enum class Tag : uint16_t {
   Call,
   Jit,
   Work,
+  Exit,
   Fault
 };
 
@@ -77,6 +79,8 @@ enum class CallKind : uint8_t {
 
 struct Call {
   static constexpr Tag Type = Tag::Call;
+  /// When the program made the call. What passes until Time is the profiler's.
+  uint64_t Entered = 0;
   Span Time;
   uint64_t Bytes = 0;
   uint32_t Site = 0;
@@ -95,12 +99,21 @@ struct Jit {
   uint32_t Correlation = 0;
 };
 
-/// A kernel or a copy on the device. The text is its name.
+/// A kernel or a copy on the device. The text is its name, if names are wanted.
 struct Work {
   static constexpr Tag Type = Tag::Work;
   Span Time;
   uint32_t Device = 0;
   uint32_t Stream = 0;
+  /// That of the call that queued it.
+  uint32_t Correlation = 0;
+};
+
+/// A thread ends the process.
+struct Exit {
+  static constexpr Tag Type = Tag::Exit;
+  uint64_t Time = 0;
+  uint32_t Thread = 0;
 };
 
 /// The text says what the trace lacks, and why.

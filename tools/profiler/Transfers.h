@@ -37,11 +37,12 @@ private:
     CUstream Stream = nullptr;
     void *Buffer = nullptr;
   };
-  /// An allocation, an address and a size.
-  using Range = std::tuple<unsigned long long, CUdeviceptr, size_t>;
+  using Range = std::pair<CopyEnd, CopyShape>;
 
   const Reader *readerFor(CUcontext Handle, uint32_t Context);
-  std::optional<uint64_t> hash(const CopyEnd &End, size_t Bytes,
+  std::optional<CopyEnd> fetch(const CopyEnd &End, const CopyShape &Piece,
+                               const Reader &Means);
+  std::optional<uint64_t> hash(const CopyEnd &End, const CopyShape &Shape,
                                const Reader &Means);
 
   DriverThread &Driver;

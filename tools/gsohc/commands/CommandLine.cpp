@@ -78,6 +78,9 @@ ProfileOptions::ProfileOptions(cl::OptionCategory &Category)
       Transfers("transfers",
                 cl::desc("Find copies of what the destination holds (slow)"),
                 cl::sub(Command), cl::cat(Category)),
+      CallsOnly("calls-only",
+                cl::desc("Do not time the kernels, and so predict no gains"),
+                cl::sub(Command), cl::cat(Category)),
       TimelineFile("timeline",
                    cl::desc("Also write calls and kernels as a Chrome trace"),
                    cl::value_desc("file"), cl::sub(Command), cl::cat(Category)),
@@ -90,7 +93,7 @@ ProfileOptions::ProfileOptions(cl::OptionCategory &Category)
 
 Expected<ExitCode> ProfileOptions::run(ArrayRef<std::string> Rest) const {
   if (ShownFile.getNumOccurrences()) {
-    if (!Program.empty() || !Rest.empty() || Transfers ||
+    if (!Program.empty() || !Rest.empty() || Transfers || CallsOnly ||
         OutputFile.getNumOccurrences() || TimelineFile.getNumOccurrences())
       return createStringError("--show runs nothing, and takes only --top");
     return showProfile(ShownFile, Top);
@@ -98,8 +101,8 @@ Expected<ExitCode> ProfileOptions::run(ArrayRef<std::string> Rest) const {
   // Without the `--`, gsohc would take the program's options for its own.
   if (!Program.empty() || Rest.empty())
     return createStringError("'profile' takes '-- PROGRAM [ARGUMENT...]'");
-  return runProfile(
-      {Rest, OutputFile, TimelineFile, Transfers, Top, findProfiler()});
+  return runProfile({Rest, OutputFile, TimelineFile, Transfers, !CallsOnly, Top,
+                     findProfiler()});
 }
 
 TryOptions::TryOptions(cl::OptionCategory &Category)

@@ -36,6 +36,7 @@ private:
   llvm::cl::list<std::string> Program;
   llvm::cl::opt<std::string> OutputFile;
   llvm::cl::opt<bool> Transfers;
+  llvm::cl::opt<bool> CallsOnly;
   llvm::cl::opt<std::string> TimelineFile;
   llvm::cl::opt<unsigned> Top;
   llvm::cl::opt<std::string> ShownFile;

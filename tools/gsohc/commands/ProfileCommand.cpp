@@ -87,7 +87,8 @@ traceProgram(const ProfileRequest &Asked, Profile &Run) {
   setenv(InjectionVariable, Asked.Library.c_str(), /*replace=*/true);
   setenv(trace::DirectoryVariable, Directory->path().c_str(), /*replace=*/true);
   setFlag(trace::TransfersVariable, Asked.HashesCopies);
-  setFlag(trace::DeviceVariable, !Asked.TimelineFile.empty());
+  setFlag(trace::DeviceVariable, Asked.RecordsDevice);
+  setFlag(trace::NamesVariable, !Asked.TimelineFile.empty());
 
   const auto Start = std::chrono::steady_clock::now();
   if (Error Failure = runInForeground(Asked.Command).moveInto(Run.ExitStatus))

@@ -22,7 +22,11 @@ static constexpr std::pair<StringLiteral, uint64_t CallCost::*> CostFields[] = {
     {"jit_ns", &CallCost::Jit},
     {"repeated_calls", &CallCost::RepeatedCalls},
     {"repeated_bytes", &CallCost::RepeatedBytes},
-    {"repeated_ns", &CallCost::RepeatedTime}};
+    {"repeated_ns", &CallCost::RepeatedTime},
+    {"host_ns", &CallCost::HostTime},
+    {"device_ns", &CallCost::DeviceTime},
+    {"waited_ns", &CallCost::Waited},
+    {"idle_ns", &CallCost::Idle}};
 
 CallCost &CallCost::operator+=(const CallCost &Other) {
   for (const auto &[Name, Field] : CostFields)
@@ -56,9 +60,12 @@ static json::Value toJSON(const SourceFrame &Frame) {
 }
 
 static json::Value toJSON(const ProfiledSite &Site) {
-  return json::Object{{"api", jsonText(Site.Api)},
+  json::Object Object{{"api", jsonText(Site.Api)},
                       {"cost", toJSON(Site.Spent)},
                       {"stack", Site.Stack}};
+  if (Site.Next)
+    Object["next"] = *Site.Next;
+  return Object;
 }
 
 void writeProfile(const Profile &Run, raw_ostream &Out) {
@@ -71,6 +78,7 @@ void writeProfile(const Profile &Run, raw_ostream &Out) {
     Json.attribute("wall_ns", Run.WallTime);
     Json.attribute("startup_ns", Run.StartupTime);
     Json.attribute("transfers", Run.HasTransfers);
+    Json.attribute("device", Run.HasDevice);
     Json.attributeObject("sources", [&] {
       // Many readers would round a number of 64 bits.
       for (const auto &[File, Hash] : Run.Sources)
@@ -87,7 +95,8 @@ static bool fromJSON(const json::Value &Value, CallCost &Spent, json::Path At) {
         return Fields.mapOptional(Field.first, Spent.*Field.second);
       }))
     return false;
-  if (Spent.Stalled <= Spent.Blocked && Spent.Blocked <= Spent.Time)
+  if (std::max(Spent.Stalled, Spent.Waited) <= Spent.Blocked &&
+      Spent.Blocked <= Spent.Time)
     return true;
   At.report("a part exceeds the whole");
   return false;
@@ -105,7 +114,8 @@ static bool fromJSON(const json::Value &Value, ProfiledSite &Site,
                      json::Path At) {
   json::ObjectMapper Fields(Value, At);
   return Fields && Fields.map("api", Site.Api) &&
-         Fields.map("cost", Site.Spent) && Fields.map("stack", Site.Stack);
+         Fields.map("cost", Site.Spent) && Fields.map("stack", Site.Stack) &&
+         Fields.map("next", Site.Next);
 }
 
 static Expected<Profile> parseProfile(StringRef Path) {
@@ -123,10 +133,14 @@ static Expected<Profile> parseProfile(StringRef Path) {
       !Fields.map("wall_ns", Run.WallTime) ||
       !Fields.map("startup_ns", Run.StartupTime) ||
       !Fields.map("transfers", Run.HasTransfers) ||
+      !Fields.mapOptional("device", Run.HasDevice) ||
       !Fields.map("sources", Hashes) || !Fields.map("sites", Run.Sites))
     return Root.getError();
   if (Run.WallTime == 0)
     return createStringError("the run took no time");
+  for (const ProfiledSite &Site : Run.Sites)
+    if (Site.Next >= Run.Sites.size())
+      return createStringError("a site is followed by one that is not there");
   for (const auto &[File, Hash] : Hashes)
     if (StringRef(Hash).getAsInteger(16, Run.Sources[File]))
       return createStringError("the hash of '" + File + "' is not a number");

@@ -32,6 +32,15 @@ struct CallCost {
   uint64_t RepeatedCalls = 0;
   uint64_t RepeatedBytes = 0;
   uint64_t RepeatedTime = 0;
+  /// On the host, from the calls to the next ones.
+  uint64_t HostTime = 0;
+  /// The last three need a record of the device. This is how long it ran the
+  /// kernels and copies of the calls.
+  uint64_t DeviceTime = 0;
+  /// The part of Blocked in which it ran earlier work.
+  uint64_t Waited = 0;
+  /// How long it had no work because of the calls.
+  uint64_t Idle = 0;
 
   CallCost &operator+=(const CallCost &Other);
 };
@@ -58,6 +67,8 @@ struct ProfiledSite {
   std::string Api;
   SourceStack Stack;
   CallCost Spent;
+  /// The position in the profile of the site that most often comes next.
+  std::optional<uint64_t> Next;
 };
 
 struct Profile {
@@ -67,6 +78,8 @@ struct Profile {
   /// In creating and destroying contexts, which no site is charged with.
   uint64_t StartupTime = 0;
   bool HasTransfers = false;
+  /// Whether the device's work was recorded.
+  bool HasDevice = false;
   /// The hashFile of each file in the stacks that could be read.
   std::map<std::string, uint64_t> Sources;
   std::vector<ProfiledSite> Sites;

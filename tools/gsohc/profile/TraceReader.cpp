@@ -49,6 +49,10 @@ private:
     Result.DeviceWork[Name.str()].push_back(Work);
     return true;
   }
+  bool add(const trace::Exit &Exit, StringRef) {
+    Result.Exit = Exit;
+    return true;
+  }
   bool add(const trace::Fault &, StringRef Cause) {
     Result.Faults.push_back(Cause.str());
     return true;
@@ -86,7 +90,7 @@ bool Parser::parse(StringRef Chunk) {
     };
     using namespace trace;
     if (!ParseAsOneOf
-             .operator()<Process, Frame, Site, Call, Jit, Work, Fault>())
+             .operator()<Process, Frame, Site, Call, Jit, Work, Exit, Fault>())
       return false;
   }
   return true;

@@ -27,8 +27,10 @@ struct ProcessTrace {
   /// Each has a valid site. Those of one thread are in order.
   std::vector<trace::Call> Calls;
   std::vector<trace::Jit> Compilations;
-  /// By the name of the kernel or copy.
+  /// By the name of the kernel or copy, which is empty without a timeline.
   std::map<std::string, std::vector<trace::Work>> DeviceWork;
+  /// Nothing if the process was killed, which loses the last of its work too.
+  std::optional<trace::Exit> Exit;
   std::vector<std::string> Faults;
 };
 
