@@ -86,8 +86,9 @@ def time_in_turn(command: list[str], places: list[Path], rounds: int,
 
 def time_whole(folder: Path, limit: float = PATIENCE_SECONDS) -> int:
     start = time.monotonic_ns()
+    # Without a pipe to close, a wait with a limit would poll.
     subprocess.run(command_of(folder), cwd=folder, check=True, timeout=limit,
-                   stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+                   stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
     return time.monotonic_ns() - start
 
 

@@ -9,6 +9,7 @@
 #include "checks/ErrorFilter.h"
 #include "checks/Planning.h"
 #include "checks/SessionOptions.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -31,6 +32,9 @@ Session::Session(tidy::ClangTidyContext &Context)
     if (const auto [Check, Name] = StringRef(Switch).split('.');
         optionsOf(Check).get(Name, false))
       Chosen.Switches.push_back(Switch);
+  for (const StringRef Place : split(Options.get("RepeatedUploads", ""), ';'))
+    if (!Place.trim().empty())
+      Chosen.Switches.push_back((RepeatedUploads + "=" + Place.trim()).str());
   if (Error Failure = ApiTable::create(ExtraApis).moveInto(Apis))
     Context.configurationDiag("invalid option 'gsohc.ExtraApis': %0",
                               DiagnosticIDs::Error)

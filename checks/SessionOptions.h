@@ -8,6 +8,9 @@
 
 namespace gsohc {
 
+/// Lists places as NAME:LINE. The planners see each as a switch, after a `=`.
+constexpr llvm::StringLiteral RepeatedUploads = "gsohc.RepeatedUploads";
+
 /// With their defaults. clang-tidy's --dump-config and --verify-config know
 /// only the options of checks.
 constexpr std::pair<llvm::StringRef, llvm::StringRef> SessionOptions[] = {
@@ -18,6 +21,7 @@ constexpr std::pair<llvm::StringRef, llvm::StringRef> SessionOptions[] = {
     {"gsohc.IndexFingerprint", ""},
     {"gsohc.IndexStamp", ""},
     {"gsohc.KeepCheckedSyncs", "false"},
+    {RepeatedUploads, ""},
     {"gsohc-index.Output", ""},
     // These may also be global.
     {"ConcurrentManagedAccess", "false"},

@@ -7,6 +7,7 @@
 #include "analysis/link/Traversal.h"
 #include "checks/Planner.h"
 #include "checks/duplicate-transfer/LoopCopies.h"
+#include "checks/duplicate-transfer/RepeatedUploads.h"
 
 using namespace llvm;
 
@@ -220,7 +221,9 @@ static void planRepeatedCopies(FixPlanner &Fixes, const SourceFunction &Body) {
 
 CheckPlan describeDuplicateTransfer() {
   return {.Planners = {{Phase::DeleteCopies, planRepeatedCopies},
-                       {Phase::HoistCopies, planLoopCopies}}};
+                       {Phase::HoistCopies, planLoopCopies},
+                       {Phase::RewriteLoops, planRepeatedUploads}},
+          .Switches = {"Fix"}};
 }
 
 } // namespace gsohc

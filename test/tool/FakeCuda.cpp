@@ -50,6 +50,7 @@ struct Machine {
   union Record {
     CUpti_ActivityKernel9 Kernel;
     CUpti_ActivityJit Jit;
+    CUpti_ActivityMemcpyPtoP4 PeerCopy;
   };
   std::vector<Record> Records;
 };
@@ -167,6 +168,16 @@ static CUresult copy(void *To, const void *From, size_t Size) {
   return CUDA_SUCCESS;
 }
 
+static CUresult copyRows(void *To, size_t ToPitch, const void *From,
+                         size_t FromPitch, size_t Width, size_t Height) {
+  for (size_t Row = 0; Row < Height; ++Row)
+    if (const CUresult Failure =
+            copy(static_cast<char *>(To) + Row * ToPitch,
+                 static_cast<const char *>(From) + Row * FromPitch, Width))
+      return Failure;
+  return CUDA_SUCCESS;
+}
+
 template <typename Activity> static void addActivity(Activity Done) {
   if (!State.Activities.contains(Done.kind))
     return;
@@ -279,11 +290,12 @@ CUresult cuMemHostAlloc(void **Pointer, size_t Size, unsigned) {
                      [&] { allocate(Pointer, Size, CU_MEMORYTYPE_HOST); });
 }
 
-CUresult cuMemcpyDtoHAsync(void *To, CUdeviceptr From, size_t Size,
-                           CUstream Stream) {
-  const cuMemcpyDtoHAsync_v2_params P{To, From, Size, Stream};
-  return DRIVER_CALL(cuMemcpyDtoHAsync_v2, &P, [&] {
-    return copy(To, reinterpret_cast<void *>(From), Size);
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *Box, CUstream Stream) {
+  const cuMemcpy2DAsync_v2_params P{Box, Stream};
+  return DRIVER_CALL(cuMemcpy2DAsync_v2, &P, [&] {
+    return copyRows(Box->dstHost, Box->dstPitch,
+                    reinterpret_cast<void *>(Box->srcDevice), Box->srcPitch,
+                    Box->WidthInBytes, Box->Height);
   });
 }
 
@@ -362,6 +374,45 @@ cudaError_t cudaMemcpyAsync(void *To, const void *From, size_t Size,
   return runtimeCall(__func__, [&] {
     return DRIVER_CALL(cuMemcpyAsync, &P, [&] {
       State.Busy[named(Stream)] = QueriesPerTask;
+      return copy(To, From, Size);
+    });
+  });
+}
+
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *Upload) {
+  const cudaPitchedPtr &To = Upload->dstPtr, &From = Upload->srcPtr;
+  const CUDA_MEMCPY3D Box{.srcZ = Upload->srcPos.z,
+                          .srcMemoryType = CU_MEMORYTYPE_HOST,
+                          .srcHost = From.ptr,
+                          .srcPitch = From.pitch,
+                          .srcHeight = From.ysize,
+                          .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+                          .dstDevice = address(To.ptr),
+                          .dstPitch = To.pitch,
+                          .dstHeight = To.ysize,
+                          .WidthInBytes = Upload->extent.width,
+                          .Height = Upload->extent.height,
+                          .Depth = Upload->extent.depth};
+  const cuMemcpy3D_v2_params P{&Box};
+  auto Layer = [](const cudaPitchedPtr &End, size_t Z) {
+    return static_cast<char *>(End.ptr) + Z * End.pitch * End.ysize;
+  };
+  return runtimeCall(__func__, [&] {
+    return DRIVER_CALL(cuMemcpy3D_v2, &P, [&] {
+      for (size_t Z = 0; Z < Box.Depth; ++Z)
+        copyRows(Layer(To, Z), To.pitch, Layer(From, Box.srcZ + Z), From.pitch,
+                 Box.WidthInBytes, Box.Height);
+    });
+  });
+}
+
+cudaError_t cudaMemcpyPeer(void *To, int, const void *From, int, size_t Size) {
+  const cuMemcpyPeer_params P{address(To), nullptr, address(From), nullptr,
+                              Size};
+  return runtimeCall(__func__, [&] {
+    return DRIVER_CALL(cuMemcpyPeer, &P, [&] {
+      addActivity(CUpti_ActivityMemcpyPtoP4{.kind = CUPTI_ACTIVITY_KIND_MEMCPY2,
+                                            .streamId = 7});
       return copy(To, From, Size);
     });
   });

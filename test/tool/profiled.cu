@@ -34,6 +34,7 @@ static void calls(char *Device, char *Host) {
   cudaMemcpyAsync(Pinned, Device, Size, Any); // pinned
   cudaMemcpyAsync(Host, Device, Size, Any);   // pageable
   cudaMemcpy(Device, Device + 8, 8, Any);     // on the device
+  cudaMemcpyPeer(Device, 0, Device + 8, 1, 8);
 }
 
 static void transfers(char *Device, char *Host) {
@@ -52,6 +53,28 @@ static void transfers(char *Device, char *Host) {
   cudaMemcpy(Device, Host, Size, Any);      // new allocation
   cudaMemcpy(Device, nullptr, Size, Any);   // null
   cudaMemcpy(Device, Host, 99 * Size, Any); // too long
+}
+
+/// The host has three layers of 64 rows of 256 bytes. A box takes 200 bytes from
+/// 50 rows of the last two.
+static void boxes(char *Device, char *Host) {
+  cudaMemcpy3DParms Box = {};
+  Box.srcPtr = {Host, 256, 256, 64};
+  Box.srcPos = {0, 0, 1};
+  Box.dstPtr = {Device, 512, 512, 50};
+  Box.extent = {200, 50, 2};
+  auto Change = [&](size_t X, size_t Y, size_t Z) {
+    ++Host[X + 256 * (Y + 64 * Z)];
+  };
+  cudaMemcpy3D(&Box);
+  Change(200, 0, 1);
+  Change(0, 50, 2);
+  Change(0, 0, 0);
+  cudaMemcpy3D(&Box); // changed beside the box
+  Change(199, 49, 2);
+  cudaMemcpy3D(&Box); // changed in its corner
+  cudaMemset(Device + 512 * 99 + 199, 7, 1);
+  cudaMemcpy3D(&Box); // restores the corner
 }
 
 static void streams(char *Device, char *Host) {
@@ -141,6 +164,8 @@ int main(int, char **Argv) {
     calls(Device, Host.data());
   if (Is("transfers"))
     transfers(Device, Host.data());
+  if (Is("boxes"))
+    boxes(Device, Host.data());
   if (Is("streams"))
     streams(Device, Host.data());
   if (Is("handshakes"))

@@ -149,6 +149,28 @@ class ProfileTest(ProjectTest):
         self.assertIn("Of 16.5 MiB copied, 7.50 MiB were there already", table)
         self.assertRegex(table, "4 of 6 +6.00 MiB")
 
+    def test_box_is_compared_without_what_lies_between_its_rows(self):
+        self.profile(0, "--transfers", "--", "app", "boxes")
+        for comment, repeated in [("changed beside the box", 20000),
+                                  ("changed in its corner", 0),
+                                  ("restores the corner", 0)]:
+            self.assertEqual(self.cost(comment)["repeated_bytes"], repeated,
+                             comment)
+
+    def test_work_and_order_are_recorded_for_predictions(self):
+        self.profile(0, "--", "app", "calls")
+        self.assertTrue(self.recorded()["device"])
+        self.assertGreater(self.cost("generic launch")["device_ns"], 0)
+        self.assertEqual(self.cost("idle wait")["device_ns"], 0)
+        sites = self.recorded()["sites"]
+        self.assertEqual(
+            [sites[site["next"]]["stack"][0]["line"] for site in sites
+             if site["stack"][0]["line"] == line_of("generic launch")],
+            [line_of("download")])
+        self.profile(0, "--calls-only", "--", "app", "calls")
+        self.assertFalse(self.recorded()["device"])
+        self.assertNotIn("device_ns", self.read("gsohc-profile.json"))
+
     def test_stream_that_waits_for_the_host_hangs_nothing(self):
         report = self.profile(0, "--transfers", "--", "timeout", "60", "app",
                               "handshakes").stderr
@@ -192,8 +214,9 @@ class ProfileTest(ProjectTest):
         self.assertEqual(self.recorded()["exit_status"], 42)
 
     def test_killed_program_keeps_its_calls(self):
-        self.assertIn("ended by a signal",
-                      self.profile(137, "--", "app", "killed").stderr)
+        report = self.profile(137, "--", "app", "killed").stderr
+        self.assertIn("ended by a signal", report)
+        self.assertIn("predicts no gains", report)
         self.assertEqual(self.cost("first call")["calls"], 1)
 
     def test_interrupted_run_is_reported(self):
@@ -217,6 +240,7 @@ class ProfileTest(ProjectTest):
         counts = Counter((names[e["tid"]], e["name"]) for e in slices)
         self.assertEqual(counts["app", "cudaDeviceSynchronize"], 10)
         self.assertEqual(counts["GPU 0 stream 7", "kernel()"], 6)
+        self.assertEqual(counts["GPU 0 stream 7", "peer copy"], 1)
         self.assertEqual(counts["JIT", "JIT compilation"], 1)
         self.assertEqual(min(e["ts"] for e in slices), 0)
         download, = (e for e in slices if e.get("args", {}).get("line", "")

@@ -5,6 +5,7 @@ add_library(GSOHCRunner STATIC
   commands/TryCommand.cpp
   output/Diff.cpp
   profile/Accounting.cpp
+  profile/DeviceUse.cpp
   profile/Profile.cpp
   profile/ProfileTable.cpp
   profile/Quantities.cpp
@@ -61,7 +62,10 @@ add_library(GSOHCTool STATIC
   output/Rewrite.cpp
   output/Sarif.cpp
   output/Selection.cpp
+  profile/JoinedProfile.cpp
+  profile/Predictor.cpp
   profile/Ranking.cpp
+  profile/Remedies.cpp
   support/Leftovers.cpp
   support/SourceFiles.cpp
   CheckPages.inc

@@ -2,6 +2,7 @@
 
 #include "analysis/index/Spelling.h"
 #include "tools/gsohc/commands/CommandLine.h"
+#include "tools/gsohc/profile/Remedies.h"
 #include "tools/gsohc/support/Console.h"
 #include "tools/gsohc/support/OutputFile.h"
 #include "tools/gsohc/trial/Candidates.h"
@@ -22,7 +23,7 @@ static cl::SubCommand Explain("explain",
                               "Say why the calls at FILE[:LINE] stay");
 static cl::SubCommand Index("index", "Analyse across files, for the module");
 static cl::OptionCategory Category("gsohc options");
-static ProfileOptions Profile(Category);
+static ProfileOptions Profiling(Category);
 static TryOptions Try(Category);
 static cl::SubCommandGroup OnSources = {&Check,   &Compdb, &Dump,
                                         &Explain, &Index,  &Try.Command};
@@ -113,6 +114,10 @@ static cl::opt<std::string>
     MinCost("min-cost",
             cl::desc("Hide findings that cost less, as in 2ms or 1%"),
             cl::value_desc("time"), cl::sub(Selecting), cl::cat(Category));
+static cl::opt<std::string>
+    MinGain("min-gain",
+            cl::desc("Hide findings whose fix should save less, as in 1%"),
+            cl::value_desc("time"), cl::sub(Selecting), cl::cat(Category));
 
 static cl::opt<bool>
     Summary("summary", cl::desc("Count the refusals of all files by code"),
@@ -138,7 +143,7 @@ EXAMPLES:
   gsohc check src --exclude=third_party --baseline=gsohc-baseline.json
   gsohc explain src/main.cu:42
   gsohc profile -- ./app ARGUMENTS         Measure a run, then rank by it:
-  gsohc check --profile=gsohc-profile.json --min-cost=1%
+  gsohc check --profile=gsohc-profile.json --min-gain=1%
   gsohc try --build make --run ./app       A patch of the fixes that gain
 
 EXIT STATUS:
@@ -247,9 +252,22 @@ static Error chooseBaseline(Request &Asked) {
   return Error::success();
 }
 
+/// What a run has shown takes the place of the checks' guesses.
+static Error chooseProfile(Request &Asked) {
+  Asked.ProfileFile = ifGiven(ProfileFile);
+  Asked.MinCost = ifGiven(MinCost);
+  Asked.MinGain = ifGiven(MinGain);
+  if (!Asked.ProfileFile)
+    return Error::success();
+  Expected<Profile> Run = readProfile(*Asked.ProfileFile);
+  if (Run)
+    Asked.Switches = switchesFor(*Run);
+  return Run.takeError();
+}
+
 static Expected<ExitCode> run(Request &Asked) {
-  if (Profile.Command)
-    return Profile.run(Asked.Flags);
+  if (Profiling.Command)
+    return Profiling.run(Asked.Flags);
   if (Error Failure = parseFormat(Format).moveInto(Asked.Format))
     return Failure;
   if (Diff && Asked.Format != OutputFormat::Text)
@@ -272,11 +290,11 @@ static Expected<ExitCode> run(Request &Asked) {
   Asked.Fixes = Fix ? FixMode::Write : Diff ? FixMode::Diff : FixMode::None;
   Asked.ExportFile = ExportFixes;
   Asked.ChangedSince = ifGiven(ChangedSince);
-  Asked.ProfileFile = ifGiven(ProfileFile);
-  Asked.MinCost = ifGiven(MinCost);
   if (Error Failure = parseShard(ShardText).moveInto(Asked.Part))
     return Failure;
   if (Error Failure = chooseBaseline(Asked))
+    return Failure;
+  if (Error Failure = chooseProfile(Asked))
     return Failure;
   if (Error Failure = locateInstallation(Asked))
     return Failure;

@@ -42,7 +42,7 @@ struct Request {
 
   /// The globs of --checks.
   std::string Checks;
-  /// Options of checks to turn on, as CHECK.OPTION.
+  /// Options of checks to turn on, as CHECK.OPTION, or to set, with =VALUE.
   std::vector<std::string> Switches;
   FixMode Fixes = FixMode::None;
   std::string ExportFile;

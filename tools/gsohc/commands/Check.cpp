@@ -160,7 +160,7 @@ Expected<ExitCode> runCheck(const Request &Asked) {
       return Failure;
 
   outs().flush();
-  if (Asked.MinCost)
+  if (Asked.MinCost || Asked.MinGain || Wanted.numHidden() != 0)
     Parts += ", " + std::to_string(Wanted.numHidden()) + " hidden";
   if (Asked.BaselineFile)
     Parts += ", " + std::to_string(Wanted.numExcused()) + " in the baseline";

@@ -99,7 +99,7 @@ Expected<Candidates> collectFixes(const Request &Asked) {
                                "parse, or leave them out with --exclude");
     addPlan(*Done, All);
     addInputs(Done->Work, All);
-    Variant.Switches = listOptIns(Done->Work.Settings.names());
+    append_range(Variant.Switches, listOptIns(Done->Work.Settings.names()));
   }
   return All;
 }

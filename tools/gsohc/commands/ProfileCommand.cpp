@@ -112,6 +112,18 @@ static void warnOfMissingLines(ArrayRef<ProcessTrace> Traces) {
          "with -g (-lineinfo covers device code alone)");
 }
 
+/// Without all of the device's work, it would seem idle when it was not.
+static bool hasAllWork(ArrayRef<ProcessTrace> Traces) {
+  for (const ProcessTrace &Trace : Traces)
+    if (!Trace.Calls.empty() && !Trace.Exit) {
+      warn("the profile predicts no gains, as '" + Trace.Executable +
+           "' did not end by calling exit or returning from main");
+      return false;
+    }
+  return any_of(Traces,
+                [](const ProcessTrace &T) { return !T.DeviceWork.empty(); });
+}
+
 static Error record(const ProfileRequest &Asked, Profile &Run) {
   if (Error Failure = checkReadiness(Asked))
     return Failure;
@@ -127,6 +139,7 @@ static Error record(const ProfileRequest &Asked, Profile &Run) {
   for (const StringRef Fault : Faults)
     warn("the profile is incomplete, as " + Fault);
 
+  Run.HasDevice = Asked.RecordsDevice && hasAllWork(*Traces);
   symbolize(*Traces);
   addTraces(Run, *Traces);
   printProfile(Run, Asked.Top, errs());

@@ -80,8 +80,10 @@ ClangTidy::analyse(const Scratch &Work, const CompileCommand &Command,
   // A database of one, as clang-tidy runs every command that a file has.
   if (Error Failure = writeDatabase(Work.path(), Command))
     return Failure;
-  for (const std::string &Switch : Switches)
-    CheckOptions[Switch] = "true";
+  for (const StringRef Switch : Switches) {
+    const auto [Name, Value] = Switch.split('=');
+    CheckOptions[Name] = Value.empty() ? "true" : Value;
+  }
   const json::Value Config = json::Object{
       {"InheritParentConfig", true}, {"CheckOptions", std::move(CheckOptions)}};
   const std::string Export = Work.file("diagnostics.yaml");

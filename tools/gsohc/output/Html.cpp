@@ -150,14 +150,15 @@ void HtmlWriter::writeResult(const Diagnostic &Found, size_t Number) {
 }
 
 void HtmlWriter::writeOverview(ArrayRef<CheckResult> Findings) {
-  Out << "<table>\n<tr><th>Check<th>Fix<th>Cost<th>Place\n";
+  Out << "<table>\n<tr><th>Check<th>Fix<th>Cost<th>Gain<th>Place\n";
   for (const auto &[Number, Next] : enumerate(Findings)) {
     const DiagnosticMessage &At = Next.Found.Message;
-    Out << formatv("<tr><td>{0}<td>{1}<td>{2}<td><a href=\"#r{3}\">{4}</a>\n",
-                   escaped(Next.Found.DiagnosticName),
-                   At.Fix.empty() ? "no" : "yes",
-                   Next.Spent ? formatTime(*Next.time()) : "unknown", Number,
-                   place(At.FilePath, At.FileOffset));
+    Out << formatv(
+        "<tr><td>{0}<td>{1}<td>{2}<td>{3}<td><a href=\"#r{4}\">{5}</a>\n",
+        escaped(Next.Found.DiagnosticName), At.Fix.empty() ? "no" : "yes",
+        Next.Spent ? formatTime(*Next.time()) : "unknown",
+        Next.Gain ? formatTime(*Next.Gain) : "unknown", Number,
+        place(At.FilePath, At.FileOffset));
   }
   Out << "</table>\n";
 }
@@ -186,7 +187,8 @@ void HtmlWriter::write(const CheckResults &All) {
                    escaped(nameOf(File)), escaped(Cause));
   if (!All.Findings.empty()) {
     Out << "<p class=\"aside\">"
-        << (All.IsRanked ? "The costliest in the profile come first."
+        << (All.IsRanked ? "Those that should save most come first, and then "
+                           "the costliest."
                          : "Those in loops come first. Pass <code>--profile"
                            "</code> to rank them by measured time.")
         << "</p>\n";

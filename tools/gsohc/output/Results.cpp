@@ -49,7 +49,7 @@ static json::Object toJson(const DiagnosticMessage &Message,
 static json::Array toJson(ArrayRef<CheckResult> Listed, SourceFiles &Files) {
   json::Array Objects;
   for (const CheckResult &Next : Listed) {
-    const auto &[Found, Spent] = Next;
+    const auto &[Found, Spent, Gain] = Next;
     json::Array Notes, Fix;
     for (const DiagnosticMessage &Note : Found.Notes)
       Notes.push_back(toJson(Note, Files));
@@ -65,6 +65,8 @@ static json::Array toJson(ArrayRef<CheckResult> Listed, SourceFiles &Files) {
     Object["fix"] = std::move(Fix);
     if (Spent)
       Object["cost"] = toJSON(*Spent);
+    if (Gain)
+      Object["gain_ns"] = *Gain;
     Objects.push_back(std::move(Object));
   }
   return Objects;

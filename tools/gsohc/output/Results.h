@@ -22,6 +22,8 @@ struct CheckResult {
   Diagnostic Found;
   /// Nothing unless a profile tells it.
   std::optional<CallCost> Spent;
+  /// The nanoseconds that its fix should save, if the profile tells that too.
+  std::optional<uint64_t> Gain;
 
   llvm::StringRef level() const;
   std::optional<uint64_t> time() const {

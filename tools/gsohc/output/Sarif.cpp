@@ -179,8 +179,12 @@ json::Object SarifWriter::result(const CheckResult &Listed) {
   if (!Changes.empty())
     Object["fixes"] =
         json::Array{json::Object{{"artifactChanges", std::move(Changes)}}};
-  if (Listed.Spent)
-    Object["properties"] = json::Object{{"cost", toJSON(*Listed.Spent)}};
+  if (Listed.Spent) {
+    json::Object Measured{{"cost", toJSON(*Listed.Spent)}};
+    if (Listed.Gain)
+      Measured["gain_ns"] = *Listed.Gain;
+    Object["properties"] = std::move(Measured);
+  }
   return Object;
 }
 

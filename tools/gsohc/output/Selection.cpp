@@ -13,6 +13,19 @@ using namespace llvm;
 
 namespace gsohc {
 
+static Error readThreshold(StringRef Option,
+                           const std::optional<std::string> &Text,
+                           const std::optional<Profile> &Run,
+                           std::optional<uint64_t> &Threshold) {
+  if (!Text)
+    return Error::success();
+  if (!Run)
+    return createStringError(Option + " needs --profile");
+  if (Error Failure = parseTime(*Text, Run->WallTime).moveInto(Threshold))
+    return createStringError(Option + ": " + toString(std::move(Failure)));
+  return Error::success();
+}
+
 Expected<Selection> Selection::load(const Request &Asked) {
   Selection Loaded;
   if (Asked.BaselineFile)
@@ -28,13 +41,16 @@ Expected<Selection> Selection::load(const Request &Asked) {
   if (Asked.ProfileFile)
     if (Error Failure = readProfile(*Asked.ProfileFile).moveInto(Loaded.Run))
       return Failure;
-  if (!Asked.MinCost)
-    return Loaded;
-  if (!Loaded.Run)
-    return createStringError("--min-cost needs --profile");
-  if (Error Failure = parseTime(*Asked.MinCost, Loaded.Run->WallTime)
-                          .moveInto(Loaded.MinCost))
-    return createStringError("--min-cost: " + toString(std::move(Failure)));
+  if (Error Failure = readThreshold("--min-cost", Asked.MinCost, Loaded.Run,
+                                    Loaded.MinCost))
+    return Failure;
+  if (Error Failure = readThreshold("--min-gain", Asked.MinGain, Loaded.Run,
+                                    Loaded.MinGain))
+    return Failure;
+  if (Loaded.MinGain && !Loaded.Run->HasDevice)
+    return createStringError(
+        "--min-gain needs the times of the kernels, which '" +
+        *Asked.ProfileFile + "' lacks; profile again, without --calls-only");
   return Loaded;
 }
 
@@ -155,11 +171,14 @@ Expected<CheckResults> Selection::select(ArrayRef<IndexEntry *> Checked,
     if (Work.isError(Entry))
       All.Failures.push_back({Entry.Command.Filename, Entry.Failure});
   if (Run) {
-    Expected<Ranking> Costs = Ranking::join(*Run, Work.Latest.Inputs);
-    if (!Costs)
-      return Costs.takeError();
-    All.Findings = Costs->rank(New);
-    All.Remarks = Costs->explainUnfixed(Findings, Work.Latest.Reports, MinCost);
+    Expected<JoinedProfile> Joined =
+        JoinedProfile::join(*Run, Work.Latest.Inputs);
+    if (!Joined)
+      return Joined.takeError();
+    Ranking Costs(std::move(*Joined));
+    NumHidden = Costs.dropRefuted(New);
+    All.Findings = Costs.rank(New);
+    All.Remarks = Costs.explainUnfixed(Findings, Work.Latest.Reports, MinCost);
     // Whether a line has a fix is known only in the files that were checked.
     erase_if(All.Remarks, [&](const CheckResult &Remark) {
       return none_of(Checked, [&](const IndexEntry *Entry) {
@@ -175,8 +194,9 @@ Expected<CheckResults> Selection::select(ArrayRef<IndexEntry *> Checked,
   for (std::vector<CheckResult> *Listed : {&All.Findings, &All.Remarks})
     if (Error Failure = keepChanged(*Listed))
       return Failure;
-  NumHidden = std::erase_if(All.Findings, [&](const CheckResult &Next) {
-    return Next.Spent && Next.time() < MinCost;
+  NumHidden += std::erase_if(All.Findings, [&](const CheckResult &Next) {
+    return (Next.Spent && Next.time() < MinCost) ||
+           (Next.Gain && Next.Gain < MinGain);
   });
   return All;
 }

@@ -10,8 +10,8 @@
 
 namespace gsohc {
 
-/// Applies folders, --exclude, --baseline, --changed-since, --profile and
-/// --min-cost.
+/// Applies folders, --exclude, --baseline, --changed-since, --profile,
+/// --min-cost and --min-gain.
 class Selection {
 public:
   /// Reads what the options name, so that a mistake shows before any parsing.
@@ -33,7 +33,7 @@ public:
 
   /// The findings that the baseline has excused.
   size_t numExcused() const { return NumExcused; }
-  /// The findings that --min-cost has hidden.
+  /// The findings that the profile or a threshold has hidden.
   size_t numHidden() const { return NumHidden; }
 
 private:
@@ -42,7 +42,7 @@ private:
   std::optional<Baseline> Accepted;
   std::optional<Changes> Changed;
   std::optional<Profile> Run;
-  std::optional<uint64_t> MinCost;
+  std::optional<uint64_t> MinCost, MinGain;
   size_t NumExcused = 0;
   size_t NumHidden = 0;
 };

@@ -2,13 +2,29 @@
 
 #include "tools/gsohc/profile/Accounting.h"
 #include "analysis/index/Hashing.h"
+#include "tools/gsohc/profile/DeviceUse.h"
+#include "tools/gsohc/profile/Quantities.h"
 #include <set>
 
 using namespace llvm;
 
 namespace gsohc {
 
-using SiteCosts = std::map<std::pair<SourceStack, std::string>, CallCost>;
+namespace {
+
+using SiteKey = std::pair<SourceStack, std::string>;
+
+/// A site, over all processes.
+struct SiteAccount {
+  CallCost Spent;
+  std::optional<SiteKey> Next;
+};
+
+using SiteCosts = std::map<SiteKey, SiteAccount>;
+
+} // namespace
+
+static SiteKey keyOf(const TracedSite &Site) { return {Site.Stack, Site.Api}; }
 
 static CallCost costOf(const trace::Call &Call, uint64_t Time) {
   CallCost Spent{.Time = Time, .Bytes = Call.Bytes};
@@ -31,8 +47,26 @@ static uint64_t overlap(trace::Span A, trace::Span B) {
   return Shared.Start < Shared.End ? Shared.length() : 0;
 }
 
+/// Adds what lies between the calls of each thread.
+static void addGaps(const ProcessTrace &Trace, MutableArrayRef<CallCost> BySite,
+                    SiteCosts &Costs) {
+  std::map<uint32_t, const trace::Call *> Latest;
+  std::map<uint32_t, uint32_t> Successors;
+  for (const trace::Call &Call : Trace.Calls)
+    if (const trace::Call *Last = std::exchange(Latest[Call.Thread], &Call);
+        Last && Last->Correlation != Call.Correlation) {
+      BySite[Last->Site].HostTime += minus(Call.Entered, Last->Time.End);
+      Successors[Last->Site] = Call.Site;
+    }
+  if (const trace::Call *Last =
+          Trace.Exit ? Latest[Trace.Exit->Thread] : nullptr)
+    BySite[Last->Site].HostTime += minus(Trace.Exit->Time, Last->Time.End);
+  for (const auto &[Site, Next] : Successors)
+    Costs[keyOf(Trace.Sites[Site])].Next = keyOf(Trace.Sites[Next]);
+}
+
 static void addTrace(const ProcessTrace &Trace, SiteCosts &Costs,
-                     uint64_t &StartupTime) {
+                     Profile &Run) {
   std::multimap<uint32_t, trace::Span> Compilations;
   uint64_t UnclaimedJit = 0;
   for (const trace::Jit &Jit : Trace.Compilations) {
@@ -53,7 +87,7 @@ static void addTrace(const ProcessTrace &Trace, SiteCosts &Costs,
       UnclaimedJit -= Compiling;
     }
     if (Call.Kind == trace::CallKind::Startup) {
-      StartupTime += Time;
+      Run.StartupTime += Time;
       continue;
     }
     Spent += costOf(Call, Time);
@@ -63,20 +97,38 @@ static void addTrace(const ProcessTrace &Trace, SiteCosts &Costs,
                                    Call.Correlation) != Call.Correlation;
   }
 
-  for (const auto &[Site, Spent] : zip_equal(Trace.Sites, BySite))
-    if (Spent.Calls || Spent.Time || Spent.Jit)
-      Costs[{Site.Stack, Site.Api}] += Spent;
-  if (UnclaimedJit)
-    Costs[{{}, "(another call)"}].Jit += UnclaimedJit;
+  addGaps(Trace, BySite, Costs);
+  if (Run.HasDevice)
+    addDeviceUse(Trace, BySite);
+
+  for (auto [Site, Spent] : zip_equal(Trace.Sites, BySite)) {
+    // A call that compiles has less blocked time than it lasts.
+    Spent.Waited = std::min(Spent.Waited, Spent.Blocked);
+    Costs[keyOf(Site)].Spent += Spent;
+  }
+  Costs[{{}, "(another call)"}].Spent.Jit += UnclaimedJit;
+}
+
+static void linkSites(Profile &Run, const SiteCosts &Costs) {
+  std::map<SiteKey, uint64_t> Positions;
+  for (const auto &[Position, Site] : enumerate(Run.Sites))
+    Positions[{Site.Stack, Site.Api}] = Position;
+  for (const auto &[Key, Position] : Positions)
+    if (const std::optional<SiteKey> &Next = Costs.at(Key).Next;
+        Next && Positions.contains(*Next))
+      Run.Sites[Position].Next = Positions.at(*Next);
 }
 
 void addTraces(Profile &Run, ArrayRef<ProcessTrace> Traces) {
   SiteCosts Costs;
   for (const ProcessTrace &Trace : Traces)
-    addTrace(Trace, Costs, Run.StartupTime);
+    addTrace(Trace, Costs, Run);
 
   std::set<std::string> Files;
-  for (const auto &[Site, Spent] : Costs) {
+  for (const auto &[Site, Account] : Costs) {
+    const CallCost &Spent = Account.Spent;
+    if (!Spent.Calls && !Spent.Time && !Spent.Jit)
+      continue;
     Run.Sites.push_back({Site.second, Site.first, Spent});
     for (const SourceFrame &Frame : Site.first)
       Files.insert(Frame.File);
@@ -85,6 +137,7 @@ void addTraces(Profile &Run, ArrayRef<ProcessTrace> Traces) {
     return std::tie(A.Spent.Stalled, A.Spent.Time, B.Stack, B.Api) >
            std::tie(B.Spent.Stalled, B.Spent.Time, A.Stack, A.Api);
   });
+  linkSites(Run, Costs);
   for (const std::string &File : Files)
     if (const uint64_t Hash = hashFile(File); Hash != MissingFileHash)
       Run.Sources[File] = Hash;

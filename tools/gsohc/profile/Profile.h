@@ -67,7 +67,8 @@ struct ProfiledSite {
   std::string Api;
   SourceStack Stack;
   CallCost Spent;
-  /// The position in the profile of the site that most often comes next.
+  /// The position in the profile of the site that followed the last call. That
+  /// leads out of loops.
   std::optional<uint64_t> Next;
 };
 

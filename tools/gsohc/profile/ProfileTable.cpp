@@ -36,8 +36,7 @@ static constexpr Table Tables[] = {
      }},
     {"JIT compilation", [](const CallCost &C) { return Part{C.Jit, C.Calls}; }},
     {"Other time in calls", [](const CallCost &C) {
-       return Part{C.Time - C.Stalled, C.Calls - std::min(C.Calls, C.BusyCalls),
-                   C.Bytes};
+       return Part{C.Time - C.Stalled, minus(C.Calls, C.BusyCalls), C.Bytes};
      }}};
 
 /// The function that has the most of the time, other than a load of code that
@@ -119,6 +118,9 @@ void printProfile(const Profile &Run, unsigned Top, raw_ostream &Out) {
   if (Sum.Jit)
     Out << formatTime(Sum.Jit) << " compiling, ";
   Out << formatTime(Run.StartupTime) << " on contexts.\n";
+  if (Run.HasDevice)
+    Out << "The device ran kernels and copies for "
+        << formatTime(Sum.DeviceTime) << ".\n";
   if (Run.HasTransfers)
     Out << "Of " << formatBytes(Sum.Bytes) << " copied, "
         << formatBytes(Sum.RepeatedBytes) << " were there already.\n";

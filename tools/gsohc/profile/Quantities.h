@@ -8,6 +8,11 @@
 
 namespace gsohc {
 
+/// The difference, or zero if \p Less is the greater.
+inline uint64_t minus(uint64_t Amount, uint64_t Less) {
+  return Amount - std::min(Amount, Less);
+}
+
 /// Three digits, as in "12.3 ms".
 std::string formatTime(uint64_t Nanoseconds);
 std::string formatBytes(uint64_t Bytes);

@@ -1,9 +1,9 @@
 //===- Ranking.cpp - Joining findings and a profile by line ---------------===//
 
 #include "tools/gsohc/profile/Ranking.h"
-#include "analysis/index/Paths.h"
 #include "tools/gsohc/commands/Explain.h"
 #include "tools/gsohc/profile/Accounting.h"
+#include "tools/gsohc/profile/Predictor.h"
 #include "tools/gsohc/profile/Quantities.h"
 #include "tools/gsohc/support/Console.h"
 #include "llvm/Support/Path.h"
@@ -12,97 +12,13 @@ using namespace llvm;
 
 namespace gsohc {
 
-static size_t sharedTrailingComponents(StringRef A, StringRef B) {
-  const auto First = sys::path::rbegin(A);
-  return std::distance(First,
-                       std::mismatch(First, sys::path::rend(A),
-                                     sys::path::rbegin(B), sys::path::rend(B))
-                           .first);
-}
-
-/// The files with the name of \p File that are most like it: first by contents,
-/// then by how much of the path agrees.
-static std::vector<FileHashes::const_pointer>
-closestFiles(StringRef File, std::optional<uint64_t> Hash,
-             const FileHashes &Project) {
-  const std::string Here = realPath(File);
-  std::vector<FileHashes::const_pointer> Closest;
-  std::tuple<bool, size_t, bool> Best;
-  for (const auto &Candidate : Project) {
-    const size_t Shared = sharedTrailingComponents(File, Candidate.first);
-    const std::tuple Likeness(Candidate.second == Hash, Shared,
-                              Candidate.first == Here);
-    if (Shared == 0 || Likeness < Best)
-      continue;
-    if (std::exchange(Best, Likeness) != Likeness)
-      Closest.clear();
-    Closest.push_back(&Candidate);
-  }
-  return Closest;
-}
-
-Expected<Ranking> Ranking::join(Profile Run, const FileHashes &Project) {
-  std::set<std::string> Named;
-  for (const ProfiledSite &Site : Run.Sites)
-    for (const SourceFrame &Frame : Site.Stack)
-      Named.insert(Frame.File);
-  if (Named.empty())
-    return createStringError(
-        "the profile has no source lines; build the program with -g");
-
-  Ranking Joined(std::move(Run));
-  for (const std::string &File : Named) {
-    std::optional<uint64_t> Hash;
-    if (const auto Known = Joined.Run.Sources.find(File);
-        Known != Joined.Run.Sources.end())
-      Hash = Known->second;
-    const auto Closest = closestFiles(File, Hash, Project);
-    if (Closest.empty())
-      continue;
-    const auto &[Path, Current] = *Closest.front();
-    if (Closest.size() == 1 && Hash.value_or(Current) == Current) {
-      Joined.Paths[File] = Path;
-      continue;
-    }
-    warn(Closest.size() == 1
-             ? "'" + Path + "' has changed since it was profiled"
-             : "several files could be the profile's '" + File +
-                   "'; run gsohc from the directory that it is relative to");
-    for (const auto *Candidate : Closest)
-      Joined.Changed.insert(Candidate->first);
-  }
-  if (Joined.Paths.empty())
-    return createStringError("the profile covers no file of this project as it "
-                             "is now; build and profile again");
-  return Joined;
-}
-
-std::optional<SourceLine> Ranking::locate(const SourceFrame &Frame) const {
-  const auto Path = Paths.find(Frame.File);
-  if (Path == Paths.end())
-    return std::nullopt;
-  return SourceLine(Path->second, Frame.Line);
-}
-
-bool Ranking::passesThrough(const ProfiledSite &Site,
-                            const std::set<SourceLine> &Lines) const {
-  return any_of(Site.Stack, [&](const SourceFrame &Frame) {
-    const std::optional<SourceLine> Line = locate(Frame);
-    return Line && Lines.contains(*Line);
-  });
-}
-
 std::optional<CallCost> Ranking::costOf(const Diagnostic &Found) {
   if (Found.DiagnosticName == JitCheck)
-    return CallCost{.Jit = Run.total().Jit};
+    return CallCost{.Jit = Joined.run().total().Jit};
   if (!isAboutCalls(Found.DiagnosticName) ||
-      Changed.contains(Found.Message.FilePath))
+      Joined.hasChanged(Found.Message.FilePath))
     return std::nullopt;
-  const std::set<SourceLine> Lines = Files.linesOf(Found);
-  CallCost Spent;
-  for (const ProfiledSite &Site : Run.Sites)
-    if (passesThrough(Site, Lines))
-      Spent += Site.Spent;
+  CallCost Spent = totalOf(Joined.sitesAt(Files.linesOf(Found)));
   // The first call to need a kernel compiles it, whichever call that is.
   Spent.Jit = 0;
   return Spent;
@@ -111,42 +27,75 @@ std::optional<CallCost> Ranking::costOf(const Diagnostic &Found) {
 std::string Ranking::describe(const CallCost &Spent) const {
   if (Spent.Jit)
     return "compiled for " + formatTime(Spent.Jit) + ", " +
-           formatShare(Spent.Jit, Run.WallTime) + " of the run";
+           formatShare(Spent.Jit, Joined.run().WallTime) + " of the run";
   if (Spent.Time == 0)
     return "no cost in the profile";
-  std::string Text = (Spent.Blocked == Spent.Time ? "blocked " : "took ") +
-                     formatTime(Spent.Time) + " in " +
-                     counted(Spent.Calls, "call") + ", " +
-                     formatShare(Spent.Time, Run.WallTime) + " of the run";
+  std::string Text =
+      (Spent.Blocked == Spent.Time ? "blocked " : "took ") +
+      formatTime(Spent.Time) + " in " + counted(Spent.Calls, "call") + ", " +
+      formatShare(Spent.Time, Joined.run().WallTime) + " of the run";
   if (Spent.RepeatedBytes)
     Text += "; " + formatBytes(Spent.RepeatedBytes) + " were there already";
   return Text;
 }
 
-static void sortByCost(std::vector<CheckResult> &Listed) {
+std::string Ranking::describe(const Prediction &Made,
+                              ArrayRef<Diagnostic> Findings) {
+  std::string Text = Made.Measured.empty() ? "" : "; " + Made.Measured;
+  if (Made.Gain == 0)
+    return Text + "; a fix should save nothing";
+  Text += "; a fix should save " + formatTime(Made.Gain) + ", or " +
+          formatShare(Made.Gain, Joined.run().WallTime);
+  if (!Made.Partner)
+    return Text;
+  const DiagnosticMessage &Other = Findings[*Made.Partner].Message;
+  return (Text + ", together with that of " +
+          sys::path::filename(Other.FilePath) + ":" +
+          Twine(Files.position(Other.FilePath, Other.FileOffset).Line))
+      .str();
+}
+
+static void sortByWorth(std::vector<CheckResult> &Listed) {
   auto Place = [](const CheckResult &R) {
     const DiagnosticMessage &At = R.Found.Message;
     return std::tie(At.FilePath, At.FileOffset, At.Message);
   };
   sort(Listed, [&](const CheckResult &A, const CheckResult &B) {
-    return A.time() != B.time() ? A.time() > B.time() : Place(A) < Place(B);
+    const std::pair OfA(A.Gain, A.time()), OfB(B.Gain, B.time());
+    return OfA != OfB ? OfA > OfB : Place(A) < Place(B);
+  });
+}
+
+size_t Ranking::dropRefuted(std::vector<Diagnostic> &Findings) {
+  Predictor Model(Joined, Files);
+  return std::erase_if(Findings, [&](const Diagnostic &Found) {
+    return Joined.run().HasDevice && Model.refutes(Found);
   });
 }
 
 std::vector<CheckResult> Ranking::rank(ArrayRef<Diagnostic> Findings) {
+  std::vector<std::optional<Prediction>> Predictions(Findings.size());
+  if (Joined.run().HasDevice)
+    Predictions = Predictor(Joined, Files).predict(Findings);
   std::vector<CheckResult> Ranked;
-  for (const Diagnostic &Found : Findings) {
+  for (const auto &[Found, Made] : zip_equal(Findings, Predictions)) {
     CheckResult &Next = Ranked.emplace_back(CheckResult{Found, costOf(Found)});
-    if (Next.Spent)
-      Next.Found.Message.Message += " (" + describe(*Next.Spent) + ")";
+    if (!Next.Spent)
+      continue;
+    std::string Text = describe(*Next.Spent);
+    if (Made)
+      Next.Gain = Made->Gain;
+    if (Made && Next.time() != 0U)
+      Text += describe(*Made, Findings);
+    Next.Found.Message.Message += " (" + Text + ")";
   }
-  sortByCost(Ranked);
+  sortByWorth(Ranked);
   return Ranked;
 }
 
 std::optional<CheckResult> Ranking::explain(const ProfiledLine &Line,
                                             ArrayRef<Report> Reports) {
-  const std::optional<SourceLine> Place = locate(Line.Frames.back());
+  const std::optional<SourceLine> Place = Joined.locate(Line.Frames.back());
   if (!Place)
     return std::nullopt;
   Diagnostic Remark(UnfixedCall, Diagnostic::Remark, "");
@@ -157,7 +106,7 @@ std::optional<CheckResult> Ranking::explain(const ProfiledLine &Line,
 
   // The analysis may speak of the call to a wrapper, or of the call in it.
   for (const SourceFrame &Frame : reverse(Line.Frames)) {
-    const std::optional<SourceLine> At = locate(Frame);
+    const std::optional<SourceLine> At = Joined.locate(Frame);
     if (!At)
       continue;
     const std::optional<std::vector<Diagnostic>> Reasons =
@@ -184,12 +133,12 @@ Ranking::explainUnfixed(ArrayRef<Diagnostic> Findings, ArrayRef<Report> Reports,
     if (!Found.Message.Fix.empty())
       Fixed.merge(Files.linesOf(Found));
 
-  const uint64_t Least = Threshold.value_or(Run.WallTime / 100);
+  const uint64_t Least = Threshold.value_or(Joined.run().WallTime / 100);
   std::vector<CheckResult> Remarks;
-  for (ProfiledLine &Line : groupByLine(Run)) {
+  for (ProfiledLine &Line : groupByLine(Joined.run())) {
     Line.Spent = {};
     for (const ProfiledSite *Site : Line.Sites)
-      if (Site->Spent.Blocked && !passesThrough(*Site, Fixed))
+      if (Site->Spent.Blocked && !Joined.passesThrough(*Site, Fixed))
         Line.Spent += Site->Spent;
     Line.Spent.Jit = 0;
     if (!Line.Frames.empty() && Line.Spent.Blocked &&
@@ -197,7 +146,7 @@ Ranking::explainUnfixed(ArrayRef<Diagnostic> Findings, ArrayRef<Report> Reports,
       if (std::optional<CheckResult> Remark = explain(Line, Reports))
         Remarks.push_back(std::move(*Remark));
   }
-  sortByCost(Remarks);
+  sortByWorth(Remarks);
   return Remarks;
 }
 

@@ -5,22 +5,23 @@
 
 #include "analysis/report/Report.h"
 #include "tools/gsohc/output/Results.h"
-#include "tools/gsohc/output/Rewrite.h"
-#include "tools/gsohc/profile/Profile.h"
-#include "tools/gsohc/support/SourceFiles.h"
+#include "tools/gsohc/profile/JoinedProfile.h"
 
 namespace gsohc {
 
+struct Prediction;
 struct ProfiledLine;
 
 class Ranking {
 public:
-  /// Finds the files of \p Run among \p Project, which may be another checkout,
-  /// and warns of those that have changed. Fails if none is left.
-  static llvm::Expected<Ranking> join(Profile Run, const FileHashes &Project);
+  explicit Ranking(JoinedProfile Joined) : Joined(std::move(Joined)) {}
 
-  /// Puts the cost in each message, and the costliest first. Those whose cost
-  /// the profile cannot tell come last.
+  /// Drops the findings that rest on a guess which the run shows to be wrong,
+  /// and returns their number.
+  size_t dropRefuted(std::vector<Diagnostic> &Findings);
+
+  /// Puts the cost and the gain in each message. The greatest gain comes first.
+  /// Those whose gain the profile cannot tell follow, by their cost.
   std::vector<CheckResult> rank(llvm::ArrayRef<Diagnostic> Findings);
 
   /// A remark for each line that blocks for \p Threshold or longer, and that no
@@ -30,21 +31,14 @@ public:
                                           std::optional<uint64_t> Threshold);
 
 private:
-  explicit Ranking(Profile Run) : Run(std::move(Run)) {}
-
-  /// Nothing if the frame is not in the project as it is now.
-  std::optional<SourceLine> locate(const SourceFrame &Frame) const;
-  bool passesThrough(const ProfiledSite &Site,
-                     const std::set<SourceLine> &Lines) const;
   std::optional<CallCost> costOf(const Diagnostic &Found);
   std::string describe(const CallCost &Spent) const;
+  std::string describe(const Prediction &Made,
+                       llvm::ArrayRef<Diagnostic> Findings);
   std::optional<CheckResult> explain(const ProfiledLine &Line,
                                      llvm::ArrayRef<Report> Reports);
 
-  Profile Run;
-  /// The project's path for each file of the profile that is unchanged.
-  std::map<std::string, std::string> Paths;
-  std::set<std::string> Changed;
+  const JoinedProfile Joined;
   SourceFiles Files;
 };
 

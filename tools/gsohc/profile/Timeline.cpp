@@ -1,6 +1,7 @@
 //===- Timeline.cpp - A run in the Chrome trace format --------------------===//
 
 #include "tools/gsohc/profile/Timeline.h"
+#include "tools/gsohc/profile/Quantities.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -66,7 +67,7 @@ void TimelineWriter::writeSlice(StringRef Name, StringRef Category,
     Json.attribute("cat", Category);
     Json.attribute("pid", Trace.Id);
     Json.attribute("tid", Track);
-    WriteMicroseconds("ts", Time.Start - std::min(Origin, Time.Start));
+    WriteMicroseconds("ts", minus(Time.Start, Origin));
     WriteMicroseconds("dur", Time.length());
     if (!Details.empty())
       Json.attribute("args", std::move(Details));
