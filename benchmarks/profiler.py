@@ -25,10 +25,10 @@ class Case:
     options: tuple[str, ...] = ()
 
 
-TIMELINE, TRANSFERS = "--timeline=timeline.json", "--transfers"
+CALLS_ONLY, TRANSFERS = "--calls-only", "--transfers"
 CASES = [
     Case("Long kernel, wait", ("waits", LARGE, 2000, 1),
-         (TRANSFERS, TIMELINE)),
+         (TRANSFERS, CALLS_ONLY)),
     Case("Kernel ten times as long, wait", ("waits", 10 * LARGE, 200, 1)),
     Case("Long kernel, no wait", ("queue", LARGE, 2000, 1)),
     Case("Long kernel, wait, 4 threads", ("waits", LARGE, 500, 4)),
@@ -37,7 +37,7 @@ CASES = [
          (TRANSFERS,)),
     Case("Short kernel, 1 MiB up and down", ("copies", 1 << 18, 1000, 1),
          (TRANSFERS,)),
-    Case("Empty kernel, wait", ("waits", 256, 20000, 1), (TIMELINE,)),
+    Case("Empty kernel, wait", ("waits", 256, 20000, 1), (CALLS_ONLY,)),
     Case("Empty kernel, no wait", ("queue", 256, 60000, 1)),
 ]
 
@@ -83,7 +83,7 @@ def report(case: Case, option: str, plain: list[Run], runs: list[Run]) -> None:
     pairs = list(zip(runs, plain))
     step = median(p.loop for p in plain) / case.arguments[2] / 1000
     fixed = median(r.whole - r.loop - p.whole + p.loop for r, p in pairs)
-    print_row([case.title, option.split("=")[0], f"{step:.1f}",
+    print_row([case.title, option, f"{step:.1f}",
                ratios([(r.loop, p.loop) for r, p in pairs]),
                f"{fixed / 1e6:.0f}",
                ratios([blocked(r, r) for r in runs]),

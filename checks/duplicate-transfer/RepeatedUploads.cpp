@@ -94,13 +94,17 @@ static std::optional<Obstacle> whyAlwaysCopied(const SourceFunction &Body,
                                                StatementId Loop, NodeId At) {
   const RootAnalysis &Root = *Context.Root;
   const std::optional<Transfer> Copy = Transfer::of(Root, At);
-  // The host reads the source ahead of the wait. A sync of the per-thread
-  // stream does not wait for the legacy one, as a copy on it does.
+  // A sync of the per-thread stream does not wait for the legacy one, as a copy
+  // on it does.
   if (!Copy || !Copy->isUndisturbed() ||
       kindOf(Root, At, Role::Source) != MemoryKind::Pageable ||
       kindOf(Root, At, Role::Target) != MemoryKind::Device ||
       Root.Handles.stream(At).Key != Handle::Legacy)
     return Obstacle{At, Cause::UnclearCopy};
+  // Unlike the copy, the comparison does not wait for earlier work.
+  for (const NodeId Work : Root.InFlight.work())
+    if (!Root.Graph[Work].Op->blocks() && Copy->writesSource(Work))
+      return Obstacle{Work, Cause::SameMemory};
   const TermId Target =
       Root.Values.address(At, Root.Graph[At].Op->find(Role::Target)->Value);
   for (const NodeId Id : Body.nodes(Context, Loop)) {

@@ -1,6 +1,7 @@
 add_executable(GSOHCToolTests
   CacheTest.cpp
   DatabaseTest.cpp
+  DeviceUseTest.cpp
   DiagnosticsTest.cpp
   DiffTest.cpp
   FolderChecksTest.cpp
@@ -17,7 +18,7 @@ target_precompile_headers(GSOHCToolTests PRIVATE <gtest/gtest.h>
 add_test(NAME tool-units COMMAND GSOHCToolTests)
 
 set(suites baseline changes commands databases dialect dump example exclusions extents
-  failures files folders formats guides hooks index ranking settings setup
+  failures files folders formats gains guides hooks index ranking settings setup
   stream_mode try)
 if(GSOHC_INSTALL)
   list(APPEND suites install)
@@ -33,13 +34,13 @@ if(TARGET GSOHCProfiler)
   target_link_options(GSOHCFakeCuda PRIVATE -fno-sanitize=all)
   set_target_properties(GSOHCFakeCuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake)
-  list(APPEND suites profile)
+  list(APPEND suites profile repeats)
 endif()
 
 add_python_suites(tool ${suites})
 
 # CUPTI keeps its memory when it is unloaded at exit.
 if(TEST tool-profile)
-  set_property(TEST tool-profile APPEND PROPERTY ENVIRONMENT
+  set_property(TEST tool-profile tool-repeats APPEND PROPERTY ENVIRONMENT
     LSAN_OPTIONS=detect_leaks=0)
 endif()

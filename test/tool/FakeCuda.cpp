@@ -335,6 +335,10 @@ cudaError_t cudaDeviceSynchronize() {
   });
 }
 
+cudaError_t cudaStreamSynchronize(cudaStream_t Stream) {
+  return runtimeCall(__func__, [&] { return cuStreamSynchronize(Stream); });
+}
+
 cudaError_t cudaMalloc(void **Pointer, size_t Size) {
   return runtimeCall(__func__, [&] {
     return DRIVER_CALL(cuMemAlloc_v2, nullptr,
@@ -366,6 +370,14 @@ cudaError_t cudaMemcpy(void *To, const void *From, size_t Size,
       return copy(To, From, Size);
     });
   });
+}
+
+/// The variable that stands for the symbol on the host is its memory.
+cudaError_t cudaMemcpyToSymbol(const void *Symbol, const void *From,
+                               size_t Size, size_t Offset,
+                               cudaMemcpyKind Kind) {
+  return cudaMemcpy(static_cast<char *>(const_cast<void *>(Symbol)) + Offset,
+                    From, Size, Kind);
 }
 
 cudaError_t cudaMemcpyAsync(void *To, const void *From, size_t Size,
@@ -428,6 +440,10 @@ cudaError_t cudaMemset(void *To, int Value, size_t Size) {
 
 cudaError_t cudaStreamCreate(cudaStream_t *Stream) {
   return runtimeCall(__func__, [&] { return cuStreamCreate(Stream, 0); });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *Stream, unsigned) {
+  return cudaStreamCreate(Stream);
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t Stream) {
@@ -494,6 +510,7 @@ void **__cudaRegisterFatBinary(void *) { return nullptr; }
 void __cudaRegisterFatBinaryEnd() {}
 void __cudaUnregisterFatBinary() {}
 void __cudaRegisterFunction() {}
+void __cudaRegisterVar() {}
 void __cudaInitModule() {}
 cudaError_t __cudaGetKernel() { return cudaSuccess; }
 

@@ -65,6 +65,17 @@ TEST(TimingsTest, NeedsMoreRunsTheLessClearTheResultIs) {
   EXPECT_EQ(conclude([](unsigned) { return 5; }).Result, Verdict::Same);
 }
 
+TEST(TimingsTest, HasASpreadBeforeItIsClear) {
+  Timings Times;
+  for (const int64_t Fixed : {900, 880, 1050, 910, 890, 920, 870, 860}) {
+    EXPECT_FALSE(Times.saving());
+    Times.add(1000, Fixed);
+  }
+  EXPECT_FALSE(Times.conclude());
+  const Saving SoFar = Times.saving().value_or(Saving());
+  EXPECT_EQ(std::pair(SoFar.Low, SoFar.High), std::pair(-50L, 140L));
+}
+
 TEST(TimingsTest, SeldomTakesNoiseForAGain) {
   std::mt19937 Random; // NOLINT(bugprone-random-generator-seed)
   const auto Gains = count_if(seq(1000), [&](int) {

@@ -73,7 +73,7 @@ class GuidesTest(ProjectTest):
         shutil.copy(Path(__file__).with_name("profiles") / "jacobi.json",
                     self.root / "gsohc-profile.json")
         command, summary = re.search(
-            r"\$ (gsohc check.*?\n).*?(gsohc: 2 .*?\n)",
+            r"\$ (gsohc check examples.*?\n).*?(gsohc: 2 .*?\n)",
             (DOCS / "profile.md").read_text(), re.S).groups()
         self.assertIn(summary, self.bash(1, command).stderr)
 

@@ -85,7 +85,7 @@ class ProfileTest(ProjectTest):
         self.assertEqual(self.cost("busy wait")["busy_calls"], 5)
 
     def test_commands_of_the_manual(self):
-        self.write("jacobi", "#!/bin/sh\nexec app calls\n").chmod(0o755)
+        self.write("main", "#!/bin/sh\nexec app calls\n").chmod(0o755)
         page = (REPOSITORY / "docs/profile.md").read_text()
         for line in set(re.findall(r"\$ (gsohc\S* profile .*)", page)):
             program, *arguments = line.split()

@@ -1,6 +1,7 @@
 """Profiles as reports, and as the order of findings.
 
-benchmarks/profile_examples.py records the files in profiles/ on a GPU.
+benchmarks/profile_examples.py records the files in profiles/ on a GPU. Those
+in profiles/released are from earlier versions, and stay as they are.
 """
 
 import json
@@ -41,15 +42,35 @@ class RecordedTest(ProjectTest):
             self.assertIn(re.search(r"examples/\S+", table)[0],
                           self.places(source, call))
 
-    def test_findings_get_the_cost_of_their_lines(self):
-        sites = json.loads((PROFILES / "jacobi.json").read_text())["sites"]
-        waits = [(site["stack"][0]["line"], site["cost"]) for site in sites
-                 if site["api"] == "cudaDeviceSynchronize"]
-        waits.sort(key=lambda wait: -wait[1]["time_ns"])
+    def waits(self, name):
+        """The line and the cost of each, the costliest first."""
+        sites = json.loads((PROFILES / f"{name}.json").read_text())["sites"]
+        return sorted(((site["stack"][0]["line"], site["cost"]) for site
+                       in sites if site["api"] == "cudaDeviceSynchronize"),
+                      key=lambda wait: -wait[1]["time_ns"])
+
+    def test_findings_get_the_cost_and_the_gain_of_their_lines(self):
         findings = self.ranked("jacobi", "jacobi.cu")["findings"]
-        self.assertEqual([(f["line"], f["cost"]) for f in findings], waits)
+        self.assertEqual({f["line"]: (f["cost"], f["gain_ns"])
+                          for f in findings},
+                         {line: (cost, cost["idle_ns"])
+                          for line, cost in self.waits("jacobi")})
         self.assertRegex(findings[0]["message"],
-                         r" \(blocked [\d.]+ ms in 20000 calls, [\d.]+% of ")
+                         r" \(blocked [\d.]+ ms in 20000 calls, [\d.]+% of the "
+                         r"run; a fix should save [\d.]+ ms, or [\d.]+%\)$")
+
+    def test_profile_of_a_released_version_opens_whole(self):
+        stored = f"{PROFILES}/released/jacobi.json"
+        table = self.gsohc(0, "profile", f"--show={stored}").stdout
+        self.assertIn("The run took 906 ms: 237 ms blocked, 154 ms in other "
+                      "CUDA calls, 134 ms on contexts.\n\n", table)
+        findings = self.ranked("released/jacobi", "jacobi.cu")["findings"]
+        self.assertEqual([(f["line"], f["cost"]) for f in findings],
+                         self.waits("released/jacobi"))
+        self.assertNotIn("gain_ns", findings[0])
+        self.assertRegex(findings[0]["message"], r"% of the run\)$")
+        self.assertIn("--min-gain needs the times of the kernels", self.gsohc(
+            2, "check", f"--profile={stored}", "--min-gain=1%").stderr)
 
     def test_loops_get_the_cost_of_their_launches(self):
         sites = json.loads((PROFILES / "fusion.json").read_text())["sites"]
@@ -182,6 +203,7 @@ class InventedTest(ProjectTest):
 
         refused("'p.json': No such file", "--profile=p.json")
         refused("--min-cost needs --profile", "--min-cost=1ms")
+        refused("--min-gain needs --profile", "--min-gain=1ms")
         for text, message in [("{", "not JSON"), ("[]", "not a file of")]:
             self.write("p.json", text)
             refused(message, "--profile=p.json")
@@ -191,6 +213,8 @@ class InventedTest(ProjectTest):
                 ({"sources": {"a.cu": "xyz"}}, "hash of 'a.cu'"),
                 ({"sites": [site(-1)]}, "profile.sites[0].cost.time_ns"),
                 ({"sites": [site(1, stalled_ns=2)]}, "exceeds the whole"),
+                ({"sites": [site(1, waited_ns=2)]}, "exceeds the whole"),
+                ({"sites": [{**site(1), "next": 1}]}, "one that is not there"),
                 ({"sites": [site(1)]}, "no source lines")]:
             self.profile()
             self.write("p.json", json.dumps(

@@ -1,5 +1,5 @@
-// The uploads that test_gains.py has a profile call repeats. Only those marked
-// "skipped" may be. test_profile.py runs the fixed program.
+// The uploads that test_repeats.py has a profile call repeats. Only those
+// marked "skipped" may be. The fixed program runs on FakeCuda.cpp.
 
 #include <cstdlib>
 #include <cstring>
@@ -67,6 +67,19 @@ static void keepCopying(char *Host, char *Pinned, int Steps) {
     *Host = std::clock();
     cudaMemcpy(Timed, Host, Size, Up); // is timed
     use<<<1, 1>>>(Out, Timed);
+  }
+  char *Fetched = new char[Size](), *Made = new char[Size]();
+  char *Relayed = allocate(), *Served = allocate();
+  for (int Step = 0; Step < Steps; ++Step) {
+    cudaMemcpyAsync(Fetched, Out, 1, cudaMemcpyDeviceToHost);
+    cudaMemcpy(Relayed, Fetched, Size, Up); // a download may still fill it
+    use<<<1, 1>>>(Out, Relayed);
+  }
+  for (int Step = 0; Step < Steps; ++Step) {
+    cudaLaunchHostFunc(
+        nullptr, [](void *Bytes) { ++*static_cast<char *>(Bytes); }, Made);
+    cudaMemcpy(Served, Made, Size, Up); // a host function may
+    use<<<1, 1>>>(Out, Served);
   }
   cudaStream_t Aside;
   cudaStreamCreateWithFlags(&Aside, cudaStreamNonBlocking);

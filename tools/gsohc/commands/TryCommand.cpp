@@ -26,7 +26,9 @@ static std::string describe(const Trial &Outcome) {
   const Saving &Saved = Outcome.Saved;
   switch (Outcome.Result) {
   case Verdict::Untried:
-    return "not tried, as the time ran out";
+    return Saved.Pairs == 0 ? "not tried, as the time ran out"
+                            : "still unclear when the time ran out (" +
+                                  formatSpread(Saved) + ")";
   case Verdict::Faster:
     return "saves " + formatTime(Saved.Median);
   case Verdict::Same:

@@ -9,11 +9,6 @@ using namespace llvm;
 
 namespace gsohc {
 
-std::optional<Remedy> Predictor::knownRemedy(const Diagnostic &Found) const {
-  return Joined.hasChanged(Found.Message.FilePath) ? std::nullopt
-                                                   : remedyOf(Found);
-}
-
 SourceLine Predictor::lineOf(const DiagnosticMessage &Message) {
   return {Message.FilePath,
           Files.position(Message.FilePath, Message.FileOffset).Line};
@@ -33,26 +28,36 @@ SiteList Predictor::sitesOf(const Diagnostic &Found, Remedy Kind) {
   SiteList Sites = Joined.sitesAt(Lines);
   erase_if(Sites,
            [&](const ProfiledSite *Site) { return !isConcerned(Kind, *Site); });
+  if (Kind != Remedy::PinMemory || Found.Notes.empty())
+    return Sites;
+
+  // A buffer is named once, although the loop of the first note may copy it
+  // back too. The size tells such copies.
+  Subject.Message = Found.Notes.front();
+  for (const ProfiledSite *Other : Joined.sitesAt(Files.linesOf(Subject)))
+    if (!is_contained(Sites, Other) && any_of(Sites, [&](const auto *Named) {
+          return Named->Spent.bytesPerCall() == Other->Spent.bytesPerCall();
+        }))
+      Sites.push_back(Other);
   return Sites;
 }
 
 bool Predictor::refutes(const Diagnostic &Found) {
-  const std::optional<Remedy> Kind = knownRemedy(Found);
+  const std::optional<Remedy> Kind = remedyOf(Found);
   // A copy that should be asynchronous is worth a word at any size.
   if (!Kind || Found.DiagnosticName == "cuda-pageable-async-copy")
     return false;
   const SiteList Sites = sitesOf(Found, *Kind);
-  // Only the profile brings up a repeated upload, and by the name of its file.
-  if (Kind == Remedy::SkipRepeats)
-    return Joined.run().HasTransfers && none_of(Sites, [&](const auto *Site) {
-             return isWorthwhile(*Kind, Site->Spent);
-           });
   // A function may get a small buffer from one caller, and a large one from
-  // another. The steps of a loop count together.
-  return !Sites.empty() && !isWorthwhile(*Kind, totalOf(Sites)) &&
-         (Kind == Remedy::Replay || none_of(Sites, [&](const auto *Site) {
-            return Site->Spent.Bytes && isWorthwhile(*Kind, Site->Spent);
-          }));
+  // another.
+  const bool HasCopy = any_of(Sites, [&](const ProfiledSite *Site) {
+    return Kind != Remedy::Replay && Site->Spent.Bytes &&
+           isWorthwhile(*Kind, Site->Spent);
+  });
+  // The checks learn of a repeated upload by its file's name alone.
+  if (Kind == Remedy::SkipRepeats)
+    return Joined.run().HasTransfers && !HasCopy;
+  return !Sites.empty() && !HasCopy && !isWorthwhile(*Kind, totalOf(Sites));
 }
 
 /// Whether a function that leads to \p Wait goes on to \p Later, and only then
@@ -120,7 +125,7 @@ static std::string describeGuess(Remedy Kind, const SiteList &Sites) {
     return "a launch ran for " + formatTime(Work.DeviceTime / Work.Calls);
   if (Work.Calls &&
       is_contained({Remedy::MergeCopies, Remedy::PinMemory}, Kind))
-    return "a copy had " + formatBytes(Work.Bytes / Work.Calls);
+    return "a copy had " + formatBytes(Work.bytesPerCall());
   return "";
 }
 
@@ -146,8 +151,8 @@ Predictor::predict(ArrayRef<Diagnostic> Findings) {
   std::multimap<const ProfiledSite *, std::pair<const ProfiledSite *, size_t>>
       Deleted;
   for (const auto &[Position, Found] : enumerate(Findings)) {
-    const std::optional<Remedy> Kind = knownRemedy(Found);
-    if (!Kind)
+    const std::optional<Remedy> Kind = remedyOf(Found);
+    if (!Kind || Joined.hasChanged(Found.Message.FilePath))
       continue;
     const SiteList Sites = sitesOf(Found, *Kind);
     Made[Position] = predictAlone(Found, *Kind, Sites);

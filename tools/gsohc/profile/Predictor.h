@@ -31,7 +31,6 @@ public:
   predict(llvm::ArrayRef<Diagnostic> Findings);
 
 private:
-  std::optional<Remedy> knownRemedy(const Diagnostic &Found) const;
   SourceLine lineOf(const DiagnosticMessage &Message);
   SiteList sitesOf(const Diagnostic &Found, Remedy Kind);
   bool isAhead(const ProfiledSite &Later, const ProfiledSite &Wait,

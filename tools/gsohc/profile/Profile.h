@@ -42,6 +42,7 @@ struct CallCost {
   /// How long it had no work because of the calls.
   uint64_t Idle = 0;
 
+  uint64_t bytesPerCall() const { return Calls ? Bytes / Calls : 0; }
   CallCost &operator+=(const CallCost &Other);
 };
 

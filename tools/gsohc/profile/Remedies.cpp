@@ -107,7 +107,7 @@ uint64_t gainOf(Remedy Kind, const CallCost &Spent) {
     return minus(Whole, Spent.Bytes / PageableRate);
   case Remedy::PinMemory:
     return minus(Spent.Time - Spent.Waited,
-                 Spent.Bytes / PinnedRate + Spent.Bytes / Calls / PinningRate);
+                 Spent.Bytes / PinnedRate + Spent.bytesPerCall() / PinningRate);
   case Remedy::Replay:
     return Spent.Idle + Spent.Calls * KernelGap;
   case Remedy::SkipRepeats:
@@ -122,7 +122,7 @@ uint64_t gainOf(Remedy Kind, const CallCost &Spent) {
 }
 
 bool isWorthwhile(Remedy Kind, const CallCost &Spent) {
-  const uint64_t Size = Spent.Bytes / std::max<uint64_t>(Spent.Calls, 1);
+  const uint64_t Size = Spent.bytesPerCall();
   switch (Kind) {
   case Remedy::MergeCopies:
     return Spent.Calls >= MinCopies && Size < 256 * KiB;

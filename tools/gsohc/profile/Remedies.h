@@ -1,7 +1,8 @@
 //===- Remedies.h - What a fix does to the time of its calls ----*- C++ -*-===//
 ///
 /// \file
-/// The constants in these estimates were measured on an H200, with a Xeon host.
+/// The constants in these estimates are round figures for an H100 or H200 with
+/// a Xeon host.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -233,6 +233,8 @@ Expected<Trial> Bench::measure(const Edits &Files, Clock::time_point Deadline) {
     Expected<std::optional<Trial>> End = runPair(IsFixedFirst, Deadline, Times);
     if (!End)
       return End.takeError();
+    if (*End && (*End)->Result == Verdict::Untried)
+      return Trial{Verdict::Untried, Times.saving().value_or(Saving())};
     if (const std::optional<Trial> Clear = *End ? *End : Times.conclude())
       return *Clear;
   }

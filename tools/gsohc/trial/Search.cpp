@@ -93,8 +93,11 @@ void Searcher::explore(const Group &Fixes, std::vector<Gain> &Gains,
                        bool IsPlan) {
   const Trial &Outcome = measure(Fixes);
   const bool IsFaster = Outcome.Result == Verdict::Faster;
-  if (Outcome.Result == Verdict::Untried)
+  if (Outcome.Result == Verdict::Untried) {
+    if (Outcome.Saved.Pairs != 0)
+      record(Fixes, Outcome);
     return;
+  }
   if (Fixes.size() == 1 ||
       (Outcome.Result == Verdict::Same && Fixes.size() > SmallGroup && !IsPlan))
     return IsFaster ? confirm(Fixes, Gains) : record(Fixes, Outcome);

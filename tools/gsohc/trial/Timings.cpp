@@ -37,21 +37,27 @@ void Timings::add(int64_t Original, int64_t Fixed) {
                      Original - Fixed);
 }
 
-std::optional<Trial> Timings::conclude() const {
+std::optional<Saving> Timings::saving() const {
   const unsigned Pairs = Differences.size();
   const std::optional<unsigned> Outside = numOutside(Pairs);
   if (!Outside)
     return std::nullopt;
-  const Saving Saved{median(Differences), Differences[*Outside],
-                     Differences[Pairs - 1 - *Outside], median(Originals),
-                     Pairs};
+  return Saving{median(Differences), Differences[*Outside],
+                Differences[Pairs - 1 - *Outside], median(Originals), Pairs};
+}
+
+std::optional<Trial> Timings::conclude() const {
+  const std::optional<Saving> SoFar = saving();
+  if (!SoFar)
+    return std::nullopt;
+  const Saving &Saved = *SoFar;
   const double Least = LeastShare * Saved.Original;
   if (Saved.Low > 0 && Saved.Median >= Least)
     return Trial{Verdict::Faster, Saved};
   if (Saved.High < 0 && Saved.Median <= -Least)
     return Trial{Verdict::Slower, Saved};
-  if (Pairs >= MostPairs || (Saved.Low > -Least && Saved.High < Least) ||
-      (Pairs >= PairsToSeeNoChange && std::abs(Saved.Median) < Least))
+  if (Saved.Pairs >= MostPairs || (Saved.Low > -Least && Saved.High < Least) ||
+      (Saved.Pairs >= PairsToSeeNoChange && std::abs(Saved.Median) < Least))
     return Trial{Verdict::Same, Saved};
   return std::nullopt;
 }

@@ -28,6 +28,7 @@ struct Saving {
 };
 
 enum class Verdict {
+  /// The time ran out. The trial has a saving if enough runs had ended.
   Untried,
   Faster,
   Same,
@@ -49,6 +50,8 @@ struct Trial {
 class Timings {
 public:
   void add(int64_t Original, int64_t Fixed);
+  /// Nothing while there are too few runs for a spread.
+  std::optional<Saving> saving() const;
   /// Nothing while more runs are needed.
   std::optional<Trial> conclude() const;
 
