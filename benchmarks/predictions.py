@@ -18,6 +18,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from operator import itemgetter
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -37,7 +38,7 @@ def command_of(folder: Path) -> list[str]:
 
 def copy_with_fix(folder: Path, fix: Any, copy: Path) -> Path:
     shutil.copytree(folder, copy)
-    for edit in sorted(fix["edits"], key=lambda edit: -edit["offset"]):
+    for edit in sorted(fix["edits"], key=itemgetter("offset"), reverse=True):
         text = bytearray((copy / edit["file"]).read_bytes())
         end = edit["offset"] + edit["length"]
         text[edit["offset"]:end] = edit["text"].encode()

@@ -2,7 +2,7 @@
 // in KiB is the argument.
 
 #include <cstdio>
-#include <cstdlib>
+#include <string>
 #include <vector>
 
 constexpr int Steps = 2000, Threads = 256;
@@ -12,7 +12,7 @@ static __global__ void accumulate(int *Sums, const int *Table, size_t Count) {
 }
 
 int main(int Argc, char **Argv) {
-  const size_t Count = (Argc > 1 ? std::atoi(Argv[1]) : 256) * 256;
+  const size_t Count = (Argc > 1 ? std::stoul(Argv[1]) : 256) * 256;
   std::vector<int> Table(Count, 1);
   int *Sums, *OnDevice, First = 0;
   cudaMalloc(&Sums, Threads * sizeof(int));

@@ -55,8 +55,8 @@ static void transfers(char *Device, char *Host) {
   cudaMemcpy(Device, Host, 99 * Size, Any); // too long
 }
 
-/// The host has three layers of 64 rows of 256 bytes. A box takes 200 bytes from
-/// 50 rows of the last two.
+/// The host has three layers of 64 rows of 256 bytes. A box takes 200 bytes
+/// from 50 rows of the last two.
 static void boxes(char *Device, char *Host) {
   cudaMemcpy3DParms Box = {};
   Box.srcPtr = {Host, 256, 256, 64};
@@ -73,7 +73,7 @@ static void boxes(char *Device, char *Host) {
   cudaMemcpy3D(&Box); // changed beside the box
   Change(199, 49, 2);
   cudaMemcpy3D(&Box); // changed in its corner
-  cudaMemset(Device + 512 * 99 + 199, 7, 1);
+  cudaMemset(Device + Box.dstPtr.pitch * 99 + 199, 7, 1);
   cudaMemcpy3D(&Box); // restores the corner
 }
 

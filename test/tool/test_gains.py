@@ -45,8 +45,8 @@ static void steps() {
 }
 static void rows(const int *Host, int Rows, int Size) {
   for (int Row = 0; Row < Rows; ++Row)
-    cudaMemcpy(Device + Row * Size, Host + Row * Size, Size * sizeof(int), // row
-               cudaMemcpyHostToDevice);
+    cudaMemcpy(Device + Row * Size, Host + Row * Size, // row
+               Size * sizeof(int), cudaMemcpyHostToDevice);
 }
 static void frames(int *Frame, int Count) {
   for (int I = 0; I < Count; ++I) {
@@ -182,5 +182,5 @@ class GainTest(ProjectTest):
                 if call in line)))
             report = self.gsohc(1, "check", "--profile=p.json", file,
                                 "--whole-program", "--format=json", "--")
-            self.assertEqual(json.loads(report.stdout)["findings"][0]["gain_ns"],
-                             gain * MS, name)
+            first = json.loads(report.stdout)["findings"][0]
+            self.assertEqual(first["gain_ns"], gain * MS, name)

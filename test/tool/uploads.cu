@@ -14,6 +14,7 @@ static __constant__ char Table[Size];
 static __global__ void use(char *Out, const char *In) { *Out += *In + *Table; }
 static __global__ void change(char *Data) { ++*Data; }
 static char *Out;
+[[gnu::weak]] void elsewhere(char *Data);
 
 static char *allocate() {
   char *Device;
@@ -93,7 +94,7 @@ static void keepCopying(char *Host, char *Pinned, int Steps) {
     ++*Host;
     cudaMemcpy(Lent, Host, Size, Up); // unseen code may write it
     use<<<1, 1>>>(Out, Lent);
-    reinterpret_cast<void (*)(char *)>(std::atol(Host))(Lent);
+    elsewhere(Lent);
   }
 }
 

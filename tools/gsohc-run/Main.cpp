@@ -12,15 +12,15 @@ using namespace llvm;
 using namespace gsohc;
 
 static cl::OptionCategory Category("gsohc-run options");
-static ProfileOptions Profile(Category);
+static ProfileOptions Profiling(Category);
 static TryOptions Try(Category);
 static cl::opt<std::string> FixesFile(cl::Positional, cl::desc("FILE"),
                                       cl::sub(Try.Command), cl::cat(Category));
 
 static Expected<ExitCode>
 run(const std::optional<std::vector<std::string>> &Rest) {
-  if (Profile.Command)
-    return Profile.run(Rest.value_or(std::vector<std::string>()));
+  if (Profiling.Command)
+    return Profiling.run(Rest.value_or(std::vector<std::string>()));
   if (!Try.Command)
     return createStringError(
         "expected 'profile' or 'try'; see 'gsohc-run --help'");

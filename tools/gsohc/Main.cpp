@@ -254,15 +254,16 @@ static Error chooseBaseline(Request &Asked) {
 
 /// What a run has shown takes the place of the checks' guesses.
 static Error chooseProfile(Request &Asked) {
-  Asked.ProfileFile = ifGiven(ProfileFile);
   Asked.MinCost = ifGiven(MinCost);
   Asked.MinGain = ifGiven(MinGain);
-  if (!Asked.ProfileFile)
+  if (ProfileFile.getNumOccurrences() == 0)
     return Error::success();
-  Expected<Profile> Run = readProfile(*Asked.ProfileFile);
-  if (Run)
-    Asked.Switches = switchesFor(*Run);
-  return Run.takeError();
+  Expected<Profile> Run = readProfile(ProfileFile);
+  if (!Run)
+    return Run.takeError();
+  Asked.Switches = switchesFor(*Run);
+  Asked.Run = std::make_shared<const Profile>(std::move(*Run));
+  return Error::success();
 }
 
 static Expected<ExitCode> run(Request &Asked) {

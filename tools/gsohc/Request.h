@@ -4,11 +4,14 @@
 #define GSOHC_TOOLS_GSOHC_REQUEST_H
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace gsohc {
+
+struct Profile;
 
 /// One of several equal parts of the work.
 struct Shard {
@@ -48,7 +51,8 @@ struct Request {
   std::string ExportFile;
   OutputFormat Format = OutputFormat::Text;
   std::optional<std::string> ChangedSince;
-  std::optional<std::string> ProfileFile;
+  /// What the file of --profile holds.
+  std::shared_ptr<const Profile> Run;
   std::optional<std::string> MinCost;
   std::optional<std::string> MinGain;
   std::optional<std::string> BaselineFile;

@@ -15,7 +15,7 @@ namespace gsohc {
 
 static Error readThreshold(StringRef Option,
                            const std::optional<std::string> &Text,
-                           const std::optional<Profile> &Run,
+                           const Profile *Run,
                            std::optional<uint64_t> &Threshold) {
   if (!Text)
     return Error::success();
@@ -38,19 +38,17 @@ Expected<Selection> Selection::load(const Request &Asked) {
     if (Error Failure =
             Changes::since(*Asked.ChangedSince).moveInto(Loaded.Changed))
       return Failure;
-  if (Asked.ProfileFile)
-    if (Error Failure = readProfile(*Asked.ProfileFile).moveInto(Loaded.Run))
-      return Failure;
-  if (Error Failure = readThreshold("--min-cost", Asked.MinCost, Loaded.Run,
-                                    Loaded.MinCost))
+  Loaded.Run = Asked.Run;
+  if (Error Failure = readThreshold("--min-cost", Asked.MinCost,
+                                    Asked.Run.get(), Loaded.MinCost))
     return Failure;
-  if (Error Failure = readThreshold("--min-gain", Asked.MinGain, Loaded.Run,
-                                    Loaded.MinGain))
+  if (Error Failure = readThreshold("--min-gain", Asked.MinGain,
+                                    Asked.Run.get(), Loaded.MinGain))
     return Failure;
   if (Loaded.MinGain && !Loaded.Run->HasDevice)
     return createStringError(
-        "--min-gain needs the times of the kernels, which '" +
-        *Asked.ProfileFile + "' lacks; profile again, without --calls-only");
+        "--min-gain needs the times of the kernels, which the profile lacks; "
+        "profile again, without --calls-only");
   return Loaded;
 }
 
@@ -161,7 +159,7 @@ Expected<CheckResults> Selection::select(ArrayRef<IndexEntry *> Checked,
     Accepted->excuse(New, topOf(Work));
   NumExcused = Findings.size() - New.size();
 
-  CheckResults All{.IsRanked = Run.has_value()};
+  CheckResults All{.IsRanked = Run != nullptr};
   for (const IndexEntry *Entry : Checked)
     for (const Refusal &Refused :
          Work.Latest.Reports[Entry->ReportIndex].Refusals)

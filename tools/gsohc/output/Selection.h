@@ -41,7 +41,7 @@ private:
 
   std::optional<Baseline> Accepted;
   std::optional<Changes> Changed;
-  std::optional<Profile> Run;
+  std::shared_ptr<const Profile> Run;
   std::optional<uint64_t> MinCost, MinGain;
   size_t NumExcused = 0;
   size_t NumHidden = 0;
