@@ -4,11 +4,14 @@
 #define GSOHC_TOOLS_GSOHC_REQUEST_H
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace gsohc {
+
+struct Profile;
 
 /// One of several equal parts of the work.
 struct Shard {
@@ -42,14 +45,16 @@ struct Request {
 
   /// The globs of --checks.
   std::string Checks;
-  /// Options of checks to turn on, as CHECK.OPTION.
+  /// Options of checks to turn on, as CHECK.OPTION, or to set, with =VALUE.
   std::vector<std::string> Switches;
   FixMode Fixes = FixMode::None;
   std::string ExportFile;
   OutputFormat Format = OutputFormat::Text;
   std::optional<std::string> ChangedSince;
-  std::optional<std::string> ProfileFile;
+  /// What the file of --profile holds.
+  std::shared_ptr<const Profile> Run;
   std::optional<std::string> MinCost;
+  std::optional<std::string> MinGain;
   std::optional<std::string> BaselineFile;
   /// Whether the baseline is to be written, and not applied.
   bool WritesBaseline = false;
@@ -69,6 +74,7 @@ struct ProfileRequest {
   /// Empty for no timeline.
   std::string TimelineFile;
   bool HashesCopies = false;
+  bool RecordsDevice = true;
   /// The most lines in a table.
   unsigned Top = 0;
   /// The profiler library of the installation.
