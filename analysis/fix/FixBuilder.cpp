@@ -107,7 +107,7 @@ bool offer(FixPlanner &Fixes, const SourceFunction &Body, Finding Planned,
   const Objection Why =
       Refused.value_or(Objection{Planned.Where, Cause::EditedByOtherFix});
   Planned.Edits.clear();
-  Planned.Notes.push_back({Why.Where, "there is no fix: " + Why.message()});
+  Planned.Notes.push_back(Why.asNote());
   Fixes.warn(Body, std::move(Planned));
   return false;
 }

@@ -81,6 +81,11 @@ public:
   /// Whether it would show if the node ran ahead of a check that fails: it
   /// gives output, or changes state that outlives the handler.
   bool isGuardedBy(FailureAction Check, NodeId At) const;
+  /// Whether it would show if the check failed ahead of the node instead. Any
+  /// call may fail, so a line of text does not count.
+  bool mustPrecede(FailureAction Check, NodeId At) const {
+    return !Graph[At].Op->has(OperationFlag::Prints) && isGuardedBy(Check, At);
+  }
 
 private:
   /// What the checks that only other builds have may notice.

@@ -22,6 +22,7 @@ public:
   Respeller(StringRef Text, const LangOptions &Language);
 
   void joinLaunchBrackets();
+  void multiplyBracedSizes();
   void dropZeroInitializers();
   void enableDeviceMacros();
 
@@ -84,6 +85,30 @@ void Respeller::joinLaunchBrackets() {
       IsInLaunch = false;
     else if (IsInLaunch && !word(I + 1).starts_with('>'))
       joinThree(I, '>');
+}
+
+/// Clang takes no `{X, Y, Z}` between a launch's brackets. Their product is
+/// zero only if one of them is, and says how many threads run.
+void Respeller::multiplyBracedSizes() {
+  bool IsInLaunch = false, IsInBraces = false;
+  int Depth = 0;
+  for (const auto [I, T] : enumerate(Tokens)) {
+    if (T.Text == "<<<" || T.Text == ">>>" || T.Text == ";")
+      std::tie(IsInLaunch, IsInBraces, Depth) =
+          std::tuple(T.Text == "<<<", false, 0);
+    if (!IsInLaunch)
+      continue;
+    if (T.Text == "{" && Depth == 0 &&
+        is_contained({"<<<", ","}, word(I - 1))) {
+      IsInBraces = true;
+      overwrite(T.Text, "(");
+    } else if (IsInBraces && Depth == 1 && (T.Text == "," || T.Text == "}")) {
+      IsInBraces = T.Text == ",";
+      overwrite(T.Text, IsInBraces ? "*" : ")");
+    }
+    Depth +=
+        is_contained({"(", "{"}, T.Text) - is_contained({")", "}"}, T.Text);
+  }
 }
 
 static bool isNumberType(StringRef Word) {
@@ -227,6 +252,7 @@ void Respelling::respell(FileEntryRef File, bool IsSystem) {
   } else if (!IsSystem || Text.contains("<< <")) {
     Respeller Copy(Text, PP.getLangOpts());
     Copy.joinLaunchBrackets();
+    Copy.multiplyBracedSizes();
     Copy.dropZeroInitializers();
     Copy.enableDeviceMacros();
     Respelled = std::move(Copy.Result);

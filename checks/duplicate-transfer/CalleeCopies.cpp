@@ -95,7 +95,7 @@ CopyPlanner::whyBoundInCallee(const CalledOnce &Callee, size_t Index,
       continue;
     if (mayDivert(Outer, Id) || mayDivert(Inner, Id))
       return Fixes.explain(Root, {Id, Cause::LeavesLoop});
-    if (Root.Statuses.isGuardedBy(Made.Check, Id))
+    if (Root.Statuses.mustPrecede(Made.Check, Id))
       return Fixes.explain(Root, {Id, Cause::AheadOfCheck});
     for (const NodeId Copy : Made.Blocking)
       if (const Cause Why = whyNotCrossed(Outer, *Transfer::of(Root, Copy), Id);

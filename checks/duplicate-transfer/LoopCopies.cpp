@@ -77,7 +77,7 @@ std::optional<Objection> CopyPlanner::whyBound(const BlockingSpan &Calls,
                                      (Where == Side::Behind && !StaysInLoop)))
         return Fixes.explain(*Context.Root, {Id, Cause::LeavesLoop});
       if (Where == Side::Ahead && Nest.runs(Where, Context, Id) &&
-          Context.Root->Statuses.isGuardedBy(Made.Check, Id))
+          Context.Root->Statuses.mustPrecede(Made.Check, Id))
         return Fixes.explain(*Context.Root, {Id, Cause::AheadOfCheck});
       if (Nest.runs(Where, Context, Id))
         for (const NodeId Copy : Made.Blocking)

@@ -257,6 +257,10 @@ std::optional<Obstacle> OwnerPlanner::whyBound(const Owner &Found,
       return Obstacle{Id, Cause::LeavesLoop};
     if (mayAllocate(N) || mayFree(N))
       return Obstacle{Id, Cause::MemoryNeeded};
+    if (!Found.Container &&
+        Root.Statuses.mustPrecede(
+            Found.Calls.Allocation.EffectsByContext[Index].Check, Id))
+      return Obstacle{Id, Cause::AheadOfCheck};
     Ahead.push_back(Id);
   }
   if (!Found.Container)

@@ -201,6 +201,8 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
                            Body.contains(Buffer.lifetime(), N.Op->Immediate)))))
       return Root.Semantics.barrier(Id).value_or(
           Obstacle{Id, Cause::LeavesLoop});
+    if (Root.Semantics.isTimer(Id) && !IsWithin)
+      return Obstacle{Id, Cause::TimedEvent};
     if (In == Buffer.Declaration) {
       // It may set pointers to null, but only those that leave with it.
       if (N.Kind != OperationKind::Compute || !inputsOf(Root, Id).empty() ||
@@ -225,6 +227,9 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
     if (!EndsScope && (Root.Effects[Id].conflictsWith(Inputs) ||
                        (!IsWithin && Root.Effects[Id].conflictsWith(Pointer))))
       return Obstacle{Id, Cause::SizeChanges};
+    if (Nest.runs(Side::Ahead, Context, Id) &&
+        Root.Statuses.mustPrecede(Made.Check, Id))
+      return Obstacle{Id, Cause::AheadOfCheck};
     if ((mayAllocate(N) && Nest.runs(Side::Behind, Context, Id)) ||
         (mayFree(N) && Nest.runs(Side::Ahead, Context, Id)))
       return Obstacle{Id, Cause::MemoryNeeded};

@@ -99,7 +99,7 @@ static void report(FixPlanner &Fixes, const Candidate &Found) {
               : Error::success()) {
     const std::string Why = toString(std::move(Unfused));
     Planned.Notes.push_back(
-        Refused ? Note{Refused->Where, "there is no fix: " + Refused->message()}
+        Refused ? Refused->asNote()
                 : Note{Planned.Where, "there is no fix, as " + Why});
     return Fixes.warn(*Body, std::move(Planned));
   }

@@ -39,6 +39,7 @@ int main(int N, char **) {
   Counts[0] = isnan(1.0 * N) + time(0) + clock();
   launch(Data);
 """ + WAIT + """\
+  fill<<<{1, unsigned(min(N, 1))}, {1, 1, 1}>>>(Data);
   fill << <1, 1 >> > (Data);
   cudaDeviceSynchronize();
   return Counts[0];

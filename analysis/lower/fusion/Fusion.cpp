@@ -247,6 +247,13 @@ Error Planner::checkShape() const {
     if (contains<Expr>(Part, [&](const Expr &E) { return !isKnownAhead(E); }))
       return createStringError(
           "the shape cannot be computed ahead of the loop");
+  // That is how the parser gets `{X, Y}`, whose text is thus lost.
+  for (const Expr *Part : ArrayRef(Shape.getArgs(), 2))
+    if (contains<ParenExpr>(Part, [&](const ParenExpr &Group) {
+          return Group.getSourceRange() == Part->getSourceRange() &&
+                 isa<BinaryOperator>(Group.getSubExpr());
+        }))
+      return createStringError("the shape is in brackets");
   // cuda-default-stream may add one, and would reach the fallback alone.
   if (omitsStream(First) && contains<Expr>(Host.getBody(), [](const Expr &E) {
         return isStream(E.getType()) && namedBy(&E);

@@ -33,7 +33,7 @@ static void keepUploadBehindItsStatus(int *d, int *w) {
 
 static void keepAllocationBehindOutput(int *d) {
   for (int step = 0; step < 100; ++step) {
-    printf("checkpoint %d\n", step);
+    fwrite(&step, sizeof step, 1, stdout);
     int *scratch;
     CHECK(cudaMalloc(&scratch, BYTES));
     // CHECK-REFUSED:
