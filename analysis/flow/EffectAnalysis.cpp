@@ -94,21 +94,37 @@ void EffectAnalysis::addCopy(Effect &E, NodeId At) const {
   const Operand *Source = Op.find(Role::Source);
   if (!Target || !Source)
     return;
-  const SmallVector<Range, 2> To = accessed(At, *Target);
-  const SmallVector<Range, 2> From = accessed(At, *Source);
-  const MemoryKind ToKind = kindOf(Memory, To), FromKind = kindOf(Memory, From);
+  auto ReadEnd = [&](const Operand &End, Footprint &Used) {
+    MemoryKind All = None;
+    const MemoryKind Allowed = Memory.kindsAtEnd(At, End.Use);
+    const SmallVector<Range, 2> Ranges = accessed(At, End);
+    // A direction that fits none of them is a mistake that the runtime
+    // forgives.
+    const bool Fits = any(kindOf(Memory, Ranges), Allowed);
+    for (const Range &R : Ranges)
+      if (const Object &Held = Memory[R.Start.Object];
+          !Fits || any(Held.Kind, Allowed)) {
+        const MemoryKind Kind = Fits ? Held.Kind & Allowed : Held.Kind;
+        Used.add({R, End.Use == Role::Target, Held.IsEscaped, Kind});
+        All |= Kind;
+      }
+    return All;
+  };
+  Footprint To, From;
+  const MemoryKind ToKind = ReadEnd(*Target, To),
+                   FromKind = ReadEnd(*Source, From);
   const bool IsAsync = Op.has(OperationFlag::Async);
 
-  E.Ordered.add(Memory, To, /*Writes=*/true);
-  E.Ordered.add(Memory, From, /*Writes=*/false);
+  E.Ordered.add(To);
+  E.Ordered.add(From);
   // Only pinned memory is sure to be read or written no earlier than its turn.
   const bool MayStayOnHost =
       any(ToKind, HostVisible) && any(FromKind, HostVisible);
   const MemoryKind Early = Managed | (IsAsync ? Pageable : None);
   if (MayStayOnHost || any(ToKind, Early))
-    E.Host.add(Memory, To, /*Writes=*/true);
+    E.Host.add(To);
   if (MayStayOnHost || any(FromKind, IsAsync ? Early : HostVisible))
-    E.Host.add(Memory, From, /*Writes=*/false);
+    E.Host.add(From);
 
   const MemoryKind OnDevice = Device | Pool | Managed;
   E.IsDownload = !IsAsync && !To.empty() && !From.empty() &&

@@ -2,6 +2,7 @@
 
 #include "analysis/flow/Bookkeeping.h"
 #include "analysis/flow/SyncSemantics.h"
+#include "analysis/link/Continuation.h"
 
 using namespace llvm;
 
@@ -124,6 +125,8 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
       {OperationKind::Copy, OperationKind::Fill, OperationKind::RecordEvent},
       Kind);
   const bool Prints = any(Work.Traits, DeviceTrait::Prints);
+  const bool MayTrap =
+      any(Work.Traits, DeviceTrait::Traps) && !Linked.ignoresDoubts();
   if (N.Kind == OperationKind::ElapsedTime &&
       (Kind == OperationKind::RecordEvent || Id == UnseenWork))
     return Cause::EventPending;
@@ -151,7 +154,7 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
 
   switch (N.Kind) {
   case OperationKind::Output:
-    if (Prints || (any(Work.Traits, DeviceTrait::Traps) && O.OwedFault))
+    if (Prints || (MayTrap && O.OwedFault))
       return Cause::DeviceOutput;
     break;
   case OperationKind::Exit:
@@ -179,7 +182,7 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
       return Cause::TimedEvent;
     break;
   case OperationKind::Copy:
-    if (any(Work.Traits, DeviceTrait::Asserts) && Here.IsDownload)
+    if (MayTrap && any(Work.Traits, DeviceTrait::Asserts) && Here.IsDownload)
       return Cause::DeviceAssertion;
     break;
   default:
@@ -266,14 +269,43 @@ std::optional<Obstacle> SyncSemantics::timingHazard(const OrderingState &O,
   return Obstacle{At, Cause::LeavesTimedRegion};
 }
 
+/// Whether the node is a callee's exit under a condition, as after an error.
+static bool givesUp(const InlinedCFG &Graph, NodeId At) {
+  const Instance &In = Graph.instanceOf(At);
+  if (Graph[At].Kind != OperationKind::Exit || In.Def->isMain())
+    return false;
+  const ArrayRef<Statement> Text = In.code().Statements;
+  StatementId Up = Graph[At].Op->Statement;
+  while (Up != NoId && Text[Up].Kind != StatementKind::If)
+    Up = Text[Up].Parent;
+  return Up != NoId || !In.code().isUserCode();
+}
+
+/// Whether a warning may take it that nothing misses the work beyond the node.
+bool SyncSemantics::leavesWorkToOthers(WorkId Work, const OrderingState &O,
+                                       NodeId At) const {
+  if (O.has(Fact::Complete))
+    return true;
+  if (givesUp(Graph, At))
+    return !any(effectOf(Work).Traits, DeviceTrait::Prints);
+  if (isVisibleToHost(Work))
+    return false;
+  // A download that is empty after all leaves the host nothing to read wrongly.
+  if (O.has(Fact::Downloaded))
+    return true;
+  if (At != Graph.root().last() || !O.has(Fact::AheadOfOwnWork) ||
+      !O.has(Fact::InLegacyStream))
+    return false;
+  if (!CallersQueueMoreWork)
+    CallersQueueMoreWork = callersQueueMoreWork(Linked, *Graph.root().Def);
+  return *CallersQueueMoreWork;
+}
+
 std::optional<Obstacle>
 SyncSemantics::hazard(WorkId Work, const OrderingState &O, NodeId At) const {
   if (Statuses.isFatal(At) && !isVisibleToHost(Work))
     return std::nullopt;
-  // A download that is empty after all leaves the host nothing to read wrongly.
-  if (Linked.ignoresDoubts() &&
-      (O.has(Fact::Complete) ||
-       (O.has(Fact::Downloaded) && !isVisibleToHost(Work))))
+  if (Linked.ignoresDoubts() && leavesWorkToOthers(Work, O, At))
     return std::nullopt;
   // Whatever needs the work now would be in a race with the kernel behind it.
   if (O.has(Fact::Followed) && !isTimer(At) &&

@@ -324,6 +324,8 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
         return false;
       if (isWatched(At) && !Statuses.isFatal(At))
         Result.NewArrivals.emplace_back(At, Work, O);
+      Result.IsLeftToCallers |=
+          At == Graph.root().last() && !O.has(Fact::Complete);
       Result.FreesLoop |= At == Removed && Work < FinishedWork &&
                           !O.has(Fact::Stalled | Fact::Complete);
       // With the wait in place, any checked call would have seen the fault.

@@ -27,6 +27,8 @@ struct RemovalResult {
   NodeId Cover = NoId;
   /// A kernel that starts after it, and that is taken to make a wait needless.
   NodeId Follower = NoId;
+  /// Whether it is left to the root's callers, which queue more behind it.
+  bool IsLeftToCallers = false;
   /// Whether it comes round to the wait again with the host never held up.
   bool FreesLoop = false;
   llvm::SmallVector<std::tuple<NodeId, WorkId, OrderingState>, 0> NewArrivals;

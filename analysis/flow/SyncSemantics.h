@@ -100,6 +100,7 @@ public:
   bool isVisibleToHost(WorkId Work) const;
 
 private:
+  bool leavesWorkToOthers(WorkId Work, const OrderingState &O, NodeId At) const;
   bool uses(NodeId At, const Footprint &Held) const;
   bool isTrustedHostUse(NodeId At, NodeId Work) const;
   const Effect &effectOf(WorkId Work) const;
@@ -122,6 +123,7 @@ private:
   const Emptiness Sizes;
   llvm::BitVector Distrusted;
   Effect Unseen;
+  mutable std::optional<bool> CallersQueueMoreWork;
   mutable std::map<std::tuple<OperationKind, HandleKey, DeviceTrait, bool>,
                    WorkId>
       Classes;

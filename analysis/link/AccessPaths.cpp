@@ -75,13 +75,23 @@ enum class Usage {
 
 } // namespace
 
-static Usage usageInCopy(const Node &Copy, Role End,
-                         std::optional<int64_t> Direction) {
+MemoryKind PointsTo::kindsAtEnd(NodeId Copy, Role End) const {
+  using enum MemoryKind;
   // The bits of `cudaMemcpyKind`, below `cudaMemcpyDefault`.
   constexpr int64_t ToDevice = 1, FromDevice = 2, Inferred = 4;
-  if (Direction.value_or(Inferred) >= Inferred)
+  const int64_t Direction =
+      evaluate(Copy, Role::Tested).asConstant().value_or(Inferred);
+  if (!SplitsUnknown || Direction >= Inferred)
+    return Any;
+  return Direction & (End == Role::Target ? ToDevice : FromDevice)
+             ? Device | Pool | Managed
+             : Pageable | Pinned | Managed;
+}
+
+static Usage usageInCopy(const Node &Copy, MemoryKind End) {
+  if (End == MemoryKind::Any)
     return Usage::None;
-  if (*Direction & (End == Role::Target ? ToDevice : FromDevice))
+  if (any(End, MemoryKind::Device))
     return Usage::ByDevice;
   return Copy.Op->has(OperationFlag::Async) ? Usage::Copied | Usage::CopiedLater
                                             : Usage::Copied;
@@ -99,8 +109,7 @@ static Usage usageOf(const PointsTo &Memory, const InlinedCFG &Graph, NodeId At,
   case Role::Source:
   case Role::Target:
     if (N.Op->copies())
-      return usageInCopy(N, O.Use,
-                         Memory.evaluate(At, Role::Tested).asConstant());
+      return usageInCopy(N, Memory.kindsAtEnd(At, O.Use));
     [[fallthrough]];
   case Role::Reads:
   case Role::Writes:

@@ -26,8 +26,9 @@ void ClassHierarchy::link(const Program &Linked, ArrayRef<Unit> Units) {
   // Every includer of a header has to come to the same result.
   const bool IsLinked = Linked.view() != View::Headers;
   const bool SeesAllClasses =
-      (Linked.view() == View::WholeProgram || Linked.view() == View::Library) &&
-      !getsUnseenObjects(Linked);
+      Linked.ignoresDoubts() || ((Linked.view() == View::WholeProgram ||
+                                  Linked.view() == View::Library) &&
+                                 !getsUnseenObjects(Linked));
   StringMap<MethodId> ByName;
   auto AddMethod = [&](UnitId Owner, SymbolId Id) {
     const Symbol &Named = Units[Owner].Symbols[Id];

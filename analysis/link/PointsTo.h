@@ -74,6 +74,9 @@ public:
   void inferKinds();
   /// The kinds that Unknown may have where the device uses it.
   MemoryKind kindsOnDevice() const;
+  /// The kinds that one end of a copy may have. Only a warning goes by the
+  /// direction that the program states.
+  MemoryKind kindsAtEnd(NodeId Copy, Role End) const;
 
   /// The nodes that may run.
   const llvm::BitVector &executable() const { return Executable; }

@@ -64,6 +64,9 @@ static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,
       Planned.Notes.push_back({Fixes.locate(*Context.Root, Followed.Follower),
                                "this kernel follows the work"});
     }
+    if (Followed.IsLeftToCallers && Planned.Notes.empty())
+      Planned.Message = "this wait stalls the host in every call, although the "
+                        "callers go on to queue more work behind it";
     // Such a fence guards against later changes to the code.
     if (Followed.Cover == NoId && any_of(Made.Blocking, [&](NodeId Id) {
           return precedesClock(*Context.Root, Id);
