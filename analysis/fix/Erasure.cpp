@@ -154,7 +154,11 @@ static bool isPlainDeclaration(const FixPlanner &Fixes,
                           Op.Kind != OperationKind::Compute;
                  }) &&
          none_of(localNames(Code), IsUsedThere) &&
-         none_of(Code.SoleUses, IsUsedThere);
+         none_of(Code.SoleUses, IsUsedThere) &&
+         none_of(Fixes.functions(), [&](const SourceFunction &Other) {
+           return Other.Def.Code.WarnsIfUnused &&
+                  IsUsedThere(Other.Def.Name.Name);
+         });
 }
 
 /// The statement whose declaration of the name is in scope at \p At, or NoId.
@@ -209,20 +213,33 @@ static std::optional<Orphan> asLocalOrphan(const FixPlanner &Fixes,
                 CanGo ? Id : NoId};
 }
 
+static bool holdsLambda(const FixPlanner &Fixes, const SourceFunction &Body,
+                        StatementId Id) {
+  return any_of(Fixes.functions(), [&](const SourceFunction &Inner) {
+    return Inner.Def.file().Path == Body.Def.file().Path && Inner.size() > 0 &&
+           Body[Id].Begin < Inner[0].Begin && Inner[0].End <= Body[Id].End;
+  });
+}
+
 /// \p Used is one of the function's sole uses.
 static std::optional<Orphan> asOuterOrphan(const FixPlanner &Fixes,
                                            const SourceFunction &Body, Span S,
                                            StringRef Used) {
   const StringRef Name = withoutScope(Used);
   const bool IsShared = Name != Used;
+  // A lambda speaks for itself, as its statements may go.
   auto KeepsUsed = [&](const SourceFunction &Other) {
-    return &Other != &Body && Other.Def.UnitIndex == Body.Def.UnitIndex &&
+    return Other.Def.UnitIndex == Body.Def.UnitIndex &&
            is_contained(Other.Def.Code.SoleUses, Used) &&
-           staysUsed(Fixes, Other, seq(Other.size()), Span(), Name);
+           any_of(seq(Other.size()), [&](StatementId Id) {
+             return staysUsed(Fixes, Other, seq(Id, Id + 1),
+                              &Other == &Body ? S : Span(), Name) &&
+                    !holdsLambda(Fixes, Other, Id);
+           });
   };
   if (findDeclaration(Body, S.First, Name) != NoId ||
-      staysUsed(Fixes, Body, seq(Body.size()), S, Name) ||
-      (IsShared && any_of(Fixes.functions(), KeepsUsed)))
+      (IsShared ? any_of(Fixes.functions(), KeepsUsed)
+                : staysUsed(Fixes, Body, seq(Body.size()), S, Name)))
     return std::nullopt;
   return Orphan{asSpelledIn(Body.Source.slice(Body.range(S)), Name).str(), NoId,
                 IsShared};

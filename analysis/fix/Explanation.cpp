@@ -75,7 +75,7 @@ Objection FixPlanner::explain(const RootAnalysis &Root,
     Details.emplace_back("the edge of a profiler range");
   } else if (Graph.isOpen() && ((IsAboutMemory && !Linked.ignoresDoubts()) ||
                                 Found.Origin == Graph.entry() ||
-                                Found.Why == Cause::UnseenCallers)) {
+                                Found.At == Graph.root().last())) {
     Told.Doubt = Objection::UnseenCaller;
     Details.push_back(quote(Graph.root().Def->Name.Name) +
                       " may have unseen callers");

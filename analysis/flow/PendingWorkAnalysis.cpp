@@ -246,7 +246,8 @@ bool PendingWorkAnalysis::mayNoticeFailure(WorkId Work, NodeId Copy) const {
   const FailureAction Check = Statuses.handling(Copy);
   return Check.Kind == FailureAction::Unclear
              ? Statuses.test(Copy) != NoId
-             : Check.stops() && Semantics.isVisibleToHost(Work);
+             : Check.stops() && (Semantics.isVisibleToHost(Work) ||
+                                 Statuses.survivedFailure(Copy) != NoId);
 }
 
 void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
@@ -354,6 +355,9 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
       auto [Copy, O] = FailedCopies.begin()[Done++];
       O.OwedFault = O.OwedLaunchError = {};
       const NodeId Test = Statuses.test(Copy);
+      // For work that the host cannot see, it is like a copy that was empty.
+      if (Statuses.handling(Copy).stops() && !Semantics.isVisibleToHost(Work))
+        O.add(Fact::Downloaded | Fact::Reported);
       walk<Visits::All>(
           {{Test, O}},
           [&](NodeId At, OrderingState &Now) {

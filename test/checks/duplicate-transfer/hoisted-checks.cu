@@ -7,7 +7,8 @@ static int stage;
 static void unsignedBound(int *d, int *w, size_t last) {
   int table[N] = {1};
   for (size_t step = 0; step <= last; ++step) {
-    TRY(cudaMemcpy(w, table, BYTES, cudaMemcpyHostToDevice));
+    CHECK(cudaMemcpy(w, table, BYTES, cudaMemcpyHostToDevice));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
     add<<<1, N>>>(d, w);
   }
 }
@@ -17,6 +18,7 @@ static void lastUseOfAnArray(int *d, int *w) {
   for (int i = 0; i < N; ++i)
     zeros[i] = 0;
   cudaMemcpy(w, zeros, BYTES, cudaMemcpyHostToDevice);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination is overwritten before anything reads it [cuda-duplicate-transfer]
   cudaMemcpy(w, table, BYTES, cudaMemcpyHostToDevice);
   add<<<1, N>>>(d, w);
 }
@@ -26,7 +28,11 @@ static void keepUploadBehindItsStatus(int *d, int *w) {
   for (int step = 0; step < 100; ++step) {
     stage = 2;
     TRY(cudaMemcpy(w, table, BYTES, cudaMemcpyHostToDevice));
-    // CHECK-REFUSED:
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
+    // CHECK-MESSAGES: :[[@LINE-3]]:5: note: there is no fix: this has to take effect before its check can fail
+    // CHECK-REFUSED: :[[@LINE-3]]:5: [bytes-may-differ]
+    // CHECK-REFUSED: :[[@LINE-4]]:5: [ahead-of-check]
+    // CHECK-REFUSED: :[[@LINE-5]]:5: [depends-on-call]
     add<<<1, N>>>(d, w);
   }
 }
@@ -36,7 +42,7 @@ static void keepAllocationBehindOutput(int *d) {
     fwrite(&step, sizeof step, 1, stdout);
     int *scratch;
     CHECK(cudaMalloc(&scratch, BYTES));
-    // CHECK-REFUSED:
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [ahead-of-check]
     fill<<<1, N>>>(scratch);
     add<<<1, N>>>(d, scratch);
     printf("%d\n", download(d));
@@ -53,7 +59,7 @@ static void keepAllocationBetweenEvents(int *d) {
     float time;
     cudaEventRecord(start);
     cudaMalloc(&scratch, BYTES);
-    // CHECK-REFUSED:
+    // CHECK-REFUSED: :[[@LINE-1]]:5: [timed-event]
     add<<<1, N>>>(d, scratch);
     cudaEventRecord(stop);
     cudaEventSynchronize(stop);

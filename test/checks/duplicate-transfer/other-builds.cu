@@ -27,6 +27,7 @@ static void macroReads(int *d, int *w) {
   add<<<1, N>>>(d, w);
   SHOW(rate);
   UP(w, &rate, sizeof rate);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
   add<<<1, N>>>(d, w);
 }
 
@@ -36,7 +37,10 @@ static void keepMacroAssigns(int *d, int *w) {
   add<<<1, N>>>(d, w);
   DECAY(rate);
   UP(w, &rate, sizeof rate);
-  // CHECK-REFUSED:
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
+  // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: its source and its destination may differ here (in a build that changes 'DECAY')
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [bytes-may-differ]
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [depends-on-call]
   add<<<1, N>>>(d, w);
 }
 
@@ -46,7 +50,10 @@ static void keepMacroClears(int *d, int *w) {
   add<<<1, N>>>(d, w);
   RESET(BYTES, table);
   UP(w, table, BYTES);
-  // CHECK-REFUSED:
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
+  // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: its source and its destination may differ here (in a build that changes 'RESET')
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [bytes-may-differ]
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [depends-on-call]
   add<<<1, N>>>(d, w);
 }
 
@@ -58,7 +65,10 @@ static void keepMacroInInactiveText(int *d, int *w) {
   SWAP(low, high);
 #endif
   UP(w, &low, sizeof low);
-  // CHECK-REFUSED:
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
+  // CHECK-MESSAGES: :[[@LINE-5]]:1: note: there is no fix: its source and its destination may differ here (in a build that takes '#ifdef ADAPTIVE')
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [bytes-may-differ]
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [depends-on-call]
   add<<<1, high>>>(d, w);
 }
 
@@ -67,7 +77,10 @@ static void keepDefaultNamesAVariable(int *d, int *w) {
   UP(w, first, BYTES);
   add<<<1, N>>>(d, w);
   UP(w, SECOND, BYTES);
-  // CHECK-REFUSED:
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
+  // CHECK-MESSAGES: :[[@LINE-2]]:3: note: there is no fix: the bytes that it copies cannot be followed ('SECOND' depends on '#ifndef SECOND')
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [unclear-copy]
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [depends-on-call]
   add<<<1, N>>>(d, w);
 }
 
@@ -76,7 +89,10 @@ static void keepDefaultUsesAMacro(int *d, int *w) {
   UP(w, table, HEAD);
   add<<<1, N>>>(d, w);
   UP(w, table, BYTES);
-  // CHECK-REFUSED:
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: there is no fix: its source and its destination may differ here ('HEAD' depends on '#ifndef HEAD')
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [bytes-may-differ]
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [depends-on-call]
   add<<<1, N>>>(d, w);
 }
 
@@ -89,7 +105,10 @@ static void keepRenamedVariable(int *d, int *w) {
   add<<<1, N>>>(d, w);
   output[0] = 9;
   UP(w, input, BYTES);
-  // CHECK-REFUSED:
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination already holds these bytes [cuda-duplicate-transfer]
+  // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: its source and its destination may differ here ('output' depends on '#ifdef ADAPTIVE')
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [bytes-may-differ]
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [depends-on-call]
   add<<<1, N>>>(d, w);
 }
 

@@ -39,6 +39,7 @@ __global__ void stamp(int *out) { *out = clock(); }
 static std::optional<Error> sameError(int *d, int *h) {
   fill<<<1, N>>>(d);
   if (cudaDeviceSynchronize() != cudaSuccess)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
     return Error{2};
   if (DOWNLOAD(h, d) != cudaSuccess)
     return Error{2};
@@ -48,14 +49,20 @@ static std::optional<Error> sameError(int *d, int *h) {
 static void lastInstantiation(int *d, int *h) {
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   if (const cudaError_t status = DOWNLOAD(h, d))
     exit(status);
   must(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait is redundant: the device has no unfinished work [cuda-redundant-sync]
 }
 
 static std::optional<Error> keepOtherError(int *d, int *h) {
   fill<<<1, N>>>(d);
   if (cudaDeviceSynchronize() != cudaSuccess)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:7: note: there is no fix: a fault would be handled differently here
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
     return Error{2};
   if (DOWNLOAD(h, d) != cudaSuccess)
     return Error{3};
@@ -65,6 +72,10 @@ static std::optional<Error> keepOtherError(int *d, int *h) {
 static bool keepOtherText(int *d, int *h) {
   fill<<<1, N>>>(d);
   if (cudaDeviceSynchronize() != cudaSuccess)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:7: note: there is no fix: a fault would be handled differently here
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
     return fail("kernel");
   if (DOWNLOAD(h, d) != cudaSuccess)
     return fail("copy");
@@ -74,6 +85,10 @@ static bool keepOtherText(int *d, int *h) {
 static void keepAheadOfAnUncaughtException(int *d, int *h, const char *text) {
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:21: note: there is no fix: the program would end here with a fault unreported
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [fault-at-exit]
   const int scale = std::stoi(text);
   CHECK(DOWNLOAD(h, d));
   h[0] *= scale;
@@ -82,6 +97,10 @@ static void keepAheadOfAnUncaughtException(int *d, int *h, const char *text) {
 static void keepAheadOfAGuard(int *d, int *h) {
   fill<<<1, N>>>(d);
   insist(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:16: note: there is no fix: this would take effect ahead of the check that guards it
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [guarded-effect]
   Commit commit;
   insist(DOWNLOAD(h, d));
 }
@@ -90,6 +109,8 @@ static void keepForAnUnseenFallback(int *d, int *h) {
   int *large;
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [unseen-code]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [reports-faults]
   if (cudaMalloc(&large, BYTES << 30) != cudaSuccess) {
     finishInChunks(d);
     exit(0);
@@ -101,6 +122,8 @@ static void keepForALastMeasurement(int *d, int *h) {
   int *large;
   fill<<<1, N>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [reports-faults]
   if (cudaMalloc(&large, BYTES << 30) != cudaSuccess) {
     printf("%ld\n", long(clock()));
     exit(1);
@@ -112,6 +135,10 @@ static void keepAheadOfAnInactiveLog(int *d, int *h) {
   std::ofstream journal("journal");
   fill<<<1, N>>>(d);
   CHECK(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:1: note: there is no fix: this would take effect ahead of the check that guards it (in a build that takes '#ifdef LOGGING')
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [guarded-effect]
 #ifdef LOGGING
   journal << "passed";
 #endif
@@ -121,12 +148,18 @@ static void keepAheadOfAnInactiveLog(int *d, int *h) {
 static void keepForADefaultStream(int *d, int *h) {
   fill<<<1, N, 0, STREAM>>>(d);
   cudaStreamSynchronize(STREAM);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+3]]:3: note: there is no fix: nothing else orders this after the work on another stream ('STREAM' depends on '#ifndef STREAM')
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
+  // CHECK-REFUSED: :[[@LINE-4]]:3: [other-stream]
   DOWNLOAD(h, d);
 }
 
 static void keepForADeviceHook(int *d, int *h) {
   logged<<<1, 1>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [device-output]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [device-output]
   puts("done");
   DOWNLOAD(h, d);
 }
@@ -134,6 +167,9 @@ static void keepForADeviceHook(int *d, int *h) {
 static void keepForTheDevicesClock(int *d, int *h) {
   stamp<<<1, 1>>>(d);
   cudaDeviceSynchronize();
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [leaves-timed-region]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [leaves-timed-region]
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [leaves-timed-region]
   work(h);
   stamp<<<1, 1>>>(d + 1);
   DOWNLOAD(h, d);

@@ -16,9 +16,9 @@ class Worker {
 public:
   int run(int *d) {
     fill<<<1, N>>>(d);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this goes to the default stream, in code that works on 'own'; it serializes blocking streams, and races with non-blocking ones
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this goes to the default stream, in code that works on 'own'; it serializes blocking streams, and races with non-blocking ones [cuda-default-stream]
     cudaStreamSynchronize(this->own);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
     return download(d);
   }
 };
@@ -29,7 +29,7 @@ static int staticConstant() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaStreamSynchronize(Lone);
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 
@@ -37,7 +37,7 @@ static int constantStillUsed() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaStreamSynchronize(Shared);
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   fill<<<1, N, 0, Shared>>>(d);
   return download(d);
 }
@@ -49,7 +49,7 @@ static int rangeVariable() {
   download(d);
   for (cudaStream_t each : all) {
     cudaStreamSynchronize(each);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait is redundant
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait is redundant: the device has no unfinished work [cuda-redundant-sync]
     puts("next");
   }
   return download(d);
@@ -60,7 +60,7 @@ static int localAlias() {
   fill<<<1, N>>>(d);
   using Status = cudaError_t;
   Status waited = cudaDeviceSynchronize();
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   CHECK(waited);
   return download(d);
 }
@@ -73,7 +73,7 @@ static int capture() {
   download(d);
   auto finish = [s] {
     cudaStreamSynchronize(s);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait is redundant
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait is redundant: the device has no unfinished work [cuda-redundant-sync]
     puts("done");
   };
   finish();
@@ -86,7 +86,7 @@ static int enclosingVariable() {
   cudaStream_t s = 0;
   auto finish = [&] {
     cudaStreamSynchronize(s);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
     fill<<<1, N>>>(d);
   };
   finish();
@@ -98,7 +98,7 @@ static int otherUseIsConditional() {
   fill<<<1, N>>>(d);
   cudaStream_t s = 0;
   cudaStreamSynchronize(s);
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
 #ifndef BRIEF
   fill<<<1, N, 0, s>>>(d);
 #endif
@@ -109,7 +109,7 @@ static int otherCallerIsInactive() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   verify(cudaDeviceSynchronize());
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   const int first = download(d);
 #ifdef BRIEF
   verify(cudaSuccess);
@@ -121,7 +121,7 @@ static int checkerInHeader() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   require(cudaDeviceSynchronize());
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
   return download(d);
 }
 
@@ -145,7 +145,7 @@ static int lastJumpLeavesLoop() {
   for (int step = 0; step < 100; ++step) {
     fill<<<1, N>>>(d);
     if (cudaStreamSynchronize(0) != cudaSuccess)
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls every iteration of the loop
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls every iteration of the loop; one wait after the loop is enough [cuda-redundant-sync]
       goto failed;
   }
   return download(d);
@@ -158,13 +158,35 @@ static int labelStillUsed() {
   fill<<<1, N>>>(d);
   int h;
   if (cudaDeviceSynchronize() != cudaSuccess)
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
     goto failed;
   if (cudaMemcpy(&h, d, sizeof h, cudaMemcpyDeviceToHost) != cudaSuccess)
     goto failed;
   return h;
 failed:
   return -1;
+}
+
+static int helperInLambda() {
+  int *d = deviceInts();
+  const auto step = [d] {
+    fill<<<1, N>>>(d);
+    ignore(cudaDeviceSynchronize());
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  };
+  step();
+  return download(d);
+}
+
+static void awaitDevice() { cudaDeviceSynchronize(); }
+
+static int functionPointer() {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  auto *await = &awaitDevice;
+  await();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  return download(d);
 }
 
 int main(int n, char **) {
@@ -182,5 +204,7 @@ int main(int n, char **) {
   case 10: return keepLastJump();
   case 11: return labelStillUsed();
   case 12: return lastJumpLeavesLoop();
+  case 13: return helperInLambda();
+  case 14: return functionPointer();
   }
 }

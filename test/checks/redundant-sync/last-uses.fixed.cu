@@ -144,6 +144,26 @@ failed:
   return -1;
 }
 
+static int helperInLambda() {
+  int *d = deviceInts();
+  const auto step = [d] {
+    fill<<<1, N>>>(d);
+    (void)ignore;
+  };
+  step();
+  return download(d);
+}
+
+static void awaitDevice() { cudaDeviceSynchronize(); }
+
+static int functionPointer() {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  auto *await = &awaitDevice;
+  (void)await;
+  return download(d);
+}
+
 int main(int n, char **) {
   switch (n) {
   case 0: return privateMember();
@@ -159,5 +179,7 @@ int main(int n, char **) {
   case 10: return keepLastJump();
   case 11: return labelStillUsed();
   case 12: return lastJumpLeavesLoop();
+  case 13: return helperInLambda();
+  case 14: return functionPointer();
   }
 }

@@ -161,6 +161,7 @@ class Executor:
             done = run(
                 [tools.clang, "-std=c++17", "-Wall", "-Wextra",
                  "-fno-caret-diagnostics", "-fsanitize=thread", *flags,
+                 "-mllvm", "-tsan-instrument-read-before-write",
                  "-fno-omit-frame-pointer", "-fno-pie", f"-I{INCLUDE}",
                  "-isystem", INCLUDE / "cuda", *tools.libc_flags(),
                  "-x", "c++", "-c", "-", "-o", objects[-1]], folder, text)

@@ -1,0 +1,100 @@
+#include "common.h"
+#include <cstring>
+
+#define UP(to, from, size) cudaMemcpy(to, from, size, cudaMemcpyHostToDevice)
+#define SWAP(a, b) do { int kept = a; a = b; b = kept; } while (0)
+#ifdef ADAPTIVE
+#define SHOW(x) (void)(x)
+#define DECAY(x) x *= 0.9f
+#define RESET(size, p) memset(p, 0, size)
+#else
+#define SHOW(x)
+#define DECAY(x)
+#define RESET(size, p)
+#endif
+#ifndef SECOND
+#define SECOND first
+#endif
+#define INTS(n) ((n) * sizeof(int))
+#ifndef HEAD
+#define HEAD INTS(64)
+#endif
+
+static void macroReads(int *d, int *w) {
+  float rate = 1;
+  UP(w, &rate, sizeof rate);
+  add<<<1, N>>>(d, w);
+  SHOW(rate);
+  add<<<1, N>>>(d, w);
+}
+
+static void keepMacroAssigns(int *d, int *w) {
+  float rate = 1;
+  UP(w, &rate, sizeof rate);
+  add<<<1, N>>>(d, w);
+  DECAY(rate);
+  UP(w, &rate, sizeof rate);
+  add<<<1, N>>>(d, w);
+}
+
+static void keepMacroClears(int *d, int *w) {
+  int table[N] = {1};
+  UP(w, table, BYTES);
+  add<<<1, N>>>(d, w);
+  RESET(BYTES, table);
+  UP(w, table, BYTES);
+  add<<<1, N>>>(d, w);
+}
+
+static void keepMacroInInactiveText(int *d, int *w) {
+  int low = 1, high = download(d);
+  UP(w, &low, sizeof low);
+  add<<<1, N>>>(d, w);
+#ifdef ADAPTIVE
+  SWAP(low, high);
+#endif
+  UP(w, &low, sizeof low);
+  add<<<1, high>>>(d, w);
+}
+
+static void keepDefaultNamesAVariable(int *d, int *w) {
+  int first[N] = {1};
+  UP(w, first, BYTES);
+  add<<<1, N>>>(d, w);
+  UP(w, SECOND, BYTES);
+  add<<<1, N>>>(d, w);
+}
+
+static void keepDefaultUsesAMacro(int *d, int *w) {
+  int table[N] = {1};
+  UP(w, table, HEAD);
+  add<<<1, N>>>(d, w);
+  UP(w, table, BYTES);
+  add<<<1, N>>>(d, w);
+}
+
+static void keepRenamedVariable(int *d, int *w) {
+  int input[N] = {1}, output[N] = {2};
+#ifdef ADAPTIVE
+#define output input
+#endif
+  UP(w, input, BYTES);
+  add<<<1, N>>>(d, w);
+  output[0] = 9;
+  UP(w, input, BYTES);
+  add<<<1, N>>>(d, w);
+}
+
+int main(int n, char **) {
+  int *d = deviceInts(), *w = deviceInts();
+  switch (n) {
+  case 1: macroReads(d, w); break;
+  case 2: keepMacroAssigns(d, w); break;
+  case 3: keepMacroClears(d, w); break;
+  case 4: keepMacroInInactiveText(d, w); break;
+  case 5: keepDefaultNamesAVariable(d, w); break;
+  case 6: keepDefaultUsesAMacro(d, w); break;
+  case 7: keepRenamedVariable(d, w); break;
+  }
+  return download(d);
+}
