@@ -163,6 +163,14 @@ static bool blameBodies(Damage &Survey, const FullSourceLoc &Where) {
   return IsInBody;
 }
 
+/// Clang gives these other types than nvcc does.
+static bool isBuiltInVariable(const Decl &D) {
+  const auto *Variable = dyn_cast<VarDecl>(&D);
+  return Variable && Variable->getIdentifier() &&
+         is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
+                      Variable->getName());
+}
+
 static bool excuse(Damage &Survey, const StoredDiagnostic &Error) {
   // Only the hint is lost.
   if (Error.getID() == diag::err_pragma_loop_precedes_nonloop ||
@@ -174,6 +182,10 @@ static bool excuse(Damage &Survey, const StoredDiagnostic &Error) {
     Survey.Damaged.set_union(Survey.Dispensable);
     return Survey.Invalid.remove(Rejected);
   }
+  // Names still find Clang's own declaration.
+  if (Rejected && Error.getID() == diag::err_redeclaration_different_type &&
+      isBuiltInVariable(*Rejected))
+    return Survey.Invalid.remove(Rejected);
   return blameBodies(Survey, Error.getLocation());
 }
 

@@ -34,6 +34,12 @@ struct Effect {
   bool conflictsWith(const Footprint &Other) const {
     return Host.conflictsWith(Other) || Ordered.conflictsWith(Other);
   }
+  /// Whether it may tell the time. A kernel that leaves no trace only spins.
+  bool recordsTime() const {
+    return any(Traits, DeviceTrait::ReadsClock) &&
+           (any(Traits, DeviceTrait::Prints | DeviceTrait::UsesGlobals) ||
+            llvm::any_of(Ordered, [](const Access &A) { return A.Writes; }));
+  }
 };
 
 class EffectAnalysis {

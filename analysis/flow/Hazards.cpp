@@ -190,10 +190,12 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
   }
   if (!usesStream(N))
     return {};
-  if (Prints && any(Here.Traits, DeviceTrait::Prints))
+  // That a kernel out of sight may print is only a doubt.
+  if (Prints && any(Here.Traits, DeviceTrait::Prints) &&
+      !(Linked.ignoresDoubts() &&
+        (Work.Traits & DeviceTrait::All) == DeviceTrait::All))
     return Cause::MoreDeviceOutput;
-  if (any(Here.Traits, DeviceTrait::ReadsClock) &&
-      !O.precedes(Handles.stream(At)))
+  if (Here.recordsTime() && !O.precedes(Handles.stream(At)))
     return Cause::ClockRead;
   if (!O.precedes(Handles.stream(At)) &&
       (Here.Ordered.conflictsWith(Work.Lasting) ||

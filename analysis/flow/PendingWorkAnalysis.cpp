@@ -355,15 +355,20 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
       auto [Copy, O] = FailedCopies.begin()[Done++];
       O.OwedFault = O.OwedLaunchError = {};
       const NodeId Test = Statuses.test(Copy);
-      // For work that the host cannot see, it is like a copy that was empty.
-      if (Statuses.handling(Copy).stops() && !Semantics.isVisibleToHost(Work))
+      // If the program is told of the failure, work that the host cannot see
+      // only has to stay ahead of the device's later work.
+      const bool IsOnDevice =
+          Statuses.handling(Copy).stops() && !Semantics.isVisibleToHost(Work);
+      if (IsOnDevice)
         O.add(Fact::Downloaded | Fact::Reported);
       walk<Visits::All>(
           {{Test, O}},
           [&](NodeId At, OrderingState &Now) {
             const bool Succeeded = Statuses.failedCall(At) != Copy &&
                                    is_contained(Graph[Test].Successors, At);
-            return !Succeeded && Visit(At, Now);
+            const bool Matters = !IsOnDevice || callsRuntime(Graph[At]) ||
+                                 Graph[At].Kind == OperationKind::Unknown;
+            return !Succeeded && (!Matters || Visit(At, Now));
           },
           Builds);
     }

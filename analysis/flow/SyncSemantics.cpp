@@ -106,7 +106,7 @@ OrderingState SyncSemantics::start(NodeId Work) const {
     O.add(Fact::Reported);
   if (Graph[Work].Kind == OperationKind::Free)
     O.add(Fact::FreesPool);
-  if (any(Effects[Work].Traits, DeviceTrait::ReadsClock))
+  if (Effects[Work].recordsTime())
     O.remove(Fact::Untimed);
   if (Stream.Key == Handle::Legacy)
     O.add(Fact::InLegacyStream);

@@ -45,9 +45,10 @@ class Reports:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        stamp = self.payload(root / ".gsohc/link").partition(b"\0")[0].decode()
-        self.reports = [json.loads(self.payload(path)) for path in
-                        sorted((root / ".gsohc/reports" / stamp).glob("*"))]
+        link = self.payload(root / ".gsohc/link").partition(b"\0")[0].decode()
+        self.reports = [
+            json.loads(self.payload(root / ".gsohc/reports" / stamp / unit))
+            for unit, stamp in (entry.split(":") for entry in link.split())]
 
     @staticmethod
     def payload(record: Path) -> bytes:

@@ -50,6 +50,14 @@ findOnAllPaths(const InlinedCFG &Graph, NodeId Start, Direction Edges,
   return Found;
 }
 
+/// Why the search for an equal copy fails at the node.
+static Cause whySearchEnds(const RootAnalysis &Root, NodeId Id) {
+  if (!Root.Semantics.isTimer(Id))
+    return Cause::BytesMayDiffer;
+  return Root.Graph[Id].Kind == OperationKind::RecordEvent ? Cause::TimedEvent
+                                                           : Cause::ClockRead;
+}
+
 /// If there is none, \p Needed says why.
 static std::optional<Excuse> findExcuse(const FixPlanner &Fixes,
                                         const RootAnalysis &Root, NodeId At,
@@ -97,7 +105,9 @@ static std::optional<Excuse> findExcuse(const FixPlanner &Fixes,
     Found = {&Root, At, Fate::Overwritten,
              findOnAllPaths(Root.Graph, At, &Node::Successors, Overwrites)};
   if (Found.Others.empty())
-    Needed = {Last == Root.Graph.entry() ? At : Last, Cause::BytesMayDiffer};
+    Needed = Last == Root.Graph.entry()
+                 ? Obstacle{At, Cause::BytesMayDiffer}
+                 : Obstacle{Last, whySearchEnds(Root, Last)};
   if (Found.Others.empty() || !Copy->isUndisturbed())
     return std::nullopt;
   if (none_of(Root.InFlight.work(),
@@ -196,8 +206,7 @@ static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,
                                    : "this call overwrites it"});
   if (const std::optional<Objection> Blocked =
           planFix(Fixes, Body, Calls, Excuses, Planned)) {
-    Planned.Notes.push_back(
-        Blocked->asNote());
+    Planned.Notes.push_back(Blocked->asNote());
     Fixes.refuse(Body, Calls.Where, "deleted", *Blocked);
   }
   Fixes.warn(Body, std::move(Planned));

@@ -1,7 +1,6 @@
-// Three loops for the cooperative kernel that cuda-launch-loop writes with its
-// options Fix and Cooperative. The program prints a hash of each result, for
-// grids that fit on a GPU and for one that does not. Its output must be the
-// same after the fix. Times go to standard error.
+// Three loops for the opt-in fix of cuda-launch-loop. The program prints a hash
+// of each result, for grids that fit on a GPU and for one that does not. Its
+// output must be the same after the fix. Times go to standard error.
 
 #include <chrono>
 #include <cooperative_groups.h>

@@ -128,7 +128,8 @@ class Case:
                 call = place
             elif code := re.fullmatch(r"note: (.*) (\[[a-z-]+\])", text):
                 found.append((call, f"{code[2]} {place}: {code[1]}"))
-        return found
+        return sorted(found, key=lambda reason: [
+            int(number) for number in reason[0].split(":")[-2:]])
 
     def prefixes(self, stem: str) -> list[str]:
         """Those of this run that the source uses."""

@@ -128,8 +128,8 @@ class CommandsTest(ProjectTest):
         output = self.gsohc(0, "explain", "src/main.cu").stdout
         self.assertEqual(
             re.findall(r"(\w+\.cu:\d+):3: remark: (.*)", output),
-            [("main.cu:5", "this call stays"),
-             ("main.cu:8", "this call stays")])
+            [("main.cu:8", "this call stays"),
+             ("main.cu:5", "this call stays")])
         self.assertIn("[bytes-may-differ]", output)
 
     def test_explain_says_that_no_call_stays_in_a_file(self):

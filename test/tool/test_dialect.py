@@ -27,6 +27,9 @@ __global__ void rank(int *Data) {
   *Data = marked(cooperative_groups::this_cluster().block_rank());
 }
 int load(const __restrict__ int *From) { return *From; }
+#ifndef __CUDA_ARCH__
+extern const dim3 blockDim;
+#endif
 template <int Rows, int N> int first() {
   constexpr int Zeros[N] = {0};
   return Zeros[0];

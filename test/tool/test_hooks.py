@@ -43,7 +43,7 @@ class HooksTest(ProjectTest):
     def use(self, hook, *arguments):
         self.write(".pre-commit-config.yaml", json.dumps({"repos": [{
             "repo": self.hooks.as_uri(), "rev": "v0.0",
-            "hooks": [{"id": hook, "args": arguments, "verbose": True}]}]}))
+            "hooks": [{"id": hook, "args": arguments}]}]}))
 
     def commit(self, status, *options):
         self.shell(0, "git", "add", ".")

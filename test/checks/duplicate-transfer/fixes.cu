@@ -126,7 +126,8 @@ static int keepTimedCopy(int n) {
   cudaMemcpy(d, h, BYTES, UP);
   n = clock();
   cudaMemcpy(d, h, BYTES, UP);
-  // CHECK-REFUSED: :[[@LINE-1]]:3: [bytes-may-differ]
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [device-idle]
   n -= clock();
   fill<<<1, N>>>(d);
   return n + download(d);

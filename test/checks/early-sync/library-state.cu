@@ -163,7 +163,9 @@ static int keepPointerReadBack(int n) {
   sscanf(text, "%p", &same);
   fill<<<1, N>>>(d);
   cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
-  // CHECK-REFUSED: :[[@LINE-1]]:3: [depends-on-call]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host blocks here, ahead of work that does not need the device; block after that work instead [cuda-early-sync]
+  // CHECK-MESSAGES: common.h:{{[0-9:]+}} note: there is no fix: this depends on the call
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [depends-on-call]
   work(same);
   return h[0];
 }

@@ -107,7 +107,6 @@ void Network::keepForItsOwnResult() {
   fill<<<1, N>>>(input);
   cudaDeviceSynchronize();
   // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
-  // CHECK-REFUSED: :[[@LINE-2]]:3: [memory-in-use]
   last = input[0];
   fill<<<1, N>>>(input);
 }
@@ -117,7 +116,6 @@ void Network::keepForTheCopyOfAPointer() {
   apply<<<1, N>>>(layer);
   cudaDeviceSynchronize();
   // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
-  // CHECK-REFUSED: :[[@LINE-2]]:3: [memory-in-use]
   last = first.output[0];
   apply<<<1, N>>>(layer);
 }
@@ -127,10 +125,17 @@ void Network::keepForAnAlias() {
   fill<<<1, N>>>(input);
   cudaDeviceSynchronize();
   // CHECK-REFUSED: :[[@LINE-1]]:3: [memory-in-use]
-  // CHECK-REFUSED: :[[@LINE-2]]:3: [memory-in-use]
-  // CHECK-REFUSED: :[[@LINE-3]]:3: [managed-memory]
+  // CHECK-REFUSED: :[[@LINE-2]]:3: [managed-memory]
   last = view[0];
   fill<<<1, N>>>(input);
+}
+
+__global__ void elsewhere(int *device);
+
+void betweenUnseenKernels(int *device) {
+  elsewhere<<<1, N>>>(device);
+  cudaDeviceSynchronize();
+  elsewhere<<<1, N>>>(device);
 }
 
 int *makeInput() { return managedInts(); }

@@ -159,7 +159,6 @@ static void keepForADeviceHook(int *d, int *h) {
   logged<<<1, 1>>>(d);
   cudaDeviceSynchronize();
   // CHECK-REFUSED: :[[@LINE-1]]:3: [device-output]
-  // CHECK-REFUSED: :[[@LINE-2]]:3: [device-output]
   puts("done");
   DOWNLOAD(h, d);
 }
@@ -168,8 +167,6 @@ static void keepForTheDevicesClock(int *d, int *h) {
   stamp<<<1, 1>>>(d);
   cudaDeviceSynchronize();
   // CHECK-REFUSED: :[[@LINE-1]]:3: [leaves-timed-region]
-  // CHECK-REFUSED: :[[@LINE-2]]:3: [leaves-timed-region]
-  // CHECK-REFUSED: :[[@LINE-3]]:3: [leaves-timed-region]
   work(h);
   stamp<<<1, 1>>>(d + 1);
   DOWNLOAD(h, d);

@@ -37,4 +37,33 @@ static int cleansUp() {
   return h[0];
 }
 
-int main(int n, char **) { return n > 1 ? otherStream() : cleansUp(); }
+static void raise(cudaError_t status) {
+  if (status != cudaSuccess)
+    throw status;
+}
+
+static int keepForPoolMemory() {
+  int *d, h[N] = {};
+  cudaMallocAsync(&d, BYTES, 0);
+  try {
+    fill<<<1, N>>>(d);
+    raise(cudaStreamSynchronize(0));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+    // CHECK-MESSAGES: :[[@LINE+7]]:3: note: there is no fix: memory that the device may still use is freed here
+    // CHECK-REFUSED: :[[@LINE-3]]:5: [memory-freed]
+    // CHECK-REFUSED: :[[@LINE-4]]:5: [exception]
+    raise(cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost));
+  } catch (cudaError_t) {
+    puts("no result");
+  }
+  cudaFree(d);
+  return h[0];
+}
+
+int main(int n, char **) {
+  switch (n) {
+  case 1: return otherStream();
+  case 2: return cleansUp();
+  case 3: return keepForPoolMemory();
+  }
+}

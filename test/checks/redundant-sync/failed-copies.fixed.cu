@@ -30,4 +30,29 @@ static int cleansUp() {
   return h[0];
 }
 
-int main(int n, char **) { return n > 1 ? otherStream() : cleansUp(); }
+static void raise(cudaError_t status) {
+  if (status != cudaSuccess)
+    throw status;
+}
+
+static int keepForPoolMemory() {
+  int *d, h[N] = {};
+  cudaMallocAsync(&d, BYTES, 0);
+  try {
+    fill<<<1, N>>>(d);
+    raise(cudaStreamSynchronize(0));
+    raise(cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost));
+  } catch (cudaError_t) {
+    puts("no result");
+  }
+  cudaFree(d);
+  return h[0];
+}
+
+int main(int n, char **) {
+  switch (n) {
+  case 1: return otherStream();
+  case 2: return cleansUp();
+  case 3: return keepForPoolMemory();
+  }
+}

@@ -79,8 +79,11 @@ struct Submitted : Task {
   int work(int *device) override {
     fill<<<1, N>>>(device);
     cudaDeviceSynchronize();
-    // CHECK-REFUSED: :[[@LINE-1]]:5: [memory-in-use]
-    // CHECK-REFUSED: :[[@LINE-2]]:5: [control-flow]
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+    // CHECK-MESSAGES: :[[@LINE+4]]:5: note: there is no fix: memory that the device may still use is accessed here ('work' may have unseen callers)
+    // CHECK-MESSAGES: :[[@LINE-4]]:5: note: the work is queued here
+    // CHECK-REFUSED: :[[@LINE-4]]:5: [memory-in-use]
+    // CHECK-REFUSED: :[[@LINE-5]]:5: [control-flow]
     return 0;
   }
 };

@@ -1,6 +1,7 @@
 //===- Explain.cpp - Why the calls of a file stay -------------------------===//
 
 #include "tools/gsohc/commands/Explain.h"
+#include "analysis/flow/Obstacle.h"
 #include "analysis/index/Paths.h"
 #include "tools/gsohc/output/RefusalCounts.h"
 #include "tools/gsohc/support/SourceFiles.h"
@@ -98,18 +99,29 @@ Expected<std::vector<Diagnostic>> explainLine(ArrayRef<Report> Reports,
   return Remarks;
 }
 
+/// Such as an upload to an idle device, or an allocation outside all loops.
+static bool costsLittle(const Refusal &Refused) {
+  return any_of(Refused.Reasons, [](const Reason &Why) {
+    return is_contained({codeOf(Cause::DeviceIdle), codeOf(Cause::NotInHotLoop),
+                         codeOf(Cause::NotWaiting)},
+                        Why.Code);
+  });
+}
+
 std::vector<Diagnostic> explainFile(ArrayRef<Report> Reports, StringRef File) {
   const std::string Path = realPath(File);
-  std::vector<Diagnostic> Remarks;
+  std::vector<Diagnostic> Remarks, Cheap;
   for (const Report &Conclusions : Reports) {
     for (const Refusal &Refused : Conclusions.Refusals)
       if (Refused.Where.Path == Path)
-        Remarks.push_back(remark(Refused));
+        (costsLittle(Refused) ? Cheap : Remarks).push_back(remark(Refused));
     for (const Note &Limit : Conclusions.Limits)
       if (Limit.Where.Path == Path)
         Remarks.push_back(remark(Limit.Where, Limit.Message, {}));
   }
   mergeDiagnostics(Remarks);
+  mergeDiagnostics(Cheap);
+  append_range(Remarks, Cheap);
   return Remarks;
 }
 
@@ -121,6 +133,7 @@ void printRefusalCounts(ArrayRef<Report> Reports, raw_ostream &Out) {
         Blocking.push_back(&Refused);
   const RefusalCounts Counts(Blocking);
   SourceFiles Files;
+  Out << formatv("{0,6}  {1,-24}  {2}\n", "Calls", "Reason", "First call");
   for (const auto &[Code, Calls, First, Message] : Counts.Rows)
     Out << formatv("{0,6}  {1,-24}  {2}:{3}\n", Calls, Code, First.Path,
                    Files.position(First.Path, First.Offset).Line);
