@@ -114,6 +114,12 @@ Cause SyncSemantics::whyUnordered(WorkId Work, const OrderingState &O,
              : Cause::OtherStream;
 }
 
+/// A kernel that is out of sight is only assumed to.
+static bool isKnownToPrint(const Effect &Work) {
+  return any(Work.Traits, DeviceTrait::Prints) &&
+         (Work.Traits & DeviceTrait::All) != DeviceTrait::All;
+}
+
 Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
                                 NodeId At) const {
   const Node &N = Graph[At];
@@ -190,10 +196,8 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
   }
   if (!usesStream(N))
     return {};
-  // That a kernel out of sight may print is only a doubt.
   if (Prints && any(Here.Traits, DeviceTrait::Prints) &&
-      !(Linked.ignoresDoubts() &&
-        (Work.Traits & DeviceTrait::All) == DeviceTrait::All))
+      (isKnownToPrint(Work) || !Linked.ignoresDoubts()))
     return Cause::MoreDeviceOutput;
   if (Here.recordsTime() && !O.precedes(Handles.stream(At)))
     return Cause::ClockRead;
@@ -218,7 +222,7 @@ bool SyncSemantics::hides(NodeId Kernel, WorkId Work,
       !O.precedes(Handles.stream(Kernel)))
     return false;
   return Work >= FinishedWork ||
-         (!any(Effects[Work].Traits, DeviceTrait::Prints) &&
+         (!isKnownToPrint(Effects[Work]) &&
           none_of(effectOf(Work).Lasting, [](const Access &A) {
             return A.object() != PointsTo::Unknown && any(A.Kind, HostVisible);
           }));

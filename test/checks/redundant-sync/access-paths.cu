@@ -135,6 +135,9 @@ __global__ void elsewhere(int *device);
 void betweenUnseenKernels(int *device) {
   elsewhere<<<1, N>>>(device);
   cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: the next kernel starts after the same work anyway [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: there is no fix: more device output is queued here, and may overwrite the earlier
+  // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
   elsewhere<<<1, N>>>(device);
 }
 
