@@ -131,9 +131,10 @@ static bool repeats(CallContext Context, StatementId Loop) {
               RepeatThreshold * Context.Root->Graph.weight(Outside));
 }
 
-bool runsInEachIteration(const SourceFunction &Body, CallContext Context,
-                         StatementId Loop, NodeId Id) {
-  if (!repeats(Context, Loop) || !Context.Root->InFlight.isLive(Id) ||
+/// Whether control cannot pass through statement \p Whole without the node.
+static bool isUnavoidable(const SourceFunction &Body, CallContext Context,
+                          StatementId Whole, NodeId Id) {
+  if (!Context.Root->InFlight.isLive(Id) || Context.end(Whole) == NoId ||
       Context.Root->Graph.has(Id, OperationFlag::Conditional))
     return false;
   // An object seldom changes its class, so the other overrides do not count.
@@ -147,12 +148,51 @@ bool runsInEachIteration(const SourceFunction &Body, CallContext Context,
         OtherCallees.push_back(Graph.instance(Callee).last());
   bool IsAvoided = false;
   Context.Root->InFlight.explore(
-      Context.end(Loop + 1), &Node::Predecessors, [&](NodeId At) {
+      Context.end(Whole), &Node::Predecessors, [&](NodeId At) {
         const StatementId In = Context.statementOf(At);
-        IsAvoided |= In != NoId && !Body.contains(Loop + 1, In);
+        IsAvoided |= In != NoId && !Body.contains(Whole, In);
         return At != Id && !IsAvoided && !is_contained(OtherCallees, At);
       });
   return !IsAvoided;
+}
+
+bool runsInEachIteration(const SourceFunction &Body, CallContext Context,
+                         StatementId Loop, NodeId Id) {
+  return repeats(Context, Loop) && isUnavoidable(Body, Context, Loop + 1, Id);
+}
+
+/// The test of an `if`, provided that the loop does not change its outcome.
+static NodeId findInvariantTest(const SourceFunction &Body, CallContext Context,
+                                StatementId Loop, StatementId If) {
+  const RootAnalysis &Root = *Context.Root;
+  NodeId First = NoId;
+  const bool IsInvariant = Body.allNodes(Context, If, [&](NodeId Id) {
+    const Node &N = Root.Graph[Id];
+    if (N.Kind != OperationKind::Branch || Context.statementOf(Id) != If)
+      return true;
+    First = std::min(First, Id);
+    const Operand *Tested = N.Op->find(Role::Tested);
+    const TermId Term = Tested ? Root.Values.of(Id, Tested->Value) : NoId;
+    return Term != NoId && Body.allNodes(Context, Loop, [&](NodeId At) {
+      return !Root.Values.isChangedBy(Term, At);
+    });
+  });
+  return IsInvariant ? First : NoId;
+}
+
+bool runsInAllIterationsOrNone(const SourceFunction &Body, CallContext Context,
+                               StatementId Loop, NodeId Id) {
+  for (StatementId Arm = Context.statementOf(Id);
+       Body.contains(Loop + 1, Arm) && Arm != Loop + 1; Arm = Body[Arm].Parent)
+    if (const StatementId If = Body[Arm].Parent;
+        Body[If].Kind == StatementKind::If) {
+      if (!isUnavoidable(Body, Context, Arm, Id))
+        return false;
+      Id = findInvariantTest(Body, Context, Loop, If);
+      if (Id == NoId)
+        return false;
+    }
+  return runsInEachIteration(Body, Context, Loop, Id);
 }
 
 bool isHot(const SourceFunction &Body, CallContext Context, StatementId Loop) {

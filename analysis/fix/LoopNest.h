@@ -57,6 +57,10 @@ bool mayDivert(CallContext Context, NodeId Id);
 bool runsInEachIteration(const SourceFunction &Body, CallContext Context,
                          StatementId Loop, NodeId Id);
 
+/// The same, but for conditions that the loop does not change.
+bool runsInAllIterationsOrNone(const SourceFunction &Body, CallContext Context,
+                               StatementId Loop, NodeId Id);
+
 /// Whether a loop runs device code, and does so often.
 bool isHot(const SourceFunction &Body, CallContext Context, StatementId Loop);
 

@@ -28,7 +28,7 @@ static NodeId findOwnAllocation(const SourceFunction &Body, CallContext Context,
     for (const Place &P : Root.Memory.evaluate(Id, Role::Released).Places)
       if (const NodeId Creator = Root.Memory[P.Object].Creator;
           Creator != NoId && Root.Graph[Creator].Op->allocatesForDevice() &&
-          runsInEachIteration(Body, Context, Loop, Creator))
+          runsInAllIterationsOrNone(Body, Context, Loop, Creator))
         return Creator;
   return NoId;
 }
