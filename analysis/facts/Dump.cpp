@@ -134,7 +134,8 @@ static void dumpFunction(const Unit &Facts, const Symbol &Name,
   Out << "\nhost @" << Name.Name << " at " << File.Path << ':'
       << LineOf(File, Code.Where.Offset)
       << (Code.IsExported ? " [IsExported]" : "")
-      << (Name.HasUnseenCallers ? " [HasUnseenCallers]" : "") << '\n';
+      << (Name.HasUnseenCallers ? " [HasUnseenCallers]" : "")
+      << (Name.HasInactiveCallers ? " [HasInactiveCallers]" : "") << '\n';
   for (auto [Id, Op] : enumerate(Code.Operations)) {
     Out << format_decimal(Id, 6) << ": ";
     dumpOperation(Facts, Code, Op, LineOf, Out);

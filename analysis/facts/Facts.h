@@ -106,9 +106,11 @@ struct Symbol {
   std::string LinkName;
   std::optional<Function> Host;
   std::optional<DeviceCode> Device;
-  /// Whether this unit may reach it from code that is not among the facts: a
-  /// library's, or text that was not compiled.
+  /// Whether this unit may reach it from code that is not among the facts, such
+  /// as a library's.
   bool HasUnseenCallers = false;
+  /// Whether text that only other builds compile may call it.
+  bool HasInactiveCallers = false;
   /// The parameter list of each declaration; empty if one cannot be extended.
   std::vector<ListEnd> Declarations;
   bool IsExtensible = false;

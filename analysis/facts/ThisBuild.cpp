@@ -29,9 +29,11 @@ static void dropOtherBuilds(Function &Code) {
 }
 
 void dropOtherBuilds(Unit &Facts) {
-  for (Symbol &S : Facts.Symbols)
+  for (Symbol &S : Facts.Symbols) {
+    S.HasInactiveCallers = false;
     if (S.Host)
       dropOtherBuilds(*S.Host);
+  }
 }
 
 void dropAnnotations(Unit &Facts) {

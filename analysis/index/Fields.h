@@ -45,7 +45,7 @@ GSOHC_FIELDS(Statement, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S,
 GSOHC_FIELDS(gsohc::Function, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
 GSOHC_FIELDS(DeviceCode, A, B)
 GSOHC_FIELDS(Override, A, B)
-GSOHC_FIELDS(Symbol, A, B, C, D, E, F, G, H, I, J, K)
+GSOHC_FIELDS(Symbol, A, B, C, D, E, F, G, H, I, J, K, L)
 GSOHC_FIELDS(Global, A, B, C, D, E, F, G, H)
 GSOHC_FIELDS(SourceFile, A, B, C)
 GSOHC_FIELDS(Settings, A, B, C, D)

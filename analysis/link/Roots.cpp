@@ -25,7 +25,7 @@ void Program::findRoots() {
   };
   for (auto [Owner, U] : enumerate(Units)) {
     for (auto [Id, S] : enumerate(U.Symbols))
-      if (S.HasUnseenCallers)
+      if (S.HasUnseenCallers || S.HasInactiveCallers)
         AddRoots(Owner, Id);
     for (const SymbolId Handler : U.ExitHandlers)
       if (Handler != NoId)

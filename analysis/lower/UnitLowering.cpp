@@ -420,7 +420,7 @@ void UnitLowering::addCallers(const References &Found) {
       Facts.Symbols[symbol(*Referenced)].HasUnseenCallers = true;
   for (const FunctionDecl *Declared : Found.NamedInInactiveText)
     if (!Declared->isTemplated())
-      Facts.Symbols[symbol(*Declared)].HasUnseenCallers = true;
+      Facts.Symbols[symbol(*Declared)].HasInactiveCallers = true;
   for (const FunctionDecl *Declared : Found.Prototypes)
     symbol(*Declared);
 
@@ -428,8 +428,9 @@ void UnitLowering::addCallers(const References &Found) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Declared);
     Symbol &Called = Facts.Symbols[Id];
     Called.HasUnseenCallers |= Method && isCalledImplicitly(*this, *Method);
-    if (!Called.HasUnseenCallers && !isLibrary(*Declared) &&
-        !isVirtual(*Declared) && !AddressesTaken.contains(Id))
+    if (!Called.HasUnseenCallers && !Called.HasInactiveCallers &&
+        !isLibrary(*Declared) && !isVirtual(*Declared) &&
+        !AddressesTaken.contains(Id))
       addDeclarations(*Declared, Called);
   }
 

@@ -1,11 +1,9 @@
 //===- ImplicitSyncCheck.cpp - cuda-implicit-sync -------------------------===//
 
-#include "analysis/fix/BenchmarkLoops.h"
 #include "analysis/fix/CommonCaller.h"
-#include "analysis/fix/LoopNest.h"
 #include "checks/Planner.h"
 #include "checks/implicit-sync/HostScalars.h"
-#include "checks/implicit-sync/PoolFix.h"
+#include "checks/implicit-sync/LoopStalls.h"
 #include "checks/implicit-sync/ScopedBuffers.h"
 #include "checks/implicit-sync/ScratchBuffers.h"
 #include "checks/implicit-sync/ThrustWaits.h"
@@ -14,116 +12,9 @@ using namespace llvm;
 
 namespace gsohc {
 
-static constexpr double DwarfingLaunches = 100;
-
 static constexpr StringLiteral Reconfigures =
     "this does not block the host, but may make the next kernel wait for those "
     "that are running";
-
-/// The allocation, made in each iteration, that a node frees; else NoId.
-static NodeId findOwnAllocation(const SourceFunction &Body, CallContext Context,
-                                StatementId Loop, NodeId Id) {
-  const RootAnalysis &Root = *Context.Root;
-  if (Root.Graph[Id].Op->freesAndWaits())
-    for (const Place &P : Root.Memory.evaluate(Id, Role::Released).Places)
-      if (const NodeId Creator = Root.Memory[P.Object].Creator;
-          Creator != NoId && Root.Graph[Creator].Op->allocatesForDevice() &&
-          runsInAllIterationsOrNone(Body, Context, Loop, Creator))
-        return Creator;
-  return NoId;
-}
-
-/// What a node costs a loop that has it in every iteration; empty if nothing.
-static StringRef describeInLoop(const SourceFunction &Body, CallContext Context,
-                                StatementId Loop, NodeId Id) {
-  const RootAnalysis &Root = *Context.Root;
-  const Operation &Op = *Root.Graph[Id].Op;
-  if (Op.has(OperationFlag::Reconfigures))
-    return "this sets the cache configuration in every iteration; it does not "
-           "block the host, but a change may make the next kernel wait for the "
-           "last";
-  // A container allocates in its constructor, and frees in its destructor.
-  if (Op.Kind == OperationKind::Library &&
-      static_cast<MemoryKind>(Op.Immediate) == MemoryKind::Device)
-    return "this allocates device memory in every iteration, and freeing it "
-           "waits for the device; reuse one buffer";
-  if (findOwnAllocation(Body, Context, Loop, Id) == NoId)
-    return {};
-  return Op.Kind == OperationKind::Free
-             ? "a device buffer is allocated and freed in every iteration, "
-               "which is slow and waits for the device; reuse one buffer, or "
-               "use 'cudaMallocAsync' and 'cudaFreeAsync'"
-             : "a buffer is pinned and freed in every iteration, which is slow "
-               "and waits for the device; reuse one buffer";
-}
-
-/// Whether an iteration has so much else to do that one stall does not matter:
-/// it prints, has a loop of kernels, or drains the device to take a time.
-static bool isDwarfed(const SourceFunction &Body, CallContext Context,
-                      StatementId Loop, NodeId Stall) {
-  const RootAnalysis &Root = *Context.Root;
-  const bool IsIdle =
-      none_of(Root.Pending.arrivals(Stall), [&](const auto &Arrival) {
-        return Arrival.first < FinishedWork &&
-               runsDeviceCode(Root.Graph[Arrival.first]) &&
-               Body.contains(Loop, Context.statementOf(Arrival.first)) &&
-               !Arrival.second.has(Fact::Stalled);
-      });
-  return !Body.allNodes(Context, Loop, [&](NodeId Id) {
-    if (Root.Graph[Id].Kind == OperationKind::Output)
-      return !runsInEachIteration(Body, Context, Loop, Id);
-    if (Root.Semantics.isTimer(Id))
-      return !IsIdle;
-    return !runsDeviceCode(Root.Graph[Id]) ||
-           Root.Graph.weight(Id) < DwarfingLaunches * Root.Graph.weight(Stall);
-  });
-}
-
-/// Reports the frees, allocations and reconfigurations that stall a hot loop.
-static void planLoopStalls(FixPlanner &Fixes, const SourceFunction &Body) {
-  for (const StatementId Loop : Body.UsesDevice.set_bits())
-    for (const CallContext Context : Body.Contexts) {
-      if (Body[Loop].Kind != StatementKind::Loop ||
-          !isHot(Body, Context, Loop) ||
-          repeatsToMeasure(Body, Context, Loop) ||
-          timesItsAllocations(Body, Context, Loop))
-        continue;
-      // One warning is enough for a loop, and none if it has a fix.
-      Body.allNodes(Context, Loop, [&](NodeId Id) {
-        const RootAnalysis &Root = *Context.Root;
-        if (Fixes.ReservedNodes.contains({&Root, Id}) &&
-            (Root.Graph[Id].Op->allocatesForDevice() ||
-             hasForm(Root.Graph, Id, CallForm::Container)))
-          return false;
-        const StringRef Message = describeInLoop(Body, Context, Loop, Id);
-        const bool IsFree = Root.Graph[Id].Op->freesAndWaits();
-        if (Message.empty() || Context.statementOf(Id) == NoId ||
-            (!IsFree && !runsInEachIteration(Body, Context, Loop, Id)) ||
-            isDwarfed(Body, Context, Loop, Id))
-          return true;
-        // A destructor's call has no text, but the object's declaration has.
-        const NodeId Shown = IsFree && Body[Context.statementOf(Id)].Kind !=
-                                           StatementKind::Simple
-                                 ? findOwnAllocation(Body, Context, Loop, Id)
-                                 : Id;
-        Finding Planned{
-            Body.Source.at(Root.Graph[Root.Graph.ancestorIn(Shown, Context.In)]
-                               .Op->Offset),
-            Message.str(),
-            {{Body.Source.at(Body[Loop].Begin), "this loop stalls"}}};
-        if (Root.Graph[Id].In != Context.In)
-          Planned.Notes.push_back(
-              Fixes.note(Root, Id, "the call is made here"));
-        if (Root.Graph[Id].Kind == OperationKind::Free && Fixes.isOn("Fix"))
-          offerPooling(Fixes, Body, Context, Loop,
-                       findOwnAllocation(Body, Context, Loop, Id),
-                       std::move(Planned));
-        else
-          Fixes.warn(Body, std::move(Planned));
-        return false;
-      });
-    }
-}
 
 /// What a node does to unrelated work on \p Stream; empty if nothing.
 static StringRef describeBetweenStreams(const RootAnalysis &Root,

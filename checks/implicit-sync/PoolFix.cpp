@@ -194,7 +194,7 @@ static NodeId findTrim(const SourceFunction &Body, CallContext Context,
 
 void offerPooling(FixPlanner &Fixes, const SourceFunction &Body,
                   CallContext Context, StatementId Loop, NodeId Allocation,
-                  Finding Planned) {
+                  const SourceFunction &Blamed, Finding Planned) {
   const RootAnalysis &Root = *Context.Root;
   const StatementInstance S = statementOf(Root.Graph, Allocation);
   const SourceFunction &Owner = *Fixes.bodyOf(*Root.Graph.instance(S.In).Def);
@@ -210,7 +210,7 @@ void offerPooling(FixPlanner &Fixes, const SourceFunction &Body,
     Refused = Fixes.explain(Root, {Allocation, Cause::NotFreedInBlock});
   else
     Refused = Pool->plan(Trial, Planned.Edits);
-  if (offer(Fixes, Body, std::move(Planned), std::move(Refused)))
+  if (offer(Fixes, Blamed, std::move(Planned), std::move(Refused)))
     Trial.commit();
 }
 

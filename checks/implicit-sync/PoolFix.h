@@ -7,11 +7,11 @@
 
 namespace gsohc {
 
-/// Reports \p Planned for \p Body, with a fix if \p Allocation, which \p Loop
+/// Reports \p Planned for \p Blamed, with a fix if \p Allocation, which \p Loop
 /// repeats, and the others of its block can be made in stream order.
 void offerPooling(FixPlanner &Fixes, const SourceFunction &Body,
                   CallContext Context, StatementId Loop, NodeId Allocation,
-                  Finding Planned);
+                  const SourceFunction &Blamed, Finding Planned);
 
 } // namespace gsohc
 

@@ -1,9 +1,9 @@
 //===- StepLoop.cpp - A loop that only launches kernels -------------------===//
 
 #include "checks/launch-loop/StepLoop.h"
+#include "analysis/fix/CommonPath.h"
 #include "analysis/fix/ResultUses.h"
 #include "analysis/fix/Transfer.h"
-#include "checks/launch-loop/CommonPath.h"
 
 using namespace llvm;
 

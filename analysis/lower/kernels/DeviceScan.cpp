@@ -22,7 +22,8 @@ bool isManaged(const UnitLowering &Owner, const VarDecl &Declared) {
 
 bool isPlainConstant(const VarDecl &Declared) {
   QualType T = Declared.getType();
-  return T.isConstantStorage(Declared.getASTContext(), /*ExcludeCtor=*/true,
+  return !T->getBaseElementTypeUnsafe()->isIncompleteType() &&
+         T.isConstantStorage(Declared.getASTContext(), /*ExcludeCtor=*/true,
                              /*ExcludeDtor=*/false) &&
          !holdsPointers(T) && !T.isVolatileQualified() &&
          (!Declared.getInit() || Declared.hasConstantInitialization() ||

@@ -1,7 +1,7 @@
 //===- CommonPath.h - What most iterations of a loop run --------*- C++ -*-===//
 
-#ifndef GSOHC_CHECKS_LAUNCH_LOOP_COMMONPATH_H
-#define GSOHC_CHECKS_LAUNCH_LOOP_COMMONPATH_H
+#ifndef GSOHC_ANALYSIS_FIX_COMMONPATH_H
+#define GSOHC_ANALYSIS_FIX_COMMONPATH_H
 
 #include "analysis/fix/LoopValues.h"
 

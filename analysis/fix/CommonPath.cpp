@@ -1,12 +1,12 @@
 //===- CommonPath.cpp - What most iterations of a loop run ----------------===//
 
-#include "checks/launch-loop/CommonPath.h"
+#include "analysis/fix/CommonPath.h"
 
 using namespace llvm;
 
 namespace gsohc {
 
-/// A shorter period leaves too few launches between two tests.
+/// What has a shorter period is not seldom.
 static constexpr int64_t MinPeriod = 4;
 
 /// For `I % K` and `I & M`: whether the period may be long enough.
@@ -19,18 +19,19 @@ static std::optional<bool> hasLongPeriod(const Atom *A) {
                                     : By >= MinPeriod - 1 && isMask_64(By);
 }
 
-/// Whether the test is of a count that its own branch starts again.
-static bool restartsCount(LoopValues &Loop, NodeId Branch, const Atom &Test) {
+/// Whether the branch sets what its test reads, as when it starts a count
+/// again, clears a flag or raises a capacity.
+static bool settlesItsTest(LoopValues &Loop, NodeId Branch,
+                           const Polynomial &Tested) {
   const StatementInstance If = statementOf(Loop.Graph, Branch);
-  auto Restarts = [&](NodeId Id) {
-    const Operand *Stored = Loop.Graph[Id].Op->find(Role::Stored);
-    return Stored && Loop.Values.of(Id, Stored->Value).asConstant() &&
+  auto Settles = [&](NodeId Id) {
+    return Loop.Graph[Id].Op->find(Role::Stored) &&
            is_contained(statementsAround(Loop.Graph, Id),
                         StatementInstance{If.In, If.Id + 1});
   };
   return If && If.text(Loop.Graph).Kind == StatementKind::If &&
-         any_of((Test.Left.Index - Test.Right.Index).symbols(), [&](AtomId Id) {
-           return any_of(Loop.carriersOf(Loop.Values[Id]), Restarts);
+         any_of(Tested.symbols(), [&](AtomId Id) {
+           return any_of(Loop.carriersOf(Loop.Values[Id]), Settles);
          });
 }
 
@@ -38,13 +39,17 @@ static bool restartsCount(LoopValues &Loop, NodeId Branch, const Atom &Test) {
 static std::optional<bool> findRareOutcome(LoopValues &Loop, NodeId Branch,
                                            const Formula &Tested) {
   const Atom *Test = Loop.Values.asAtom(Tested);
-  if (!Test || Test->Kind != Atom::Result || !Loop.varies(Tested))
+  if (!Test || !Loop.varies(Tested))
     return std::nullopt;
   if (const std::optional<bool> IsLong = hasLongPeriod(Test))
     return *IsLong ? std::optional(false) : std::nullopt;
   if (!Test->is(Operator::Equal) && !Test->is(Operator::Unequal))
-    return restartsCount(Loop, Branch, *Test) ? std::optional(true)
-                                              : std::nullopt;
+    return settlesItsTest(Loop, Branch,
+                          Test->Kind == Atom::Result
+                              ? Test->Left.Index - Test->Right.Index
+                              : Tested.Index)
+               ? std::optional(true)
+               : std::nullopt;
 
   const bool IfEqual = Test->is(Operator::Equal);
   const Atom *Left = Loop.Values.asAtom(Test->Left);
