@@ -127,6 +127,9 @@ struct KernelOperand {
   /// What the kernel's text shows. An atomic update does not count as a read.
   bool Reads = false;
   bool Writes = false;
+  /// For a pointer: a number of bytes from there on, outside which the kernel
+  /// is proved to touch nothing through it. NoId if there is no proof.
+  ValueId Reach = NoId;
 };
 
 /// What advice needs to know about a call, wherever that is written.
@@ -181,9 +184,19 @@ struct FusedText {
   std::optional<uint32_t> Include;
 };
 
+/// A loop over the elements of Thrust vectors, as one over copies on the host.
+struct ElementsText {
+  /// Within the loop, in order.
+  std::vector<Replacement> Changes;
+  /// The statements that make the copies, and those that upload them again.
+  std::string Ahead, Behind;
+  /// Whether those would be wrong for a loop without iterations.
+  bool NeedsIteration = false;
+};
+
 /// What a rewrite of a whole loop needs.
 struct LoopText {
-  /// Present only if it calls the runtime, and launches nothing.
+  /// Present only if it calls the runtime for more than launches.
   std::optional<CounterText> Counter;
   /// Present if it has launches written in it, and no other work or wait.
   std::optional<FusedText> Fused;
@@ -192,6 +205,7 @@ struct LoopText {
   std::optional<uint32_t> FileScope;
   /// Whether it raises a number to the power of its counter.
   bool CountsExponent = false;
+  std::optional<ElementsText> Elements;
 };
 
 /// A local variable that a lambda around a statement would have to capture.

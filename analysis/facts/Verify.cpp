@@ -78,7 +78,8 @@ static bool isWellFormed(StatementId Id, const Function &F, const Unit &U) {
                          isInOrAbsent(F.Values, C.Value) &&
                          all_of(C.Operands, [&](const KernelOperand &O) {
                            return isInOrAbsent(F.Values, O.Value) &&
-                                  isInOrAbsent(F.Values, O.Inputs);
+                                  isInOrAbsent(F.Values, O.Inputs) &&
+                                  isInOrAbsent(F.Values, O.Reach);
                          });
                 }) &&
          all_of(

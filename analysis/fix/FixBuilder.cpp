@@ -96,6 +96,26 @@ Edit makeAsync(const SourceText &Source, const ApiText &Call,
                    (Stream.empty() ? "" : ", ") + Stream);
 }
 
+bool usesLoopName(const SourceFunction &Body, StatementId Loop, Span S,
+                  TextRange Part) {
+  auto IsUsed = [&](StringRef Name) {
+    return Name.empty() || Body.Source.mentions(Part, Name) ||
+           any_of(seq(S.First, Body[S.Last].AfterLast), [&](StatementId Id) {
+             return is_contained(Body[Id].InactiveNames, Name);
+           });
+  };
+  return any_of(seq(Loop, S.First), [&](StatementId Id) {
+    return any_of(Body[Id].Declares, IsUsed);
+  });
+}
+
+bool isCheckFree(const SourceFunction &Body, StatementId Loop, Span S,
+                 TextRange Call) {
+  const TextRange Whole = Body.range(S);
+  return !usesLoopName(Body, Loop, S, {Whole.Begin, Call.Begin}) &&
+         !usesLoopName(Body, Loop, S, {Call.End, Whole.End});
+}
+
 bool offer(FixPlanner &Fixes, const SourceFunction &Body, Finding Planned,
            std::optional<Objection> Refused) {
   if (Fixes.hasWarned(Body, Planned.Where))

@@ -49,6 +49,14 @@ llvm::StringRef spelledName(const SourceText &Source, const ApiText &Call);
 Edit makeAsync(const SourceText &Source, const ApiText &Call,
                llvm::StringRef Stream = "");
 
+/// Whether \p Part, of \p S, may use a name that the loop declares ahead of it.
+bool usesLoopName(const SourceFunction &Body, StatementId Loop, Span S,
+                  TextRange Part);
+
+/// Whether the text of \p S around \p Call means the same behind the loop.
+bool isCheckFree(const SourceFunction &Body, StatementId Loop, Span S,
+                 TextRange Call);
+
 /// Reports a finding with its edits, or else with a note on why it has none.
 /// Returns whether it has them.
 bool offer(FixPlanner &Fixes, const SourceFunction &Body, Finding Planned,

@@ -8,6 +8,7 @@
 #include "checks/Planner.h"
 #include "checks/fragmented-transfer/GatherFix.h"
 #include "checks/fragmented-transfer/MergeFix.h"
+#include "checks/fragmented-transfer/StagingFix.h"
 
 using namespace llvm;
 
@@ -174,13 +175,18 @@ static void reportElements(FixPlanner &Fixes, LoopValues &Loop) {
     return isElement(Root, Id) && isOncePerIteration(Loop, Id) &&
            Loop.varies(statementOf(Root.Graph, Id));
   });
-  if (Access != Loop.nodes().end())
-    Fixes.warn(Loop.Body,
-               {locateIn(Loop, *Access),
-                "each access to an element on the device is a blocking copy of "
-                "its own; work on a 'thrust::host_vector', and copy all "
-                "elements at once",
-                {noteLoop(Loop)}});
+  if (Access == Loop.nodes().end())
+    return;
+  Finding Planned{locateIn(Loop, *Access),
+                  "each access to an element on the device is a blocking copy "
+                  "of its own; work on a 'thrust::host_vector', and copy all "
+                  "elements at once",
+                  {noteLoop(Loop)}};
+  if (!Fixes.isOn("Fix"))
+    return Fixes.warn(Loop.Body, std::move(Planned));
+  std::optional<Objection> Refused =
+      planStaging(Fixes, Loop.Body, Loop.Loop.Id, Planned.Edits);
+  offer(Fixes, Loop.Body, std::move(Planned), std::move(Refused));
 }
 
 static void planFragments(FixPlanner &Fixes) {

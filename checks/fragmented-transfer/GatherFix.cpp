@@ -117,23 +117,6 @@ static std::optional<Obstacle> whyNeededInLoop(const FixPlanner &Fixes,
   return std::nullopt;
 }
 
-/// Whether the text around the call means the same behind the loop.
-static bool isCheckFree(const SourceFunction &Body, StatementId Loop, Span S,
-                        TextRange Call) {
-  const TextRange Whole = Body.range(S);
-  auto IsUsed = [&](StringRef Name) {
-    return Name.empty() ||
-           Body.Source.mentions({Whole.Begin, Call.Begin}, Name) ||
-           Body.Source.mentions({Call.End, Whole.End}, Name) ||
-           any_of(seq(S.First, Body[S.Last].AfterLast), [&](StatementId Id) {
-             return is_contained(Body[Id].InactiveNames, Name);
-           });
-  };
-  return none_of(seq(Loop, S.First), [&](StatementId Id) {
-    return any_of(Body[Id].Declares, IsUsed);
-  });
-}
-
 static Cause write(FixBuilder &Builder, const SourceFunction &Body,
                    StatementId Loop, Span S, const ApiText &Call) {
   const SourceText &Source = Body.Source;

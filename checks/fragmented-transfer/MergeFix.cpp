@@ -3,6 +3,7 @@
 #include "checks/fragmented-transfer/MergeFix.h"
 #include "analysis/fix/Erasure.h"
 #include "analysis/fix/FixBuilder.h"
+#include "analysis/fix/Induction.h"
 #include "analysis/fix/LoopNest.h"
 #include "analysis/fix/Transfer.h"
 #include "analysis/fix/WaitRemovalTrial.h"
@@ -43,31 +44,6 @@ private:
 };
 
 } // namespace
-
-/// Two terms are equal if their polynomials are.
-static Polynomial expand(const ValueNumbering &Values, TermId Term) {
-  const Value V = Values.shape(Term);
-  auto Scaled = [&](TermId Part, int64_t By) {
-    return expand(Values, Part) * Polynomial::constant(By);
-  };
-  switch (V.Kind) {
-  case ValueKind::Constant:
-    return Polynomial::constant(V.Immediate);
-  case ValueKind::Offset:
-    return expand(Values, V.Left) + Polynomial::constant(V.Immediate);
-  case ValueKind::Index:
-    return expand(Values, V.Left) + Scaled(V.Right, V.Immediate);
-  case ValueKind::Sum:
-    return expand(Values, V.Left) + expand(Values, V.Right);
-  case ValueKind::Product:
-    return expand(Values, V.Left) * expand(Values, V.Right);
-  default:
-    return V.Kind == ValueKind::Computed &&
-                   Operator(V.Immediate) == Operator::Subtract
-               ? expand(Values, V.Left) - expand(Values, V.Right)
-               : Polynomial::symbol(Term);
-  }
-}
 
 bool Merger::declaresInLoop(TextRange Written) const {
   return Source.mentions(Written, Counter->Name) ||
@@ -161,45 +137,15 @@ bool Merger::areAdjacent(CallContext Context, NodeId Copy) {
   const RootAnalysis &Root = *Context.Root;
   const ValueNumbering &Values = Root.Values;
   const Operation &Op = *Root.Graph[Copy].Op;
-  const SmallVector<NodeId> Nodes = Body.nodes(Context, Loop);
-  // The head may set the counter alone, and nothing else may set what it reads.
-  Footprint Set, Read, Rest;
-  for (const NodeId Id : Nodes)
-    if (Context.statementOf(Id) == Loop &&
-        !Root.Graph[Id].Op->find(Role::Released))
-      for (const Access &A : Root.Effects[Id].Host)
-        (A.Writes ? Set : Read).add(A);
+  const std::optional<Induction> Steps = Induction::of(Body, Context, Loop);
+  Footprint Rest;
   if (const Operand *Stream = Op.find(Role::Stream);
       Stream && !Values.addLoads(Context.In, Stream->Value, Rest))
     return false;
-  if (range_size(Set) != 1 ||
-      Root.Memory[Set.begin()->object()].In != Context.In ||
-      any_of(Nodes,
-             [&](NodeId Id) {
-               return Context.statementOf(Id) != Loop &&
-                      !Root.Statuses.isHandler(Id) &&
-                      Root.Effects[Id].conflictsWith(Read);
-             }) ||
-      Source.mentions(Counter->Bound.Whole, Counter->Name) ||
-      LoopNest(Body, S, Loop).findWrite(Context, Rest) != NoId)
+  if (!Steps || LoopNest(Body, S, Loop).findWrite(Context, Rest) != NoId)
     return false;
-  const TermId Index = Values.intern(
-      {ValueKind::Load,
-       Values.intern({ValueKind::Variable, NoId, NoId, Set.begin()->object()}),
-       NoId, Set.begin()->Bytes.Size});
-
-  auto Expand = [&](ValueId Id) -> std::optional<Polynomial> {
-    const TermId Term = Values.of(Copy, Id);
-    if (Term == NoId)
-      return std::nullopt;
-    Polynomial Found = expand(Values, Term);
-    for (const TermId Part : Found.symbols())
-      if (Part != Index && any_of(Nodes, [&](NodeId At) {
-            return Values.isChangedBy(Part, At);
-          }))
-        return std::nullopt;
-    return Found;
-  };
+  const TermId Index = Steps->counter();
+  auto Expand = [&](ValueId Id) { return Steps->expand(Copy, Id); };
   const Operand &Target = *Op.find(Role::Target);
   const std::optional<Polynomial> Size = Expand(Target.Size);
   if (!Size || Size->mentions(Index))

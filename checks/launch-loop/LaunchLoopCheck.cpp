@@ -6,6 +6,7 @@
 #include "checks/launch-loop/GraphFix.h"
 #include "checks/launch-loop/Purpose.h"
 #include "checks/launch-loop/StepLength.h"
+#include "checks/launch-loop/WhileFix.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -70,6 +71,20 @@ static std::string describe(const StepLoop &Steps) {
          "graphs";
 }
 
+/// A flag loop that the device cannot take over may still replay its steps.
+static std::optional<Objection> planGraphs(const FixPlanner &Fixes,
+                                           const Candidate &Found,
+                                           std::vector<Edit> &Edits) {
+  const auto &[Body, Context, Loop, Steps] = Found;
+  if (Steps.Flag == NoId)
+    return planGraph(Fixes, *Body, Context, Loop, Steps, Edits);
+  std::optional<Objection> Refused =
+      planWhile(Fixes, *Body, Context, Loop, Steps, Edits);
+  if (Refused && planGraph(Fixes, *Body, Context, Loop, Steps, Edits))
+    return Refused;
+  return std::nullopt;
+}
+
 static void report(FixPlanner &Fixes, const Candidate &Found) {
   const auto &[Body, Context, Loop, Steps] = Found;
   const StepLaunch &First = Steps.Launches.front();
@@ -92,7 +107,7 @@ static void report(FixPlanner &Fixes, const Candidate &Found) {
   // Graphs gain about as much as one kernel does, and on grids of any size.
   std::optional<Objection> Refused;
   if (!Fixes.isOn("Cooperative"))
-    Refused = planGraph(Fixes, *Body, Context, Loop, Steps, Planned.Edits);
+    Refused = planGraphs(Fixes, Found, Planned.Edits);
   if (Error Unfused =
           Planned.Edits.empty()
               ? fuse(Fixes, *Body, Loop, Steps).moveInto(Planned.Edits)

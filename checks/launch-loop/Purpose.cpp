@@ -135,8 +135,9 @@ bool isAlreadyRemedied(const LoopValues &Loop) {
   const uint32_t Rank = Graph[Loop.nodes().front()].Rank;
   return any_of(Graph.order(), [&](NodeId Id) {
     if (Graph[Id].Op->has(OperationFlag::BeginsCapture))
-      return Graph[Id].Rank < Rank &&
-             Graph.ancestorIn(Loop.nodes().front(), Graph[Id].In) != NoId;
+      return Loop.contains(Id) ||
+             (Graph[Id].Rank < Rank &&
+              Graph.ancestorIn(Loop.nodes().front(), Graph[Id].In) != NoId);
     if (!hasForm(Graph, Id, CallForm::CooperativeLaunch))
       return false;
     const StatementId Tried = Loop.Context.statementOf(Id);

@@ -1,8 +1,10 @@
 //===- SerializedTransferCheck.cpp - cuda-serialized-transfer -------------===//
 
+#include "analysis/fix/FixBuilder.h"
 #include "analysis/fix/LoopNest.h"
 #include "analysis/fix/Transfer.h"
 #include "checks/Planner.h"
+#include "checks/serialized-transfer/PipelineFix.h"
 
 using namespace llvm;
 
@@ -94,6 +96,25 @@ static std::optional<Pipeline> findPipeline(const SourceFunction &Body,
   return Pipeline{*Upload, *Kernel, *Download};
 }
 
+static void report(FixPlanner &Fixes, const SourceFunction &Body,
+                   const RootAnalysis &Root, StatementId Loop,
+                   const Pipeline &Found) {
+  Finding Planned{
+      Body.Source.at(Body[Loop].Begin),
+      "this loop uploads, computes and downloads its chunks one after the "
+      "other; with pinned memory and a stream for each of two or three chunks, "
+      "the copies would overlap the kernels, which hides them if the kernels "
+      "take at least as long",
+      {Fixes.note(Root, Found.Upload, "a chunk is uploaded here"),
+       Fixes.note(Root, Found.Kernel, "it is computed on here"),
+       Fixes.note(Root, Found.Download, "its result is downloaded here")}};
+  if (!Fixes.isOn("Fix"))
+    return Fixes.warn(Body, std::move(Planned));
+  std::optional<Objection> Refused =
+      planPipeline(Fixes, Body, Loop, Planned.Edits);
+  offer(Fixes, Body, std::move(Planned), std::move(Refused));
+}
+
 /// Reports the loops that could overlap their copies with their kernels.
 static void planPipelines(FixPlanner &Fixes, const SourceFunction &Body) {
   for (const StatementId Loop : Body.UsesDevice.set_bits())
@@ -102,25 +123,13 @@ static void planPipelines(FixPlanner &Fixes, const SourceFunction &Body) {
         continue;
       if (const std::optional<Pipeline> Found =
               findPipeline(Body, Context, Loop))
-        Fixes.warn(
-            Body,
-            {Body.Source.at(Body[Loop].Begin),
-             "this loop uploads, computes and downloads its chunks one "
-             "after the other; with pinned memory and a stream for each of "
-             "two or three chunks, the copies "
-             "would overlap the kernels, which hides them if the kernels "
-             "take at least as long",
-             {Fixes.note(*Context.Root, Found->Upload,
-                         "a chunk is uploaded here"),
-              Fixes.note(*Context.Root, Found->Kernel,
-                         "it is computed on here"),
-              Fixes.note(*Context.Root, Found->Download,
-                         "its result is downloaded here")}});
+        report(Fixes, Body, *Context.Root, Loop, *Found);
     }
 }
 
 CheckPlan describeSerializedTransfer() {
-  return {.Planners = {{Phase::Advise, planPipelines}}};
+  return {.Planners = {{Phase::RewriteLoops, planPipelines}},
+          .Switches = {"Fix"}};
 }
 
 } // namespace gsohc

@@ -16,7 +16,8 @@ CHECKS = {
     "noise": "implicit-sync", "relaxation": "launch-loop",
     "rows": "fragmented-transfer", "schedule": "early-sync",
     "smoothing": "implicit-sync", "walkers": "fragmented-transfer",
-    "wave": "launch-loop"}
+    "wave": "launch-loop", "flood": "launch-loop",
+    "inventory": "fragmented-transfer", "samples": "serialized-transfer"}
 
 
 class GainsTest(ScriptTest):

@@ -31,7 +31,7 @@ PROGRAMS_PER_PROGRESS_LINE = 1000
 SWITCHES = ("cuda-pageable-async-copy.Fix", "cuda-unpinned-transfer.Fix")
 TIMER_SWITCHES = (*SWITCHES, "cuda-early-sync.OverlapTimers")
 REWRITE_SWITCHES = ("cuda-fragmented-transfer.Fix", "cuda-implicit-sync.Fix",
-                    "cuda-launch-loop.Fix")
+                    "cuda-launch-loop.Fix", "cuda-serialized-transfer.Fix")
 
 
 @dataclass
@@ -108,7 +108,7 @@ def parse_options() -> argparse.Namespace:
     add("--timers", action="store_true",
         help="test the fix that overlaps timers, on programs full of them")
     add("--rewrites", action="store_true",
-        help="test graphs, pools and gathered downloads; use it with the "
+        help="test the opt-in fixes that rewrite loops; use it with the "
         "episodes opt-in-*")
     return parser.parse_args()
 

@@ -3,6 +3,7 @@
 #include "analysis/ast/Syntax.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/kernels/KernelReader.h"
+#include "analysis/lower/kernels/OwnElements.h"
 #include "analysis/lower/text/ApiSpelling.h"
 
 using namespace clang;
@@ -34,14 +35,19 @@ CallDetails BodyLowering::describeLaunch(const CUDAKernelCallExpr &Launch,
                     Out.constant(0)};
   addInputs(Launch.getConfig(), Found.Value);
   KernelReader::of(Owner).describe(Kernel, Found);
-  for (auto [Operand, Passed] :
-       zip(MutableArrayRef(Found.Operands).take_front(Kernel.getNumParams()),
-           Launch.arguments())) {
+  for (auto [Index, Operand, Passed] :
+       zip(seq(Kernel.getNumParams()), Found.Operands, Launch.arguments())) {
     const bool IsCopied =
         isAggregate(Passed->getType()) && Values.contains(bare(Passed));
     Operand.Value = valueOf(IsCopied ? bare(Passed) : Passed);
     Operand.Inputs = Out.constant(0);
     addInputs(Passed, Operand.Inputs);
+    if (const auto Own = findOwnElements(Owner, Launch, Index)) {
+      Operand.Reach = Out.constant(Own->Size);
+      for (const Expr *Factor : Own->Count)
+        Operand.Reach =
+            Out.value(ValueKind::Product, Operand.Reach, valueOf(Factor));
+    }
   }
   return Found;
 }

@@ -7,6 +7,7 @@
 #include "analysis/lower/builds/Heads.h"
 #include "analysis/lower/fusion/FusedText.h"
 #include "analysis/lower/text/ApiSpelling.h"
+#include "analysis/lower/text/ElementLoops.h"
 #include "llvm/ADT/BitVector.h"
 
 using namespace clang;
@@ -159,8 +160,10 @@ void describeLoops(const UnitLowering &Owner, const FunctionDecl &Defined,
     LoopText &Loop = S.Loop.emplace();
     Loop.CountsExponent = countsExponent(Owner, *Nodes.front());
     KernelReader &Kernels = KernelReader::of(Owner);
-    if (DoesMore[Id] && !Launches[Id])
+    if (DoesMore[Id])
       Loop.Counter = spellCounter(Owner, Text.File, *Nodes.front());
+    if (DoesMore[Id] && !Launches[Id])
+      Loop.Elements = spellElements(Owner, Text.File, *Nodes.front());
     if (Text.File == Owner.SM.getMainFileID() &&
         Kernels.fileScope().value_or(NoId) < S.Begin)
       Loop.FileScope = Kernels.fileScope();

@@ -4,6 +4,8 @@
 
 // Collects launches, and hands them to the device in batches, as CUDA graphs.
 #include "launch-batches.h"
+// Lets the device repeat a step for as long as a flag says so, in a CUDA graph.
+#include "flag-loop.h"
 
 template <typename T> static __global__ void mix(T *out, const T *in, int by) {
   out[threadIdx.x] += in[threadIdx.x] * by;

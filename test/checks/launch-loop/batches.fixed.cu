@@ -3,6 +3,8 @@
 
 // Collects launches, and hands them to the device in batches, as CUDA graphs.
 #include "launch-batches.h"
+// Lets the device repeat a step for as long as a flag says so, in a CUDA graph.
+#include "flag-loop.h"
 
 template <typename T> static __global__ void mix(T *out, const T *in, int by) {
   out[threadIdx.x] += in[threadIdx.x] * by;
@@ -101,14 +103,13 @@ static void handedOn(int *state, int steps, cudaStream_t stream) {
 
 static void flag(int *state, int *again) {
   {
-    LaunchBatches launches;
+    FlagLoop steps(FlagLoop::WhileSet);
     do {
-      launches.add(0, [&](cudaStream_t launch_stream) {
+      steps.run(again, 4, nullptr, [&](cudaStream_t launch_stream) {
         add<<<4, N, 0, launch_stream>>>(again, state);
         fill<<<4, N, 0, launch_stream>>>(state);
       });
       int more;
-      launches.flush();
       CHECK(cudaMemcpy(&more, again, sizeof more, cudaMemcpyDeviceToHost));
       if (!more)
         break;

@@ -2,6 +2,8 @@
 #include "common.h"
 // Collects launches, and hands them to the device in batches, as CUDA graphs.
 #include "launch-batches.h"
+// Lets the device repeat a step for as long as a flag says so, in a CUDA graph.
+#include "flag-loop.h"
 static __global__ void relax(int *x, float weight) { x[threadIdx.x] += weight * x[0]; }
 static __global__ void derive(int *out, const int *in, int by) { out[threadIdx.x] = *in + by; }
 
@@ -69,7 +71,7 @@ static void flags(int *x, int *again) {
   } while (flag);
   for (bool done = false; !done;) {
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this loop waits for a download in every iteration, just to decide whether to go on; test less often, or let the device decide, in a CUDA graph with a 'WHILE' node [cuda-launch-loop]
-  // CHECK-MESSAGES: :[[@LINE+2]]:5: note: there is no fix: the loop would stall in each iteration all the same
+  // CHECK-MESSAGES: common.h:49:3: note: there is no fix: this call is not written out where the fix needs it
     relax<<<4, N>>>(x, 1);
     if (download(x) == 0)
       done = true;

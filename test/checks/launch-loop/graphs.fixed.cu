@@ -1,6 +1,8 @@
 #include "common.h"
 // Collects launches, and hands them to the device in batches, as CUDA graphs.
 #include "launch-batches.h"
+// Lets the device repeat a step for as long as a flag says so, in a CUDA graph.
+#include "flag-loop.h"
 static __global__ void relax(int *x, float weight) { x[threadIdx.x] += weight * x[0]; }
 static __global__ void derive(int *out, const int *in, int by) { out[threadIdx.x] = *in + by; }
 
@@ -78,16 +80,14 @@ static void helper(int *x, int limit) {
 static void flags(int *x, int *again) {
   int flag;
   {
-    LaunchBatches launches;
+    FlagLoop steps(FlagLoop::WhileSet);
     do {
       flag = 0;
-      launches.flush();
       CHECK(cudaMemcpy(again, &flag, sizeof flag, cudaMemcpyHostToDevice));
-      launches.add(0, [&](cudaStream_t launch_stream) {
+      steps.run(again, sizeof flag, &flag, [&](cudaStream_t launch_stream) {
         add<<<4, N, 0, launch_stream>>>(again, x);
         fill<<<4, N, 0, launch_stream>>>(x);
       });
-      launches.flush();
       CHECK(cudaMemcpy(&flag, again, sizeof flag, cudaMemcpyDeviceToHost));
     } while (flag);
   }

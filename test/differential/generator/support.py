@@ -14,6 +14,7 @@ _INCLUDES = {
     "sys/time.h": {"gettimeofday"},
     "time.h": {"clock", "clock_gettime"},
     "nvtx3/nvToolsExt.h": {"nvtxRangePushA"},
+    "thrust/device_vector.h": {"device_vector"},
     "chrono": {"chrono"},
     "iostream": {"cout"},
     "memory": {"unique_ptr"},

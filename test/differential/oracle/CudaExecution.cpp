@@ -59,7 +59,7 @@ void oracle::enqueueKernel(LaunchConfig Config, void (*RunThread)(void *),
   };
   Stream &Target = M.resolve(Config.Stream);
   if (!capture(Target, {[=](Stream &Later) { machine().launch(Later, Kernel); },
-                        /*IsKernel=*/true}))
+                        Kernel}))
     M.launch(Target, Kernel);
 }
 

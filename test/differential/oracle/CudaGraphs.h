@@ -9,7 +9,10 @@ namespace oracle {
 
 struct GraphNode {
   std::function<void(Stream &)> Issue;
-  bool IsKernel = false;
+  /// What a kernel runs.
+  std::function<void()> Code = nullptr;
+
+  bool isKernel() const { return Code != nullptr; }
 };
 
 /// Adds the node to the graph that \p Target records, if it records one.

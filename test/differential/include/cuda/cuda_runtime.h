@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#define CUDART_VERSION 12000
+#define CUDART_VERSION 12040
 
 #ifdef __CUDA__
 #define __host__ __attribute__((host))
@@ -82,6 +82,24 @@ typedef struct CUevent_st *cudaEvent_t;
 typedef struct CUgraph_st *cudaGraph_t;
 typedef struct CUgraphExec_st *cudaGraphExec_t;
 typedef void (*cudaHostFn_t)(void *userData);
+typedef struct CUgraphNode_st *cudaGraphNode_t;
+typedef struct cudaGraphEdgeData_st cudaGraphEdgeData;
+typedef unsigned long long cudaGraphConditionalHandle;
+
+enum cudaGraphNodeType { cudaGraphNodeTypeConditional = 0x0d };
+enum cudaGraphConditionalNodeType { cudaGraphCondTypeWhile = 1 };
+enum cudaGraphConditionalHandleFlags { cudaGraphCondAssignDefault = 1 };
+
+struct cudaGraphNodeParams {
+  enum cudaGraphNodeType type;
+  int reserved0[3];
+  struct {
+    cudaGraphConditionalHandle handle;
+    enum cudaGraphConditionalNodeType type;
+    unsigned int size;
+    cudaGraph_t *phGraph_out;
+  } conditional;
+};
 
 struct uint3 {
   unsigned int x, y, z;
@@ -152,6 +170,21 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream,
                                   enum cudaStreamCaptureStatus *pCaptureStatus);
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph,
                                 cudaGraphExecUpdateResultInfo *resultInfo);
+cudaError_t cudaGraphCreate(cudaGraph_t *pGraph, unsigned int flags);
+cudaError_t cudaGraphConditionalHandleCreate(
+    cudaGraphConditionalHandle *pHandle_out, cudaGraph_t graph,
+    unsigned int defaultLaunchValue = 0, unsigned int flags = 0);
+cudaError_t cudaGraphAddNode_v2(cudaGraphNode_t *pGraphNode, cudaGraph_t graph,
+                                const cudaGraphNode_t *pDependencies,
+                                const cudaGraphEdgeData *dependencyData,
+                                size_t numDependencies,
+                                struct cudaGraphNodeParams *nodeParams);
+cudaError_t cudaStreamBeginCaptureToGraph(
+    cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
+    const cudaGraphEdgeData *dependencyData, size_t numDependencies,
+    enum cudaStreamCaptureMode mode);
+__device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle,
+                                        unsigned int value);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream);

@@ -1,0 +1,26 @@
+//===- OwnElements.h - Kernels with an element for each thread --*- C++ -*-===//
+
+#ifndef GSOHC_ANALYSIS_LOWER_KERNELS_OWNELEMENTS_H
+#define GSOHC_ANALYSIS_LOWER_KERNELS_OWNELEMENTS_H
+
+#include "analysis/lower/UnitLowering.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace gsohc {
+
+/// The first elements of an array.
+struct OwnElements {
+  int64_t Size = 0;
+  /// The parts of the launch whose product is their number.
+  llvm::SmallVector<const clang::Expr *, 2> Count;
+};
+
+/// All that a launch touches through a pointer argument, provided that in every
+/// build each thread uses only the element that has its number.
+std::optional<OwnElements>
+findOwnElements(const UnitLowering &Owner,
+                const clang::CUDAKernelCallExpr &Launch, unsigned Argument);
+
+} // namespace gsohc
+
+#endif
