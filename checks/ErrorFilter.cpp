@@ -1,7 +1,6 @@
 //===- ErrorFilter.cpp - Errors that do not stop the checks ---------------===//
 
 #include "checks/ErrorFilter.h"
-#include "analysis/ast/Recovery.h"
 
 using namespace clang;
 using namespace llvm;
@@ -35,10 +34,11 @@ private:
   std::unique_ptr<DiagnosticConsumer> Owned;
 };
 
-void ErrorFilter::intercept(DiagnosticsEngine &Diagnostics) {
+void ErrorFilter::intercept(DiagnosticsEngine &Diagnostics, Preprocessing &PP) {
   if (Diagnostics.hasErrorOccurred())
     return;
   Engine = &Diagnostics;
+  Preprocessed = &PP;
   IsHolding = true;
   // At its limit, Clang would stop instantiating templates.
   Engine->setErrorLimit(0);
@@ -69,22 +69,19 @@ void ErrorFilter::run(const ast_matchers::MatchFinder::MatchResult &Unit) {
 void ErrorFilter::release(ASTContext *AST) {
   if (!std::exchange(IsHolding, false) || Held.empty())
     return;
-  SmallVector<const StoredDiagnostic *> Standing;
-  for (const HeldError &Next : Held)
-    Standing.push_back(&Next.Error);
+  auto Standing = to_vector_of<const ParseError *>(make_pointer_range(Held));
   if (AST && !Engine->hasFatalErrorOccurred())
-    Standing = recover(*AST, Standing);
+    Standing = recover(*AST, *Preprocessed, Standing);
   HasRecovered = Standing.empty();
 
   const unsigned Limit = Engine->getDiagnosticOptions().ErrorLimit;
   if (Limit != 0 && Standing.size() > Limit)
     Standing.truncate(Limit);
-  for (const HeldError &Next : Held)
-    if (is_contained(Standing, &Next.Error)) {
-      Engine->Report(Next.Error);
-      for (const StoredDiagnostic &Note : Next.Notes)
-        Engine->Report(Note);
-    }
+  for (const ParseError *Next : Standing) {
+    Engine->Report(Next->Error);
+    for (const StoredDiagnostic &Note : Next->Notes)
+      Engine->Report(Note);
+  }
 }
 
 } // namespace gsohc

@@ -9,6 +9,7 @@
 #ifndef GSOHC_CHECKS_ERRORFILTER_H
 #define GSOHC_CHECKS_ERRORFILTER_H
 
+#include "analysis/ast/Recovery.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 
 namespace gsohc {
@@ -16,7 +17,7 @@ namespace gsohc {
 class ErrorFilter : public clang::ast_matchers::MatchFinder::MatchCallback,
                     public std::enable_shared_from_this<ErrorFilter> {
 public:
-  void intercept(clang::DiagnosticsEngine &Diagnostics);
+  void intercept(clang::DiagnosticsEngine &Diagnostics, Preprocessing &PP);
   /// Takes the match of the translation unit.
   void run(const clang::ast_matchers::MatchFinder::MatchResult &Unit) override;
   /// Whether there were errors, and none of them stands.
@@ -25,18 +26,14 @@ public:
 private:
   class Interceptor;
 
-  struct HeldError {
-    clang::StoredDiagnostic Error;
-    std::vector<clang::StoredDiagnostic> Notes;
-  };
-
   bool hold(clang::DiagnosticsEngine::Level Level,
             const clang::Diagnostic &Info);
   /// Passes on the errors that stand. Without \p AST, all do.
   void release(clang::ASTContext *AST);
 
   clang::DiagnosticsEngine *Engine = nullptr;
-  std::vector<HeldError> Held;
+  Preprocessing *Preprocessed = nullptr;
+  std::vector<ParseError> Held;
   bool IsHolding = false, HoldsNotes = false, HasRecovered = false;
 };
 

@@ -44,6 +44,11 @@ std::vector<Report> analyze(MutableArrayRef<Unit> Units, Extent Seen,
       Units, Seen == Extent::WholeProgram ? View::WholeProgram : View::InSight,
       ReadOnce, Run, Refused, Reports);
   reportRefusals(Refused, Reports);
+  for (auto [Facts, Conclusions] : zip_equal(Units, Reports))
+    for (const auto [File, Offset] : Facts.Unparsed)
+      Conclusions.Limits.push_back(
+          {{Facts.Files[File].Path, Offset},
+           "this function is not analyzed, as Clang rejects code in it"});
   return Reports;
 }
 

@@ -83,7 +83,7 @@ void Session::observe(Preprocessor &PP) {
   Respelled = std::make_unique<Respelling>(PP);
   Preprocessed.emplace(PP);
   if (PP.getLangOpts().CUDA && !PP.getLangOpts().CUDAIsDevice)
-    Errors->intercept(PP.getDiagnostics());
+    Errors->intercept(PP.getDiagnostics(), *Preprocessed);
 }
 
 void Session::registerMatchers(ast_matchers::MatchFinder &Finder) {

@@ -3,6 +3,7 @@
 #include "analysis/ast/Recovery.h"
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Versions.h"
+#include "analysis/ast/Walk.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
@@ -22,11 +23,10 @@ static const Stmt *writtenBody(const FunctionDecl &Function) {
   return Pattern && Function.isInvalidDecl() ? Pattern->getBody() : nullptr;
 }
 
-/// Whether only the device runs the body, and no other code's meaning depends
-/// on it. A lambda's body decides what the code around it captures.
+/// Whether no other code's meaning depends on the body. A lambda's body decides
+/// what the code around it captures.
 static bool hasDispensableBody(const FunctionDecl &Function) {
-  return runsOnDevice(Function) && !Function.hasAttr<CUDAHostAttr>() &&
-         !Function.isConstexpr() && !Function.getParentFunctionOrMethod() &&
+  return !Function.isConstexpr() && !Function.getParentFunctionOrMethod() &&
          !Function.getDeclaredReturnType()->getContainedAutoType() &&
          writtenBody(Function);
 }
@@ -44,6 +44,7 @@ namespace {
 struct Damage {
   std::vector<const FunctionDecl *> Dispensable;
   SetVector<const FunctionDecl *> Damaged;
+  DenseSet<const Stmt *> InstantiatedBodies;
   /// These two are about all else.
   SetVector<const Decl *> Invalid;
   bool HasOtherDamage = false;
@@ -61,6 +62,9 @@ public:
     const bool Enters = Function && !Current && hasDispensableBody(*Function);
     if (Enters)
       Found.Dispensable.push_back(Current = Function);
+    if (const FunctionDecl *Pattern =
+            Enters ? Function->getTemplateInstantiationPattern() : nullptr)
+      Found.InstantiatedBodies.insert(Pattern->getBody());
     if (D->isInvalidDecl() && Current)
       Found.Damaged.insert(Current);
     // Clang drops the uses of an invalid function. An instantiation fails late,
@@ -147,8 +151,43 @@ static bool mergeMarks(const Damage &Survey, const StoredDiagnostic &Error) {
          mergeWithEarlier(const_cast<FunctionDecl &>(*Later));
 }
 
+/// Whether Clang finds no declaration for a definition, only because of marks.
+static bool lacksMarks(const FunctionDecl &Defined, unsigned ErrorId) {
+  auto IsForDevice = [](const NamedDecl *Found) {
+    const FunctionDecl *Declared = Found->getAsFunction();
+    return Declared && runsOnDevice(*Declared);
+  };
+  return ErrorId == diag::err_cuda_ovl_target ||
+         (ErrorId == diag::err_member_decl_does_not_match &&
+          any_of(Defined.getDeclContext()->lookup(Defined.getDeclName()),
+                 IsForDevice));
+}
+
+/// Whether nvcc is known to be laxer about such an error in a host function.
+static bool isPedantic(const Damage &Survey, const FunctionDecl &Function,
+                       const ParseError &Found) {
+  const Stmt *Body = writtenBody(Function);
+  const unsigned Id = Found.Error.getID();
+  // It looks into a template only to instantiate it, and not at the marks then.
+  if ((Function.isTemplated() && !Survey.InstantiatedBodies.contains(Body) &&
+       Id >= diag::DIAG_START_SEMA) ||
+      Id == diag::err_ref_bad_target ||
+      any_of(Found.Notes, [](const StoredDiagnostic &Note) {
+        return Note.getID() == diag::note_ovl_candidate_bad_target;
+      }))
+    return true;
+  if (Found.Error.getMessage().contains("'__cuda_builtin_"))
+    return true;
+  // To Clang, no two arrays of variable length have the same type.
+  return Found.Error.getMessage().contains("(*)[") &&
+         contains<ExplicitCastExpr>(Body, [](const ExplicitCastExpr &Cast) {
+           return Cast.getType()->isVariablyModifiedType();
+         });
+}
+
 /// Adds the functions that an error is in. Returns whether there are any.
-static bool blameBodies(Damage &Survey, const FullSourceLoc &Where) {
+static bool blameBodies(Damage &Survey, const ParseError &Found) {
+  const FullSourceLoc &Where = Found.Error.getLocation();
   if (Where.isInvalid())
     return false;
   bool IsInBody = false;
@@ -156,7 +195,8 @@ static bool blameBodies(Damage &Survey, const FullSourceLoc &Where) {
     if (const Stmt *Body = writtenBody(*Function);
         Body->getSourceRange().isValid() &&
         Where.getManager().isPointWithin(Where, Body->getBeginLoc(),
-                                         Body->getEndLoc())) {
+                                         Body->getEndLoc()) &&
+        (!runsOnHost(*Function) || isPedantic(Survey, *Function, Found))) {
       Survey.Damaged.insert(Function);
       IsInBody = true;
     }
@@ -171,38 +211,59 @@ static bool isBuiltInVariable(const Decl &D) {
                       Variable->getName());
 }
 
-static bool excuse(Damage &Survey, const StoredDiagnostic &Error) {
+static bool excuse(Damage &Survey, const ParseError &Found) {
+  const StoredDiagnostic &Error = Found.Error;
   // Only the hint is lost.
   if (Error.getID() == diag::err_pragma_loop_precedes_nonloop ||
+      Error.getID() == diag::err_requires_positive_value ||
       Error.getID() == diag::err_typecheck_invalid_restrict_not_pointer)
     return true;
   const Decl *Rejected = findInvalid(Survey, Error.getLocation());
   if (Rejected && Error.getID() == diag::err_shared_var_init) {
     // Nothing records who uses an invalid variable.
-    Survey.Damaged.set_union(Survey.Dispensable);
+    Survey.Damaged.set_union(
+        make_filter_range(Survey.Dispensable, [](const FunctionDecl *User) {
+          return !runsOnHost(*User);
+        }));
     return Survey.Invalid.remove(Rejected);
   }
   // Names still find Clang's own declaration.
   if (Rejected && Error.getID() == diag::err_redeclaration_different_type &&
       isBuiltInVariable(*Rejected))
     return Survey.Invalid.remove(Rejected);
-  return blameBodies(Survey, Error.getLocation());
+  // Calls still find the declaration.
+  if (const FunctionDecl *Defined =
+          Rejected ? Rejected->getAsFunction() : nullptr;
+      Defined && hasDispensableBody(*Defined) &&
+      lacksMarks(*Defined, Error.getID())) {
+    Survey.Damaged.insert(Defined);
+    Survey.Invalid.remove_if(
+        [&](const Decl *D) { return D->getAsFunction() == Defined; });
+    return true;
+  }
+  return blameBodies(Survey, Found);
 }
 
-SmallVector<const StoredDiagnostic *>
-recover(ASTContext &AST, ArrayRef<const StoredDiagnostic *> Errors) {
-  SmallVector<const StoredDiagnostic *> Standing(Errors);
+SmallVector<const ParseError *> recover(ASTContext &AST, Preprocessing &PP,
+                                        ArrayRef<const ParseError *> Errors) {
+  SmallVector<const ParseError *> Standing(Errors);
   Damage Survey = surveyDamage(AST);
-  erase_if(Standing, [&](auto *Error) { return mergeMarks(Survey, *Error); });
+  erase_if(Standing,
+           [&](auto *Found) { return mergeMarks(Survey, Found->Error); });
   // The host may run those functions now.
   if (Standing.size() < Errors.size())
     Survey = surveyDamage(AST);
-  erase_if(Standing, [&](auto *Error) { return excuse(Survey, *Error); });
+  erase_if(Standing, [&](auto *Found) { return excuse(Survey, *Found); });
   if (!Standing.empty())
     return Standing;
   if (Survey.HasOtherDamage || !Survey.Invalid.empty())
     return to_vector(Errors);
 
+  for (const FunctionDecl *Damaged : Survey.Damaged)
+    if (runsOnHost(*Damaged))
+      PP.addUnparsed(
+          {Damaged->getLocation(), writtenBody(*Damaged)->getEndLoc()},
+          /*MayRun=*/!Damaged->isTemplated());
   for (const FunctionDecl *Damaged : Survey.Damaged) {
     auto *Function = const_cast<FunctionDecl *>(Damaged);
     Function->setBody(nullptr);

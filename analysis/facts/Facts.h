@@ -150,6 +150,26 @@ struct SourceFile {
   /// xxh3 of the contents.
   uint64_t Hash = 0;
   bool IsLibrary = false;
+  /// Whether another build may not include it.
+  bool IsConditional = false;
+};
+
+/// A function that inactive text defines.
+struct InactiveDefinition {
+  std::string Name;
+  /// Its class or namespace, if the text shows one.
+  std::string Scope;
+};
+
+/// What the inactive text of a unit means for linking and for new text. All
+/// names are unqualified.
+struct InactiveSymbols {
+  /// The functions, classes and variables of other units that it may use.
+  std::vector<std::string> Used;
+  /// What the main file defines in other builds.
+  std::vector<InactiveDefinition> Defined;
+  /// The runtime's names that it turns into macros, as a port to HIP does.
+  std::vector<std::string> Renamed;
 };
 
 /// The options that change what is planned.
@@ -179,6 +199,10 @@ struct Unit {
   /// Whether stream 0 is the per-thread default stream.
   bool HasPerThreadStream = false;
   Settings Options;
+  bool IsC = false;
+  InactiveSymbols Inactive;
+  /// The host functions that seem to use the device, and that Clang rejects.
+  std::vector<Position> Unparsed;
 };
 
 } // namespace gsohc

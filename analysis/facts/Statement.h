@@ -61,6 +61,9 @@ struct Portability {
   std::vector<std::string> Names;
   /// Whether it needs a method of the same class, and the same object.
   bool UsesThis = false;
+  /// Whether a name in it may mean something else in another unit, although
+  /// that includes the same headers.
+  bool NeedsUnit = false;
 };
 
 /// A call that is written out in a statement.

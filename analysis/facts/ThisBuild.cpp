@@ -29,6 +29,9 @@ static void dropOtherBuilds(Function &Code) {
 }
 
 void dropOtherBuilds(Unit &Facts) {
+  Facts.Inactive = {};
+  for (SourceFile &File : Facts.Files)
+    File.IsConditional = false;
   for (Symbol &S : Facts.Symbols) {
     S.HasInactiveCallers = false;
     if (S.Host)

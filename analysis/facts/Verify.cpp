@@ -114,7 +114,10 @@ bool isWellFormed(const Unit &Facts) {
   auto IsSymbolOrAbsent = [&](SymbolId Id) {
     return isInOrAbsent(Facts.Symbols, Id);
   };
-  return !Facts.Files.empty() && IsSymbolOrAbsent(Facts.Initializer) &&
+  return !Facts.Files.empty() &&
+         all_of(Facts.Unparsed,
+                [&](Position P) { return isIn(Facts.Files, P.File); }) &&
+         IsSymbolOrAbsent(Facts.Initializer) &&
          all_of(Facts.ExitHandlers, IsSymbolOrAbsent) &&
          all_of(
              Facts.Globals,

@@ -122,6 +122,8 @@ bool offer(FixPlanner &Fixes, const SourceFunction &Body, Finding Planned,
     return false;
   if (Body.isFrozen())
     Refused = {Planned.Where, Body.Frozen};
+  else if (!Refused && !Body.mayGain(Planned.Edits))
+    Refused = {Planned.Where, Cause::NotInOtherBuilds};
   if (!Refused && Fixes.accept(Body, Planned))
     return true;
   const Objection Why =

@@ -143,7 +143,10 @@ bool FixPlanner::hasWarned(const SourceFunction &Body,
 void FixPlanner::warn(const SourceFunction &Body, Finding Planned) {
   if (hasWarned(Body, Planned.Where))
     return;
-  if (!Body.isFrozen() && accept(Body, Planned))
+  if (!Body.mayGain(Planned.Edits))
+    Planned.Notes.push_back(
+        Objection{Planned.Where, Cause::NotInOtherBuilds}.asNote());
+  else if (!Body.isFrozen() && accept(Body, Planned))
     return;
   Planned.Edits.clear();
   accept(Body, std::move(Planned));

@@ -1,6 +1,7 @@
 //===- LoopValues.cpp - How values change over a loop ---------------------===//
 
 #include "analysis/fix/LoopValues.h"
+#include "analysis/fix/LaunchShape.h"
 #include <cmath>
 
 using namespace llvm;
@@ -123,12 +124,20 @@ std::optional<Polynomial> LoopValues::strideOf(const Formula &F) {
   return Stride;
 }
 
-/// Whether the loop scales a size in its head or in one that it tests, or has
-/// its counter for an exponent. Either way, it has few rounds.
+/// Whether the loop scales a size that it tests or makes a grid of, or has its
+/// counter for an exponent. Either way, it has few rounds.
 bool LoopValues::countsLevels(LoopInstance Counted) {
   const AtomId Pass = Values.iteration(Counted);
   AtomSet Tested;
   addReads(Counted, Tested);
+  for (const NodeId At : Nodes)
+    if (Graph[At].Kind == OperationKind::Launch &&
+        loopsAround(Graph, At).front() == Counted)
+      Tested.set_union(LaunchShape::of(Values, At).Blocks.symbols());
+  // The set grows on the way.
+  for (size_t Done = 0; Done < Tested.size(); ++Done)
+    if (const Atom &Part = Values[Tested[Done]]; Part.Kind == Atom::Result)
+      Tested.set_union(Part.Left.Index.symbols());
   auto Scales = [&](AtomId Id, NodeId Writer) {
     const Operand *Stored = Writer != NoId && Values[Id].Kind == Atom::Load &&
                                     isInside(Graph, Writer, Counted)
@@ -142,7 +151,10 @@ bool LoopValues::countsLevels(LoopInstance Counted) {
            any_of(Next.atoms(), [&](AtomId Part) {
              const Atom &A = Values[Part];
              return (A.is(Operator::Divide) || A.is(Operator::ShiftRight)) &&
-                    A.Left.Index.mentions(Id);
+                    any_of(A.Left.Index.symbols(), [&](AtomId Scaled) {
+                      return Values[Scaled].Kind == Atom::Load &&
+                             Values[Scaled].Left == Values[Id].Left;
+                    });
            });
   };
   if (Counted.text(Graph).Loop->CountsExponent ||

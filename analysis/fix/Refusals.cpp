@@ -53,7 +53,8 @@ void collectRefusals(const FixPlanner &Fixes, RefusedCalls &Refused) {
       if (!Stays.Attempts.empty())
         continue;
       Stays.Reporter = Body.Def.UnitIndex;
-      Stays.Length = Body[Id].End - Body[Id].Begin;
+      Stays.IsLoop = Body[Id].Kind == StatementKind::Loop && !About;
+      Stays.Length = Stays.IsLoop ? 0 : Body[Id].End - Body[Id].Begin;
       Stays.Attempts = Tried;
       if (Tried.empty())
         Stays.Attempts = {
@@ -67,7 +68,7 @@ void collectRefusals(const FixPlanner &Fixes, RefusedCalls &Refused) {
 
 void reportRefusals(const RefusedCalls &Refused, std::vector<Report> &Reports) {
   for (const auto &[Where, Call] : Refused) {
-    Refusal Stays{Where, Call.Length, {}, Call.Blocks};
+    Refusal Stays{Where, Call.Length, {}, Call.Blocks, Call.IsLoop};
     for (const auto &[Planner, Fix, Found] : Call.Attempts)
       Stays.Reasons.push_back(
           {Found.Where, ("cannot be " + Fix + ": " + Found.message()).str(),

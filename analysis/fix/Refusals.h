@@ -10,7 +10,7 @@ namespace gsohc {
 struct RefusedCall {
   UnitId Reporter = 0;
   uint32_t Length = 0;
-  bool Blocks = false;
+  bool Blocks = false, IsLoop = false;
   /// Never empty.
   std::vector<Attempt> Attempts;
 };
@@ -18,7 +18,7 @@ struct RefusedCall {
 /// By the place of the statement.
 using RefusedCalls = std::map<Location, RefusedCall>;
 
-/// Adds each wait, copy, allocation and free that has no fix.
+/// Adds each wait, copy, allocation, free and loop of launches that has no fix.
 void collectRefusals(const FixPlanner &Fixes, RefusedCalls &Refused);
 
 void reportRefusals(const RefusedCalls &Refused, std::vector<Report> &Reports);

@@ -13,7 +13,10 @@ static bool isVisible(Position Need, const Unit &From, const Definition &To) {
     return Need.Offset < To.Code.Where.Offset;
   // A file that includes the function may declare things before or after it.
   return any_of(ArrayRef(To.Owner.Files).take_front(To.Code.FilesSeen),
-                [&](const SourceFile &F) { return F.Path == File.Path; }) &&
+                [&](const SourceFile &F) {
+                  return F.Path == File.Path &&
+                         (&To.Owner == &From || !F.IsConditional);
+                }) &&
          (File.IsLibrary || !To.isInHeader());
 }
 
@@ -46,6 +49,9 @@ Cause whyNamesDiffer(const SourceFunction &From, Span S,
       if (!Text || (Text->UsesThis && (!SharesThis || Home.ThisType.empty() ||
                                        Home.ThisType != Def->Code.ThisType)))
         return Cause::NotPortable;
+      if (&Def->Owner != &From.Def.Owner &&
+          (Text->NeedsUnit || Def->Owner.IsC != From.Def.Owner.IsC))
+        return Cause::OtherMeaningThere;
       if (namesLocalScope(From, Id, Home) ||
           namesLocalScope(From, Id, Def->Code))
         return Cause::OtherMeaningThere;

@@ -2,6 +2,7 @@
 
 #include "analysis/fix/SourceFunction.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -26,6 +27,28 @@ const ApiText *CallContext::textOf(NodeId Id) const {
       if (instance().First + Text.Call == Id)
         return &Text;
   return nullptr;
+}
+
+bool SourceFunction::isC() const {
+  return any_of(Definitions, [](const Definition *D) { return D->Owner.IsC; });
+}
+
+bool SourceFunction::mayGain(StringRef Text) const {
+  return all_of(Definitions, [&](const Definition *D) {
+    const std::vector<std::string> &Renamed = D->Owner.Inactive.Renamed;
+    // Every port has one of these two.
+    if (!is_contained(Renamed, "cudaMemcpy") &&
+        !is_contained(Renamed, "cudaDeviceSynchronize"))
+      return true;
+    for (size_t At = 0; (At = Text.find("cuda", At)) != StringRef::npos;) {
+      const StringRef Name = Text.substr(At).take_while(isAlnum);
+      if (Name.size() > 4 && isUpper(Name[4]) && !is_contained(Renamed, Name) &&
+          !Source.mentions(range(0), Name))
+        return false;
+      At += Name.size();
+    }
+    return true;
+  });
 }
 
 StatementId SourceFunction::loopAround(StatementId Id) const {

@@ -52,6 +52,13 @@ public:
     return {(*this)[S.First].Begin, (*this)[S.Last].End};
   }
   bool isFrozen() const { return Frozen != Cause::None; }
+  bool isC() const;
+  /// Whether all builds know the runtime's names in \p Text, as far as the
+  /// macros that port them to another vendor tell.
+  bool mayGain(llvm::StringRef Text) const;
+  bool mayGain(llvm::ArrayRef<Edit> Edits) const {
+    return llvm::all_of(Edits, [&](const Edit &E) { return mayGain(E.Text); });
+  }
   /// Whether its text is that of all its contexts, which is enough for advice.
   bool isReadable() const {
     return Frozen != Cause::DifferentStatements && Frozen != Cause::FileChanged;

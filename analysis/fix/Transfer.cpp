@@ -121,6 +121,14 @@ bool Transfer::hasOtherArgumentsAfter(NodeId Id) const {
   });
 }
 
+bool Transfer::usesTarget(NodeId Id) const {
+  const Operation &Op = *Root->Graph[Id].Op;
+  return touchesTarget(Id) &&
+         !(Op.find(Role::Released) &&
+           (isPlainCode(Root->Graph[Id].Kind) || Op.freesAndWaits()) &&
+           !Op.find(Role::Source) && !Op.find(Role::Reads));
+}
+
 bool Transfer::outlivesRoot() const {
   return Root->Graph.isOpen() && any_of(Written, [](const Access &A) {
            return A.IsEscaped || A.object() == PointsTo::Unknown;

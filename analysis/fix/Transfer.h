@@ -26,6 +26,8 @@ public:
   bool touchesTarget(NodeId Id) const {
     return Root->Effects[Id].conflictsWith(Written);
   }
+  /// Whether the node does more with those bytes than end their life.
+  bool usesTarget(NodeId Id) const;
   /// Whether unseen callers may look at what it has written.
   bool outlivesRoot() const;
   bool hasOtherArgumentsAfter(NodeId Id) const;

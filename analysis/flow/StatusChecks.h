@@ -82,8 +82,11 @@ public:
   /// gives output, or changes state that outlives the handler.
   bool isGuardedBy(FailureAction Check, NodeId At) const;
   /// Whether it would show if the check failed ahead of the node instead. Any
-  /// call may fail, so a line of text does not count.
+  /// call may fail, so a line of text does not count. A failure that nothing
+  /// has handled must not be cleared.
   bool mustPrecede(FailureAction Check, NodeId At) const {
+    if (Graph[At].Op->has(OperationFlag::ClearsLastError))
+      return !Check.stops() && !handling(At).stops();
     return !Graph[At].Op->has(OperationFlag::Prints) && isGuardedBy(Check, At);
   }
 

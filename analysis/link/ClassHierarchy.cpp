@@ -60,6 +60,11 @@ void ClassHierarchy::link(const Program &Linked, ArrayRef<Unit> Units) {
         Overrider Runs = Inlines.lookup(U.Symbols[Target].LinkName);
         if (Runs.empty())
           Runs = Linked.definitionsOf(Owner, Target);
+        if (Linked.inactiveLinks().hasOverrider(U, U.Symbols[Slot])) {
+          for (Definition *D : Runs)
+            D->HasRival = true;
+          Runs = {};
+        }
         const MethodId Number = AddMethod(Owner, Slot);
         Tables[{Owner, Id}].emplace_back(Number, Runs);
         Method &Overridden = Methods[Number];

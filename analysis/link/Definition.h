@@ -20,6 +20,8 @@ struct Definition {
   /// Whether a pointer, an object's class or unwinding may lead to it. It is a
   /// root if that happens out of sight.
   bool IsCalledIndirectly = false;
+  /// Whether other builds may link another unit's function in its place.
+  bool HasRival = false;
   /// Whether the whole program is known, and never runs it.
   bool IsDead = false;
   /// Whether it, or something that it leads to, gives the device work or waits.

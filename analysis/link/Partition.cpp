@@ -32,7 +32,7 @@ public:
   std::vector<UnitId> unitsUsedBy(ArrayRef<UnitId> Users) const;
 
 private:
-  enum class Topic { Host, Device, Global, Text, Streams, Exit };
+  enum class Topic { Host, Device, Global, Text, Streams, Exit, Inactive };
   using Key = std::tuple<Topic, StringRef, uint32_t>;
 
   void addDefinition(const Definition &Def, const Program &Linked);
@@ -103,9 +103,18 @@ void Needs::addDefinition(const Definition &Def, const Program &Linked) {
 }
 
 void Needs::addNames(UnitId Id, const Unit &Facts, const Program &Linked) {
+  if (!Facts.Unparsed.empty())
+    Reporters.insert(Id);
+  for (const std::string &Name : Facts.Inactive.Used)
+    supply(Id, {Topic::Inactive, Name, 0});
+  for (const InactiveDefinition &Other : Facts.Inactive.Defined)
+    if (Other.Name != "main")
+      supply(Id, {Topic::Inactive, Other.Name, 0});
   for (const Symbol &S : Facts.Symbols) {
     if (S.LinkName.empty())
       continue;
+    if (!S.IsLibrary)
+      need(Id, {Topic::Inactive, InactiveLinks::keyOf(S.Name), 0});
     if (!S.Host)
       need(Id, {Topic::Host, S.LinkName, 0});
     else if (S.Host->IsExported)
@@ -120,6 +129,8 @@ void Needs::addNames(UnitId Id, const Unit &Facts, const Program &Linked) {
     RunsAtExit |= G.Destructor != NoId;
     const uint32_t Index = Linked.globalIndex(Id, Own);
     const Key Variable(Topic::Global, "", Index);
+    if (G.IsDefined && !G.LinkName.empty())
+      need(Id, {Topic::Inactive, G.Name, 0});
     // Two programs may each define a name, and have nothing in common.
     if (G.IsDefined)
       supply(Id, Variable);

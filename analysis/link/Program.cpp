@@ -51,7 +51,8 @@ static bool makesSharedMemory(const Definition &D) {
 }
 
 Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
-    : Units(Units), Seen(Seen), Policy(Policy) {
+    : Units(Units), Seen(Seen), Policy(Policy),
+      Inactive(Seen == View::Headers ? ArrayRef<Unit>() : Units) {
   const TimeTraceScope Scope("Link");
   // Where the units disagree, the more careful setting holds.
   Options.KeepCheckedSyncs =
@@ -99,8 +100,10 @@ void Program::addUnit(UnitId Id) {
       continue;
     Own[Index] = &Definitions.emplace_back(Id, U, S, *S.Host);
     NumMains += Own[Index]->isMain();
-    if (IsLinked && S.Host->IsExported)
-      Exports[S.LinkName].push_back(Own[Index]);
+    if (!IsLinked || !S.Host->IsExported)
+      continue;
+    Exports[S.LinkName].push_back(Own[Index]);
+    Own[Index]->HasRival = Inactive.hasRival(U, S);
   }
 
   auto &Indices = GlobalIndices.emplace_back();
@@ -122,6 +125,8 @@ void Program::addUnit(UnitId Id) {
     Linked.IsPerThread |= G.IsPerThread;
     Linked.IsShared |= !G.LinkName.empty() && Seen != View::WholeProgram &&
                        Seen != View::InSight;
+    Linked.IsShared |=
+        !G.LinkName.empty() && G.IsDefined && Inactive.isUsed(U, G.Name);
     if (G.IsDefined)
       GlobalDefiners[Index].push_back(Id);
     Indices.push_back(Index);
@@ -136,7 +141,11 @@ ArrayRef<Definition *> Program::callees(const Definition &Caller,
   const Value &Named = Caller.Code.Values[Callee->Value];
   if (Named.Kind != ValueKind::Function)
     return {};
-  return definitionsOf(Caller.UnitIndex, Named.Immediate);
+  const ArrayRef<Definition *> Found =
+      definitionsOf(Caller.UnitIndex, Named.Immediate);
+  return any_of(Found, std::mem_fn(&Definition::HasRival))
+             ? ArrayRef<Definition *>()
+             : Found;
 }
 
 ArrayRef<Definition *> Program::definitionsOf(UnitId Owner, SymbolId Id) const {

@@ -10,6 +10,7 @@
 #define GSOHC_ANALYSIS_LINK_PROGRAM_H
 
 #include "analysis/link/ClassHierarchy.h"
+#include "analysis/link/InactiveLinks.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
@@ -75,6 +76,7 @@ public:
   /// The same for a function, or for all the entries of a table.
   llvm::SmallVector<Definition *> referencedBy(SymbolRef Address) const;
   const ClassHierarchy &hierarchy() const { return Hierarchy; }
+  const InactiveLinks &inactiveLinks() const { return Inactive; }
   /// The initializers that run before \p Main.
   std::vector<Definition *> initializers(const Definition &Main) const;
   /// Every unit's symbol for the function with these definitions.
@@ -115,6 +117,7 @@ private:
   llvm::ArrayRef<Unit> Units;
   View Seen;
   Doubts Policy;
+  InactiveLinks Inactive;
   Settings Options;
   bool IsExitObserved = false;
   bool MayUnwind = true;

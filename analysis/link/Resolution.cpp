@@ -14,7 +14,9 @@ static Targets functionsAt(const PointsTo &Memory, const Contents &Pointer) {
     return std::nullopt;
   Targets Found(std::in_place);
   for (const Place &P : Pointer.Places) {
-    if (Memory[P.Object].Definitions.empty())
+    if (Memory[P.Object].Definitions.empty() ||
+        any_of(Memory[P.Object].Definitions,
+               std::mem_fn(&Definition::HasRival)))
       return std::nullopt;
     append_range(*Found, Memory[P.Object].Definitions);
   }

@@ -41,8 +41,10 @@ void Program::findRoots() {
   MayUnwind = !IsClosed || any_of(Definitions, catchesExceptions);
   for (Definition &D : Definitions)
     D.IsRoot |=
-        D.isMain() || (D.isDestructor() && MayUnwind) ||
-        (D.Users.empty() && !IsClosed) ||
+        D.isMain() || D.HasRival ||
+        (!D.Name.IsLibrary && !D.Name.LinkName.empty() &&
+         Inactive.isUsed(D.Owner, D.Name.Name)) ||
+        (D.isDestructor() && MayUnwind) || (D.Users.empty() && !IsClosed) ||
         (HasUnseenCallers && D.Code.IsExported && !D.Name.IsConfined) ||
         (D.Owner.IsHeader && D.Code.Where.File == Unit::MainFile && !IsClosed);
 }

@@ -333,6 +333,8 @@ private:
   bool IsOutsideGraph = false;
   llvm::DenseMap<const clang::CXXNewExpr *, ValueId> Allocations;
   llvm::SmallVector<ValueId> Temporaries;
+  /// What `alloca` has returned.
+  llvm::SmallVector<ValueId, 0> StackBlocks;
   /// Those that the CFG does not destroy, since they come from outside it.
   llvm::SmallVector<Temporary, 0> Undestroyed;
   /// Those that another build may destroy in its own way.

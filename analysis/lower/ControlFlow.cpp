@@ -350,6 +350,8 @@ OperationId BodyLowering::lowerExit() {
     destroyMembers(*Destructor->getParent());
   if (Defined->isMain())
     Out.emit(OperationKind::Exit, {{Role::Tested, Out.constant(0)}});
+  for (const ValueId Block : StackBlocks)
+    Out.access(Role::Released, Block);
   Operands Parameters;
   for (const VariableId Id : seq(Out.Code.NumParameters))
     Parameters.push_back(

@@ -5,6 +5,7 @@
 #include "analysis/ast/Types.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/References.h"
+#include "analysis/lower/builds/InactiveSymbols.h"
 #include "analysis/lower/kernels/DeviceScan.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -48,6 +49,11 @@ Unit UnitLowering::run() {
   lowerBodies();
   addOtherExitHandlers(Found);
   addCallers(Found);
+  for (const SourceLocation Function : PP.unparsed())
+    if (const std::optional<Position> Where = position(Function))
+      Facts.Unparsed.push_back(*Where);
+  Facts.IsC = !AST.getLangOpts().CPlusPlus;
+  Facts.Inactive = findInactiveSymbols(PP, Found);
   return std::move(Facts);
 }
 
@@ -63,8 +69,13 @@ void UnitLowering::addFiles() {
     if (!IsNew)
       return;
     FileStarts.push_back(SM.getLocForStartOfFile(File));
-    Facts.Files.push_back({Path.str(), xxh3_64bits(SM.getBufferData(File)),
-                           PP.isLibrary(FileStarts.back())});
+    const SourceLocation Include = SM.getIncludeLoc(File);
+    const std::optional<Position> Includer = position(Include);
+    Facts.Files.push_back(
+        {Path.str(), xxh3_64bits(SM.getBufferData(File)),
+         PP.isLibrary(FileStarts.back()),
+         Includer && (Facts.Files[Includer->File].IsConditional ||
+                      PP.isOptional(Include))});
   };
   Add(SM.getMainFileID());
   for (const unsigned Index : seq(1U, SM.local_sloc_entry_size()))

@@ -81,6 +81,23 @@ void InactiveNames::addAlias(ArrayRef<StringRef> Rest) {
   }
 }
 
+/// \p Statement is given without its semicolon, and may be of any kind.
+void InactiveNames::addDeclaration(ArrayRef<StringRef> Statement) {
+  // A default argument stands in parentheses.
+  const ArrayRef<StringRef> Head = upToFunctionName(Statement);
+  if (Head.empty() && is_contained(Statement, "extern"))
+    for (const StringRef Word : make_filter_range(Statement, isName))
+      Declared.insert(Word);
+  if (Head.size() < 2 || any_of(Head, [](StringRef Word) {
+        return is_contained({"=", "return", "else", "do", "throw", "new", "<<"},
+                            Word);
+      }))
+    return;
+  if (const StringRef Type = Head.end()[-2];
+      isName(Type) || is_contained({"*", "&", ">"}, Type))
+    Declared.insert(Head.back());
+}
+
 void InactiveNames::add(ArrayRef<RawToken> Tokens,
                         const InactiveFunction &Origin) {
   Words Text;
@@ -93,7 +110,7 @@ void InactiveNames::add(ArrayRef<RawToken> Tokens,
   // The classes that are open, each with the index of its closing brace.
   SmallVector<std::pair<StringRef, size_t>> Around;
   StringRef Class;
-  size_t FunctionEnd = 0;
+  size_t FunctionEnd = 0, Start = 0;
   for (auto [Index, Word] : enumerate(Text)) {
     while (!Around.empty() && Around.back().second < Index)
       Around.pop_back();
@@ -105,6 +122,10 @@ void InactiveNames::add(ArrayRef<RawToken> Tokens,
       Class = Text[Index + 1];
     else if (Word == ";")
       Class = {};
+    if (Word == ";" && Index >= FunctionEnd)
+      addDeclaration(ArrayRef(Text).slice(Start, Index - Start));
+    if (is_contained({";", "{", "}"}, Word))
+      Start = Index + 1;
     if (Word != "{" || Index < FunctionEnd)
       continue;
     const size_t Closer = findCloser(Text, Index);
@@ -112,8 +133,10 @@ void InactiveNames::add(ArrayRef<RawToken> Tokens,
         withoutInitializers(ArrayRef(Text).take_front(Index));
     ArrayRef<StringRef> Head = upToFunctionName(Heading);
     if (Head.empty()) {
-      if (!Class.empty())
+      if (!Class.empty()) {
+        Declared.insert(Class);
         Around.emplace_back(std::exchange(Class, {}), Closer);
+      }
       continue;
     }
     InactiveFunction &Added = Functions[Head.back()].emplace_back(Origin);

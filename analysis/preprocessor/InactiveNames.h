@@ -41,6 +41,8 @@ public:
   llvm::StringMap<llvm::SmallVector<InactiveFunction, 1>> Functions;
   /// The classes that have functions.
   llvm::StringSet<> Classes;
+  /// The functions, classes and variables that may be defined elsewhere.
+  llvm::StringSet<> Declared;
   /// The names that get a value.
   llvm::StringSet<> Assigned;
   /// The names that a typedef, an alias or a using-declaration introduces.
@@ -51,6 +53,7 @@ public:
 
 private:
   void addAlias(llvm::ArrayRef<llvm::StringRef> Rest);
+  void addDeclaration(llvm::ArrayRef<llvm::StringRef> Statement);
 };
 
 } // namespace gsohc

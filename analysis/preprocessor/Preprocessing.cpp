@@ -102,6 +102,24 @@ bool Preprocessing::isActive(FileID File, const Group &G) const {
   return !InactiveGroups.contains({File, G.Begin});
 }
 
+SmallVector<const Group *, 2>
+Preprocessing::groupsAround(SourceLocation Where) const {
+  SmallVector<const Group *, 2> Around;
+  if (isLibrary(Where))
+    return Around;
+  const auto [File, Offset] = SM.getDecomposedExpansionLoc(Where);
+  for (const Group &G : groups(File))
+    if (G.contains(Offset))
+      Around.push_back(&G);
+  return Around;
+}
+
+bool Preprocessing::isOptional(SourceLocation Where) const {
+  return any_of(groupsAround(Where), [](const Group *G) {
+    return G->Present == Presence::Sometimes && !G->IsMirrored;
+  });
+}
+
 /// Drops the tokens that no build compiles for the host.
 static void dropDeadText(std::vector<RawToken> &Tokens,
                          ArrayRef<Group> Groups) {
@@ -168,6 +186,23 @@ bool Preprocessing::addNames(StringRef Text, ArrayRef<RawToken> Tokens,
     if (T.directiveName() == "include")
       IsComplete &= addInclude(Text.slice(T.Offset, T.End), File);
   return IsComplete;
+}
+
+void Preprocessing::addUnparsed(SourceRange Function, bool MayRun) {
+  const CharSourceRange Written = SM.getExpansionRange(Function);
+  const auto [File, Begin] = SM.getDecomposedLoc(Written.getBegin());
+  const auto [EndFile, End] = SM.getDecomposedLoc(Written.getEnd());
+  Words Text;
+  for (const RawToken &T : lex(File, Begin, EndFile == File ? End + 1 : NoId))
+    Text.push_back(T.Word);
+  const Words Used = expand(Text);
+  set_union(UsedByFunctions, Used);
+  set_union(Named, Used);
+  if (MayRun && !isLibrary(Function.getBegin()) &&
+      any_of(Used, [](StringRef Word) {
+        return Word == "<<<" || Word.starts_with("cuda");
+      }))
+    Unparsed.insert(Written.getBegin());
 }
 
 void Preprocessing::addGroup(FileID File, const Group &Skipped) {
@@ -317,9 +352,14 @@ void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
   const bool IsStatement =
       Macro.isFunctionLike() || !Body.empty() ||
       StringRef(SM.getCharacterData(Name.getEndLoc()), 1) == ";";
-  // A default that does nothing is a hook for the build to fill.
-  if (Default->second && doesNothing(Body) && IsStatement &&
-      Definitions.empty())
+  // A default that does nothing is a hook for the build to fill, and a macro
+  // may be the stub of another build's function.
+  if (Definitions.empty() &&
+      ((Default->second && doesNothing(Body) && IsStatement) ||
+       (Macro.isFunctionLike() &&
+        (Others.Declared.contains(Spelling) ||
+         Others.Functions.contains(Spelling)) &&
+        isOptional(Macro.getDefinitionLoc()))))
     Definitions.push_back(UnseenBody);
   const bool HasCalls =
       (Default->second || !Definitions.empty()) && hasCalls(Body);

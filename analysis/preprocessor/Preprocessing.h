@@ -13,6 +13,7 @@
 #include "analysis/preprocessor/Conditionals.h"
 #include "analysis/preprocessor/InactiveNames.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SetVector.h"
 #include <map>
 
 namespace gsohc {
@@ -68,6 +69,11 @@ public:
   llvm::ArrayRef<Group> groups(clang::FileID File) const;
   /// Whether this build compiles the group.
   bool isActive(clang::FileID File, const Group &G) const;
+  /// The groups of the user's that hold a place, in its own file.
+  llvm::SmallVector<const Group *, 2>
+  groupsAround(clang::SourceLocation Where) const;
+  /// Whether the build decides on one of those.
+  bool isOptional(clang::SourceLocation Where) const;
   /// The contents of the user's files that only other builds include, by path.
   const auto &inactiveFiles() const { return InactiveFiles; }
   /// The words of those among them that hold a name.
@@ -106,6 +112,14 @@ public:
     return UsedByFunctions.contains(Name);
   }
 
+  /// Takes a function that Clang has rejected for one of inactive text, as far
+  /// as the names in it go.
+  void addUnparsed(clang::SourceRange Function, bool MayRun);
+  /// Those among them that may run, and seem to use the device.
+  llvm::ArrayRef<clang::SourceLocation> unparsed() const {
+    return Unparsed.getArrayRef();
+  }
+
 private:
   class Recorder;
 
@@ -133,6 +147,7 @@ private:
   InactiveNames Others;
   llvm::StringMap<ConfiguredMacro> Configured;
   llvm::StringSet<> Named, UsedByFunctions;
+  llvm::SetVector<clang::SourceLocation> Unparsed;
   llvm::DenseMap<const clang::MacroInfo *, bool> Defaults;
   mutable std::map<clang::FileID, std::vector<Group>> Groups;
   mutable llvm::DenseMap<clang::FileID, bool> LibraryFiles;

@@ -79,6 +79,8 @@ struct Refusal {
   uint32_t Length = 0;
   std::vector<Reason> Reasons;
   bool Blocks = false;
+  /// Whether it is about a loop's launches. It then has no length.
+  bool IsLoop = false;
 };
 
 /// The conclusions that one translation unit is to report. Those in a header

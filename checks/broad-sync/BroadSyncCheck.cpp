@@ -93,6 +93,10 @@ static bool tryStream(FixPlanner &Fixes, const SourceFunction &Body,
     Fixes.refuse(Body, Waits.Where, "narrowed to one stream", *Blocked);
     return false;
   }
+  if (!Body.mayGain(Planned.Edits)) {
+    Fixes.warn(Body, std::move(Planned));
+    return true;
+  }
   if (!Fixes.accept(Body, std::move(Planned)))
     return false;
   Trial.commit();

@@ -1,5 +1,6 @@
 //===- CalleeCopies.cpp - Copies in a function that a loop calls ----------===//
 
+#include "analysis/fix/LoopInstance.h"
 #include "analysis/fix/Relocation.h"
 #include "analysis/fix/WaitRemovalTrial.h"
 #include "analysis/link/Traversal.h"
@@ -53,6 +54,19 @@ static bool passesThis(const Function &Caller, const Operation &Call) {
          Caller.Values[Passed.Left].Immediate == Function::FirstParameter;
 }
 
+/// Whether the next loop among the callers repeats the copy for nothing too.
+bool CopyPlanner::isWastedInCaller(CallContext Context, NodeId At) const {
+  const InlinedCFG &Graph = Context.Root->Graph;
+  const NodeId Call = Context.instance().Call;
+  if (Call == NoId || loopsAround(Graph, Call).empty())
+    return false;
+  const LoopInstance Outer = loopsAround(Graph, Call).front();
+  const SourceFunction &Caller = *Fixes.bodyOf(*Graph.instance(Outer.In).Def);
+  return Graph[Call].In == Outer.In && !Caller.isFrozen() &&
+         CopyPlanner(Fixes, Caller, Outer.Id, Where)
+             .isWasted({Context.Root, Outer.In}, At);
+}
+
 std::optional<Objection>
 CopyPlanner::whyBoundInCallee(const CalledOnce &Callee, size_t Index,
                               const BlockingSpan &Calls) const {
@@ -66,6 +80,11 @@ CopyPlanner::whyBoundInCallee(const CalledOnce &Callee, size_t Index,
       Root.Graph[Call].Op->has(OperationFlag::NeverThrows) ||
       Inner.instance().Def->UnitIndex != Outer.instance().Def->UnitIndex)
     return Fixes.explain(Root, {Call, Cause::OtherCheckThere});
+
+  // Each run would lift it by one more level.
+  for (const NodeId Copy : Made.Blocking)
+    if (isWastedInCaller(Outer, Copy))
+      return Fixes.explain(Root, {Outer.instance().Call, Cause::SeveralLevels});
 
   Footprint Inputs;
   for (const Access &Read : inputsOf(Root, Made.plumbing())) {

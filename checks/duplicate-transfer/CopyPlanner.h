@@ -36,6 +36,7 @@ private:
   struct CalledOnce;
   /// Returns whether a copy leaves the function that \p Call calls.
   bool considerCallee(StatementId Call);
+  bool isWastedInCaller(CallContext Context, NodeId At) const;
   std::optional<Objection> tryLeavingCallee(const CalledOnce &Callee,
                                             const BlockingSpan &Calls);
   std::optional<Objection> whyBoundInCallee(const CalledOnce &Callee,

@@ -130,7 +130,8 @@ static std::optional<Edit> replaceByWait(const FixPlanner &Fixes,
       const std::string Wait = Text ? spellStreamWait(Body, *Text, "0") : "";
       // A sync of the per-thread stream does not wait for the legacy one, as a
       // copy on it does.
-      if (Wait.empty() || leavesUnused(Fixes, Body, Calls.Where, Text->Whole) ||
+      if (Wait.empty() || !Body.mayGain(Wait) ||
+          leavesUnused(Fixes, Body, Calls.Where, Text->Whole) ||
           Context.Root->Handles.stream(Id).Key != Handle::Legacy ||
           Made.Blocking.size() != 1 || !Copy.IsDownload ||
           (!Copy.IsNonEmpty &&

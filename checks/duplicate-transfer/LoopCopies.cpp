@@ -3,6 +3,7 @@
 #include "checks/duplicate-transfer/LoopCopies.h"
 #include "analysis/fix/BenchmarkLoops.h"
 #include "analysis/fix/WaitRemovalTrial.h"
+#include "analysis/link/Traversal.h"
 #include "checks/duplicate-transfer/CopyPlanner.h"
 
 using namespace llvm;
@@ -56,6 +57,25 @@ Cause CopyPlanner::whyNotCrossed(CallContext Context, const Transfer &Copy,
   return {};
 }
 
+/// A node that uses the destination although the copy has failed, or NoId.
+static NodeId findUseAfterFailure(const RootAnalysis &Root, NodeId At) {
+  const NodeId Failure = Root.Statuses.survivedFailure(At);
+  if (Failure == NoId)
+    return NoId;
+  const Transfer Copy = *Transfer::of(Root, At);
+  NodeId Found = NoId;
+  walkGraph(Root.Graph, Failure, &Node::Successors, [&](NodeId Id) {
+    if (Id == At)
+      return WalkResult::Skip;
+    if (!Copy.usesTarget(Id) &&
+        (Id != Root.Graph.root().last() || !Copy.outlivesRoot()))
+      return WalkResult::Advance;
+    Found = Id;
+    return WalkResult::Interrupt;
+  });
+  return Found;
+}
+
 std::optional<Objection> CopyPlanner::whyBound(const BlockingSpan &Calls,
                                                const LoopNest &Nest) const {
   for (auto [Context, Made] : zip(Body.Contexts, Calls.EffectsByContext)) {
@@ -64,6 +84,11 @@ std::optional<Objection> CopyPlanner::whyBound(const BlockingSpan &Calls,
     if (std::optional<Objection> Bound =
             Nest.whyValuesAreBound(Fixes, Context, Made.plumbing()))
       return Bound;
+    if (Where == Side::Behind)
+      for (const NodeId Copy : Made.Blocking)
+        if (const NodeId Use = findUseAfterFailure(*Context.Root, Copy);
+            Use != NoId)
+          return Fixes.explain(*Context.Root, {Use, Cause::NeededAfterFailure});
     for (const NodeId Id : Body.nodes(Context, Loop)) {
       const StatementId In = Context.statementOf(Id);
       if (Context.Root->Statuses.isFatal(Id) ||

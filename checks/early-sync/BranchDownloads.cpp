@@ -43,15 +43,6 @@ private:
 
 } // namespace
 
-/// Whether the node does more with the bytes than end their life.
-static bool uses(const RootAnalysis &Root, const Transfer &Copy, NodeId Id) {
-  const Operation &Op = *Root.Graph[Id].Op;
-  return Copy.touchesTarget(Id) &&
-         !(Op.find(Role::Released) &&
-           (isPlainCode(Root.Graph[Id].Kind) || Op.freesAndWaits()) &&
-           !Op.find(Role::Source) && !Op.find(Role::Reads));
-}
-
 bool BranchPlanner::findCopies() {
   for (auto [Context, Made] : zip(Body.Contexts, Calls.EffectsByContext)) {
     const std::optional<Transfer> Copy =
@@ -77,7 +68,7 @@ bool BranchPlanner::findReaders() {
   for (auto [Context, Copy] : zip(Body.Contexts, Copies))
     for (const NodeId Id : Body.nodes(Context, Own))
       if (const StatementId In = Context.statementOf(Id);
-          In >= Body[S.Last].AfterLast && uses(*Context.Root, Copy, Id)) {
+          In >= Body[S.Last].AfterLast && Copy.usesTarget(Id)) {
         First = std::min(First, In);
         Last = std::max(Last, In);
       }
@@ -146,7 +137,7 @@ std::optional<Obstacle> BranchPlanner::findInLoop(size_t Index) const {
     return Obstacle{Copy.At, Cause::MemoryInUse};
   for (const NodeId Id : Body.nodes(Context, Loop)) {
     const StatementId In = Context.statementOf(Id);
-    if (Id == Copy.At || (Body.contains(S, In) && !uses(Root, Copy, Id)))
+    if (Id == Copy.At || (Body.contains(S, In) && !Copy.usesTarget(Id)))
       continue;
     // Ahead of the copy, the bytes may be set, as by their declaration.
     const bool OnlySets =
@@ -155,7 +146,7 @@ std::optional<Obstacle> BranchPlanner::findInLoop(size_t Index) const {
         all_of(Root.Graph[Id].Op->Operands, [](const Operand &O) {
           return O.Use == Role::Target || O.Use == Role::Stored;
         });
-    if (uses(Root, Copy, Id) && !Body.contains(Readers, In) && !OnlySets)
+    if (Copy.usesTarget(Id) && !Body.contains(Readers, In) && !OnlySets)
       return Obstacle{Id, Cause::UsedOutsideBranch};
     if (Root.Statuses.isFatal(Id))
       continue;
@@ -188,7 +179,7 @@ NodeId BranchPlanner::findUseBehindLoop(size_t Index) const {
   // The graph does not show the destructors that unwinding runs.
   const bool IsUsedByUnwinding =
       Copy.outlivesRoot() || any_of(Root.Graph.order(), [&](NodeId Id) {
-        return Root.Graph.isInDestructor(Id) && uses(Root, Copy, Id);
+        return Root.Graph.isInDestructor(Id) && Copy.usesTarget(Id);
       });
   auto Unwinds = [&](const Node &N) {
     return N.Kind == OperationKind::Throw || N.Kind == OperationKind::Unknown ||
@@ -202,7 +193,7 @@ NodeId BranchPlanner::findUseBehindLoop(size_t Index) const {
         !Fixes.Copies.contains({&Root, Id}) && Root.Graph[Id].Op->blocks() &&
         Copy.isOverwrittenBy(Id) && Root.Statuses.survivedFailure(Id) == NoId)
       return WalkResult::Skip;
-    if ((uses(Root, Copy, Id) && (HasChanged || !IsInLoop)) ||
+    if ((Copy.usesTarget(Id) && (HasChanged || !IsInLoop)) ||
         (IsUsedByUnwinding && Unwinds(Root.Graph[Id])) ||
         (Id == Root.Graph.root().last() && Copy.outlivesRoot())) {
       Found = Id;

@@ -252,6 +252,9 @@ std::optional<Objection> CallMotion::enterCallee(const FixPlanner &Fixes,
         Move.At.Root->Graph[Move.At.instance().First + Calls[Call].Call];
     if (N.Callees.size() != 1 || N.Rank == NoId)
       return Objection{Site, Cause::SeveralCallees};
+    // Its check may throw.
+    if (N.Op->has(OperationFlag::NeverThrows) && Move.isChecked())
+      return Objection{Site, Cause::OtherCheckThere};
     Move.At.In = N.Callees.front();
     const SourceFunction *Entered = Fixes.bodyOf(*Move.At.instance().Def);
     if (!Entered || (Callee && Callee != Entered) ||

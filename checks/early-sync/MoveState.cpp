@@ -131,6 +131,13 @@ std::optional<Obstacle> MoveState::deviceHazard(NodeId Id) const {
   if (Waits && !Fixes->program().ignoresDoubts() &&
       !Check.satisfies(Root.Statuses.handling(Id)))
     return Obstacle{Id, Cause::ReportsFaults};
+  // A failure that is let go would become the last error.
+  if (N.Op->has(OperationFlag::ReturnsStatus) &&
+      !Root.Statuses.handling(Id).stops() &&
+      !Fixes->program().ignoresDoubts() && any_of(Carried, [&](NodeId Call) {
+        return Root.Graph[Call].Kind == OperationKind::LastError;
+      }))
+    return Obstacle{Id, Cause::OtherHandler};
   switch (N.Kind) {
   case OperationKind::Allocate:
     if (Frees &&

@@ -45,6 +45,7 @@ public:
   /// Why they do not, or None. Here a free counts too: it is worth moving only
   /// with others.
   Cause whyIdle() const { return Idle; }
+  bool isChecked() const { return bool(Check); }
   /// Whether the calls check and order the same when written in \p To.
   bool isPortableTo(const SourceFunction &To) const;
   /// The host work that overlaps the device, if the calls stop here.

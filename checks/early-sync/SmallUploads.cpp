@@ -79,8 +79,12 @@ tryAsync(FixPlanner &Fixes, const LoopValues &Loop, Finding Planned) {
         if (const auto Found = whyNotAsync(Fixes, *Context.Root, Copy))
           return Fixes.explain(*Context.Root, *Found);
     Uploads.push_back(*Calls);
-    Planned.Edits.push_back(makeAsync(Body.Source, *Text));
+    // C has no default arguments.
+    Planned.Edits.push_back(
+        makeAsync(Body.Source, *Text, Body.isC() ? "0" : ""));
   }
+  if (!Body.mayGain(Planned.Edits))
+    return Objection{Planned.Where, Cause::NotInOtherBuilds};
 
   std::deque<WaitRemovalTrial> Trials;
   for (const BlockingSpan &Calls : Uploads)

@@ -105,6 +105,7 @@ std::optional<Advance> TimerRewriter::deferStop(StatementId Stop) {
   const std::optional<ClockRead> Deferred = ClockRead::of(Body, Stop);
   const std::optional<Deferrable> &Text = Body[Stop].Deferred;
   if (!Deferred || !Text || !Waits.onlyWaits() || !hasRuntimeApi(Body) ||
+      Body.isC() || !Body.mayGain("cudaLaunchHostFunc") ||
       Body[Waits.Where.First].Kind != StatementKind::Simple ||
       !acceptsDeclarations(Body, Waits.Where.First) ||
       !suitsOtherThread(Body, Stop) ||

@@ -45,6 +45,11 @@ private:
 
 } // namespace
 
+/// The cast, up to and with the parenthesis of its operand.
+static StringRef castToSize(const SourceFunction &Body) {
+  return Body.isC() ? "(size_t)(" : "static_cast<size_t>(";
+}
+
 bool Merger::declaresInLoop(TextRange Written) const {
   return Source.mentions(Written, Counter->Name) ||
          any_of(seq(Loop, S.First), [&](StatementId Id) {
@@ -191,7 +196,7 @@ Snippet Merger::withoutCounter() const {
       Source.withComments(Body.range(S)),
       {Source.replace(Passed[0].Whole, Passed[0].Start),
        Source.replace(Passed[1].Whole, Passed[1].Start),
-       Source.replace(Passed[2].Whole, "static_cast<size_t>(" +
+       Source.replace(Passed[2].Whole, castToSize(Body) +
                                            Source.slice(Counter->Bound.Whole) +
                                            ") * " + factor(Passed[2]))});
   if (!Guard->empty() || !Body[S.First].Declares.empty())
@@ -209,7 +214,7 @@ Snippet Merger::withCounter() const {
   const std::string Bound = factor(Counter->Bound);
   const Snippet First = Source.copy(
       Source.withComments(Body.range(All)),
-      Source.replace(Size.Whole, "static_cast<size_t>(" + Bound + " - " +
+      Source.replace(Size.Whole, castToSize(Body) + Bound + " - " +
                                      Counter->Name +
                                      (Counter->IsInclusive ? " + 1" : "") +
                                      ") * " + factor(Size)));

@@ -26,25 +26,42 @@ enum class Verdict { Report, LookInside, LeaveAlone };
 
 } // namespace
 
+/// Why a loop of launches would gain nothing from batches.
+static Cause whyNoGain(FixPlanner &Fixes, LoopValues &Loop,
+                       const StepLoop &Steps) {
+  if (isAlreadyRemedied(Loop))
+    return Cause::AlreadyBatched;
+  if (!Fixes.isOn("AssumeShortSteps") && hasLongSteps(Loop.Values, Steps))
+    return Cause::LongSteps;
+  if (Steps.HasFewPasses)
+    return Cause::FewSteps;
+  if (!carriesData(Loop, Steps))
+    return Cause::IndependentSteps;
+  return isBenchmark(Fixes, Loop, Steps) ? Cause::Benchmark : Cause::None;
+}
+
 /// One context in which the launches are wanted speaks for all.
 static Verdict judge(FixPlanner &Fixes, const SourceFunction &Body,
-                     StatementId Id, std::optional<Candidate> &Found) {
+                     StatementId Id, std::optional<Candidate> &Found,
+                     std::optional<Objection> &Refused) {
   Verdict Otherwise = Verdict::LookInside;
   for (const CallContext Context : Body.Contexts) {
     LoopValues Loop(Fixes, Context, Id);
-    std::optional<StepLoop> Steps = readStepLoop(Loop);
-    if (!Steps)
-      continue;
-    if (isAlreadyRemedied(Loop))
-      return Verdict::LeaveAlone;
-    if (!Fixes.isOn("AssumeShortSteps") && hasLongSteps(Loop.Values, *Steps)) {
-      Otherwise = Verdict::LeaveAlone;
+    Obstacle Misfit;
+    std::optional<StepLoop> Steps = readStepLoop(Loop, &Misfit);
+    if (!Steps) {
+      if (Misfit.Why != Cause::None)
+        Refused = Fixes.explain(*Context.Root, Misfit);
       continue;
     }
-    if (Steps->HasFewPasses || !carriesData(Loop, *Steps))
+    if (const Cause Why = whyNoGain(Fixes, Loop, *Steps); Why != Cause::None) {
+      Refused = {Body.Source.at(Body[Id].Begin), Why};
+      if (Why == Cause::AlreadyBatched || Why == Cause::LongSteps)
+        Otherwise = Verdict::LeaveAlone;
+      if (Why == Cause::AlreadyBatched || Why == Cause::Benchmark)
+        return Otherwise;
       continue;
-    if (isBenchmark(Fixes, Loop, *Steps))
-      return Otherwise;
+    }
     const bool IsExact =
         Steps->IsCountExact && (!Found || (Found->Steps.IsCountExact &&
                                            Found->Steps.Count == Steps->Count));
@@ -130,11 +147,14 @@ static void planLaunchLoops(FixPlanner &Fixes) {
     if (Settled.first == &Body && Body.contains(Settled.second, Id))
       return;
     std::optional<Candidate> Found;
-    const Verdict Reached = judge(Fixes, Body, Id, Found);
+    std::optional<Objection> Refused;
+    const Verdict Reached = judge(Fixes, Body, Id, Found, Refused);
     if (Reached != Verdict::LookInside)
       Settled = {&Body, Id};
     if (Reached == Verdict::Report)
       Candidates.emplace(Found->Steps.Count, *Found);
+    else if (Refused)
+      Fixes.refuse(Body, Id, "launched in batches", std::move(*Refused));
   });
   for (const Candidate &Found : make_second_range(Candidates))
     report(Fixes, Found);

@@ -21,9 +21,16 @@ public:
 
   std::optional<StepLoop> run();
 
+  /// Why there is no result, if the loop launches anything.
+  Obstacle Refused;
+
 private:
   bool isBookkeeping(NodeId Id) const;
   bool fits(NodeId Id) const;
+  std::nullopt_t refuse(NodeId At, Cause Why) {
+    Refused = {At, Why};
+    return std::nullopt;
+  }
   NodeId findFlag(ArrayRef<NodeId> Misfits) const;
   bool alternates(const Formula &Pointer);
   void count(NodeId Launch);
@@ -190,19 +197,18 @@ std::optional<StepLoop> LoopReader::run() {
     } else {
       Result.Flag = findFlag(Misfits);
       if (Result.Flag == NoId)
-        return std::nullopt;
+        return refuse(Misfits.front(), Cause::LoopDoesMore);
     }
   }
   for (const NodeId Id : Steps) {
     if (IsLaunch(Id) && !addLaunch(Id))
-      return std::nullopt;
+      return refuse(Id, Cause::HostSteers);
     if (Graph[Id].Op->copies() && fits(Id))
       addCopy(Id);
   }
-  // The host would still have to size the grid, or to run loops of launches.
   if (Result.Launches.empty() ||
       (Result.Flag != NoId && (Result.ShapeVaries || Trips.size() > 1)))
-    return std::nullopt;
+    return refuse(Loop.nodes().front(), Cause::HostSteers);
 
   Result.HasFewPasses = Trips.size() == 1 && Trips[Loop.Loop].IsLogarithmic;
 
@@ -221,12 +227,16 @@ std::optional<StepLoop> LoopReader::run() {
   }
   // If nothing in the loop can end it, something else does: the device, say.
   if (!Breaks && !Loop.varies(Loop.Loop))
-    return std::nullopt;
+    return refuse(Loop.nodes().front(), Cause::EndlessLoop);
   return std::move(Result);
 }
 
-std::optional<StepLoop> readStepLoop(LoopValues &Loop) {
-  return LoopReader(Loop).run();
+std::optional<StepLoop> readStepLoop(LoopValues &Loop, Obstacle *Refused) {
+  LoopReader Reader(Loop);
+  std::optional<StepLoop> Steps = Reader.run();
+  if (Refused)
+    *Refused = Reader.Refused;
+  return Steps;
 }
 
 bool carriesData(LoopValues &Loop, const StepLoop &Steps) {

@@ -49,7 +49,8 @@ struct StepLoop {
 
 /// None if most iterations wait, copy or work on the host, other than for a
 /// flag, or if the stream changes.
-std::optional<StepLoop> readStepLoop(LoopValues &Loop);
+std::optional<StepLoop> readStepLoop(LoopValues &Loop,
+                                     Obstacle *Refused = nullptr);
 
 /// Whether an iteration reads what an earlier one wrote. If not, the launches
 /// are no barriers: they repeat themselves, or work on separate chunks.

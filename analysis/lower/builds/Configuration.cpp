@@ -383,6 +383,11 @@ Configuration::otherBodies(const FunctionDecl &Defined) const {
   if (Bodies.empty() && Defined.isOverloadedOperator() &&
       PP.inactiveNames().Classes.contains(Name))
     Bodies.push_back(UnseenBody);
+  // It may be the stub of a function that other builds only declare.
+  if (Bodies.empty() && PP.inactiveNames().Declared.contains(Name) &&
+      Defined.doesThisDeclarationHaveABody() &&
+      !redeclarations(Defined).empty())
+    Bodies.push_back(UnseenBody);
   return Bodies;
 }
 

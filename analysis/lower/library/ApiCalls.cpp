@@ -471,6 +471,8 @@ ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
     Used.push_back({Allocates ? Role::Created : Role::Result, Out.temporary(),
                     Out.size(ResultSize)});
     Result = peek(Used.back().Value, Call.Result);
+    if (Allocates && plainName(*Call.Callee).ends_with("alloca"))
+      StackBlocks.push_back(Result);
   } else if (isAddress(Call.Result)) {
     Result = apiResult(Row, Call);
   } else if (Row.Result.From == ApiResult::Rounded &&

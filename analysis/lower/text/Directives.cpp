@@ -156,6 +156,11 @@ void StatementTree::applyPrecedingText(StatementId Id) {
       Flags[Id] |= OperationFlag::Parallel;
   }
 
+  // Braces around it would not pair up in every build.
+  if (const Statement &Parent = Statements[S.Parent];
+      Parent.Kind != StatementKind::Block && S.Kind != StatementKind::Block)
+    S.IsFixed |= Before.size() != tokensBefore(S.Begin).size();
+
   // An empty macro or inactive text may stand for `if (...)` in other builds.
   StatementId Previous = Id - 1;
   while (Previous != S.Parent && Statements[Previous].Parent != S.Parent)

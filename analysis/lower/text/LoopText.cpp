@@ -165,6 +165,7 @@ void describeLoops(const UnitLowering &Owner, const FunctionDecl &Defined,
     if (DoesMore[Id] && !Launches[Id])
       Loop.Elements = spellElements(Owner, Text.File, *Nodes.front());
     if (Text.File == Owner.SM.getMainFileID() &&
+        Owner.AST.getLangOpts().CPlusPlus &&
         Kernels.fileScope().value_or(NoId) < S.Begin)
       Loop.FileScope = Kernels.fileScope();
     if (Loop.FileScope)

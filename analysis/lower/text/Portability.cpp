@@ -2,6 +2,8 @@
 
 #include "analysis/lower/text/Portability.h"
 #include "analysis/ast/Versions.h"
+#include "analysis/ast/Walk.h"
+#include "analysis/lower/kernels/DeviceScan.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
 
@@ -67,12 +69,14 @@ private:
   bool need(const NamedDecl &Named, bool IsQualified);
   bool needType(const clang::Type &T, bool IsQualified);
   bool addLocal(const DeclRefExpr &Name, const VarDecl &Variable);
+  bool hasOneType(const VarDecl &Variable) const;
+  bool hasStatePerUnit(const ValueDecl &Named);
 
   const UnitLowering &Owner;
   const FunctionDecl &Defined;
   const Statement &S;
   const DenseMap<const VarDecl *, VariableId> &Locals;
-  SmallPtrSet<const Decl *, 4> Own;
+  SmallPtrSet<const Decl *, 4> Own, Scanned;
   SmallPtrSet<const Expr *, 8> ByValue, Operators;
 };
 
@@ -81,7 +85,51 @@ private:
 bool NeedFinder::need(SourceLocation Where) {
   if (const std::optional<Position> Declared = Owner.position(Where))
     Found.Needs.push_back(*Declared);
+  // Each unit has its own flags, and its own compiler.
+  Found.NeedsUnit |=
+      Owner.SM.isWrittenInCommandLineFile(Where) ||
+      any_of(Owner.PP.groupsAround(Where), [](const Group *Around) {
+        return Around->Present != Presence::Always ||
+               any_of(Around->Condition, [](StringRef Word) {
+                 return Word.starts_with("__CUDA") || Word == "__NVCC__";
+               });
+      });
   return true;
+}
+
+/// Whether it is, or uses, a variable of which each unit has its own.
+bool NeedFinder::hasStatePerUnit(const ValueDecl &Named) {
+  if (Owner.isLibrary(Named) || !Scanned.insert(&Named).second)
+    return false;
+  if (const auto *Callee = dyn_cast<FunctionDecl>(&Named))
+    return !Callee->isExternallyVisible() &&
+           contains<DeclRefExpr>(Callee->getBody(), [&](const DeclRefExpr &E) {
+             return hasStatePerUnit(*E.getDecl());
+           });
+  const auto *Variable = dyn_cast<VarDecl>(&Named);
+  if (!Variable || Variable->hasLocalStorage())
+    return false;
+  if (isPlainConstant(*Variable))
+    return Variable->getInit() && Owner.Choices.varies(*Variable->getInit());
+  return !Variable->isExternallyVisible() ||
+         Variable->hasAttr<CUDADeviceAttr>() ||
+         Variable->hasAttr<CUDAConstantAttr>();
+}
+
+/// Whether the type that this build gives a local is the one that is written,
+/// and written for all builds.
+bool NeedFinder::hasOneType(const VarDecl &Variable) const {
+  const auto [File, Begin] =
+      Owner.SM.getDecomposedExpansionLoc(Variable.getBeginLoc());
+  const uint32_t Name =
+      Owner.SM.getFileOffset(Owner.SM.getExpansionLoc(Variable.getLocation()));
+  return !isDeduced(Variable.getType()) &&
+         !Variable.getType()->getContainedAutoType() &&
+         Owner.PP.macroUses(File, Begin, Name + 1).empty() &&
+         !Owner.Choices.isCut(
+             {Variable.getBeginLoc(), Variable.getLocation()}) &&
+         all_of(Owner.PP.groupsAround(Variable.getLocation()),
+                [&](const Group *Around) { return Around->contains(S.Begin); });
 }
 
 bool NeedFinder::need(const NamedDecl &Named, bool IsQualified) {
@@ -129,17 +177,16 @@ bool NeedFinder::addLocal(const DeclRefExpr &Name, const VarDecl &Variable) {
   LocalUse Use{Locals.at(&Variable), Offset};
   Use.IsByValue = ByValue.contains(&Name) && !Declared->isReferenceType() &&
                   !Declared.isVolatileQualified();
-  QualType Passed = Declared->isArrayType()
-                        ? Owner.AST.getArrayDecayedType(Declared)
-                        : Declared.getUnqualifiedType();
-  if (Passed->getContainedAutoType())
-    Passed = Passed.getCanonicalType();
+  const QualType Passed = Declared->isArrayType()
+                              ? Owner.AST.getArrayDecayedType(Declared)
+                              : Declared.getUnqualifiedType();
   QualType Base = Passed;
   while (isa<clang::PointerType>(Base.getTypePtr()))
     Base = Base->getPointeeType();
   Use.IsBuiltIn = isa<BuiltinType>(Base.getTypePtr());
-  if (Use.IsBuiltIn || (isa<TypedefType, TagType>(namedType(Base)) &&
-                        needType(*namedType(Base), /*IsQualified=*/false))) {
+  if (hasOneType(Variable) &&
+      (Use.IsBuiltIn || (isa<TypedefType, TagType>(namedType(Base)) &&
+                         needType(*namedType(Base), /*IsQualified=*/false)))) {
     raw_string_ostream OS(Use.AsParameter);
     Passed.print(OS, Owner.AST.getPrintingPolicy(), "$");
   }
@@ -153,6 +200,7 @@ bool NeedFinder::VisitDeclRefExpr(const DeclRefExpr *E) {
     return true;
   if (Variable && Variable->hasLocalStorage())
     return addLocal(*E, *Variable);
+  Found.NeedsUnit |= hasStatePerUnit(*E->getDecl());
   return E->getDecl()->getAccess() != AS_private &&
          E->getDecl()->getAccess() != AS_protected &&
          need(*E->getFoundDecl(), E->hasQualifier() || Operators.contains(E));

@@ -42,7 +42,8 @@ static Diagnostic remark(const Refusal &Refused) {
     if (Why.Origin)
       Notes.push_back(*Why.Origin);
   }
-  return remark(Refused.Where, CallStays, Notes);
+  return remark(Refused.Where, Refused.IsLoop ? "this loop stays" : CallStays,
+                Notes);
 }
 
 /// Names the lines on either side of \p Line.
@@ -99,13 +100,15 @@ Expected<std::vector<Diagnostic>> explainLine(ArrayRef<Report> Reports,
   return Remarks;
 }
 
-/// Such as an upload to an idle device, or an allocation outside all loops.
+/// Such as an upload to an idle device, an allocation outside all loops, or a
+/// launch.
 static bool costsLittle(const Refusal &Refused) {
-  return any_of(Refused.Reasons, [](const Reason &Why) {
-    return is_contained({codeOf(Cause::DeviceIdle), codeOf(Cause::NotInHotLoop),
-                         codeOf(Cause::NotWaiting)},
-                        Why.Code);
-  });
+  return Refused.IsLoop || any_of(Refused.Reasons, [](const Reason &Why) {
+           return is_contained({codeOf(Cause::DeviceIdle),
+                                codeOf(Cause::NotInHotLoop),
+                                codeOf(Cause::NotWaiting)},
+                               Why.Code);
+         });
 }
 
 std::vector<Diagnostic> explainFile(ArrayRef<Report> Reports, StringRef File) {

@@ -19,6 +19,9 @@
 #include <math.h>
 #include <time.h>
 
+// Clang has its own definitions of what this header declares.
+#define __SM_20_ATOMIC_FUNCTIONS_H__
+
 // Cooperative groups have clusters only for nvcc, unless told so.
 #define _CG_CLUSTER_INTRINSICS_AVAILABLE
 
