@@ -48,6 +48,8 @@ template <class T> struct device_reference {
 namespace detail {
 template <class T> class vector_base {
 public:
+  using value_type = T;
+
   size_t size() const { return count_; }
   device_ptr<T> data() const { return first_; }
   device_ptr<T> begin() const { return first_; }
