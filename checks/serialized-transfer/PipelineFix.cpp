@@ -24,7 +24,7 @@ public:
         cudaStreamSynchronize(0) != cudaSuccess)
       return;
     for (cudaStream_t &stream : streams_)
-      if (cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess) {
+      if (cudaStreamCreate(&stream) != cudaSuccess) {
         stream = 0;
         cudaGetLastError();
       }
