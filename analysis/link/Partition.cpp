@@ -111,10 +111,11 @@ void Needs::addNames(UnitId Id, const Unit &Facts, const Program &Linked) {
     if (Other.Name != "main")
       supply(Id, {Topic::Inactive, Other.Name, 0});
   for (const Symbol &S : Facts.Symbols) {
+    const bool IsInHeader = S.Host && S.Host->Where.File != Unit::MainFile;
+    if (!S.IsLibrary && (!S.LinkName.empty() || IsInHeader))
+      need(Id, {Topic::Inactive, InactiveLinks::keyOf(S.Name), 0});
     if (S.LinkName.empty())
       continue;
-    if (!S.IsLibrary)
-      need(Id, {Topic::Inactive, InactiveLinks::keyOf(S.Name), 0});
     if (!S.Host)
       need(Id, {Topic::Host, S.LinkName, 0});
     else if (S.Host->IsExported)

@@ -42,7 +42,7 @@ void Program::findRoots() {
   for (Definition &D : Definitions)
     D.IsRoot |=
         D.isMain() || D.HasRival ||
-        (!D.Name.IsLibrary && !D.Name.LinkName.empty() &&
+        (!D.Name.IsLibrary && (!D.Name.LinkName.empty() || D.isInHeader()) &&
          Inactive.isUsed(D.Owner, D.Name.Name)) ||
         (D.isDestructor() && MayUnwind) || (D.Users.empty() && !IsClosed) ||
         (HasUnseenCallers && D.Code.IsExported && !D.Name.IsConfined) ||

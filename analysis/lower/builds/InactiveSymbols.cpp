@@ -16,6 +16,12 @@ InactiveSymbols findInactiveSymbols(const Preprocessing &PP,
   for (const StringRef Name : Others.Declared.keys())
     if (PP.isNamedInInactiveText(Name))
       Symbols.Used.emplace_back(Name);
+  for (const auto &[Name, Definitions] : Others.Functions)
+    if (PP.isNamedInInactiveText(Name) &&
+        any_of(Definitions, [](const InactiveFunction &Defined) {
+          return !Defined.Path.empty();
+        }))
+      Symbols.Used.emplace_back(Name);
   for (const VarDecl *Global : Found.Globals)
     if (!Global->getDefinition() &&
         PP.isUsedByInactiveFunction(Global->getName()))
