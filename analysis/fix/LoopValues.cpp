@@ -1,7 +1,6 @@
 //===- LoopValues.cpp - How values change over a loop ---------------------===//
 
 #include "analysis/fix/LoopValues.h"
-#include "analysis/fix/LaunchShape.h"
 #include <cmath>
 
 using namespace llvm;
@@ -124,44 +123,51 @@ std::optional<Polynomial> LoopValues::strideOf(const Formula &F) {
   return Stride;
 }
 
-/// Whether the loop scales a size that it tests or makes a grid of, or has its
-/// counter for an exponent. Either way, it has few rounds.
+/// Whether the loop scales a size that it tests, divides one that it launches
+/// with, or has its counter for an exponent. Either way, it has few rounds.
 bool LoopValues::countsLevels(LoopInstance Counted) {
   const AtomId Pass = Values.iteration(Counted);
-  AtomSet Tested;
+  AtomSet Tested, Launched;
   addReads(Counted, Tested);
   for (const NodeId At : Nodes)
-    if (Graph[At].Kind == OperationKind::Launch &&
-        loopsAround(Graph, At).front() == Counted)
-      Tested.set_union(LaunchShape::of(Values, At).Blocks.symbols());
+    if (Graph[At].Kind == OperationKind::Launch && isInside(Graph, At, Counted))
+      addReads(statementOf(Graph, At), Launched);
   // The set grows on the way.
-  for (size_t Done = 0; Done < Tested.size(); ++Done)
-    if (const Atom &Part = Values[Tested[Done]]; Part.Kind == Atom::Result)
-      Tested.set_union(Part.Left.Index.symbols());
-  auto Scales = [&](AtomId Id, NodeId Writer) {
-    const Operand *Stored = Writer != NoId && Values[Id].Kind == Atom::Load &&
-                                    isInside(Graph, Writer, Counted)
-                                ? Graph[Writer].Op->find(Role::Stored)
-                                : nullptr;
-    if (!Stored)
-      return false;
-    const Formula Next = Values.of(Writer, Stored->Value);
-    const Polynomial Factor = Next.Index.factorOf(Id);
-    return (Factor.size() != 0 && Factor != Polynomial::constant(1)) ||
-           any_of(Next.atoms(), [&](AtomId Part) {
-             const Atom &A = Values[Part];
-             return (A.is(Operator::Divide) || A.is(Operator::ShiftRight)) &&
-                    any_of(A.Left.Index.symbols(), [&](AtomId Scaled) {
-                      return Values[Scaled].Kind == Atom::Load &&
-                             Values[Scaled].Left == Values[Id].Left;
-                    });
+  for (size_t Done = 0; Done < Launched.size(); ++Done)
+    Launched.set_union(Values[Launched[Done]].Left.Index.symbols());
+
+  auto AnyUpdate = [&](AtomId Id, function_ref<bool(const Formula &)> Test) {
+    return Values[Id].Kind == Atom::Load &&
+           any_of(Values[Id].Nodes, [&](NodeId Writer) {
+             const Operand *Stored =
+                 Writer != NoId && isInside(Graph, Writer, Counted)
+                     ? Graph[Writer].Op->find(Role::Stored)
+                     : nullptr;
+             return Stored && Test(Values.of(Writer, Stored->Value));
            });
   };
+  auto IsMultiplied = [&](AtomId Id) {
+    return AnyUpdate(Id, [&](const Formula &Next) {
+      const Polynomial Factor = Next.Index.factorOf(Id);
+      return Factor.size() != 0 && Factor != Polynomial::constant(1);
+    });
+  };
+  auto IsDivided = [&](AtomId Id) {
+    auto IsSameVariable = [&](AtomId Other) {
+      return Values[Other].Kind == Atom::Load &&
+             Values[Other].Left == Values[Id].Left;
+    };
+    return AnyUpdate(Id, [&](const Formula &Next) {
+      return any_of(Next.atoms(), [&](AtomId Part) {
+        const Atom &A = Values[Part];
+        return (A.is(Operator::Divide) || A.is(Operator::ShiftRight)) &&
+               any_of(A.Left.Index.symbols(), IsSameVariable);
+      });
+    });
+  };
   if (Counted.text(Graph).Loop->CountsExponent ||
-      any_of(Tested, [&](AtomId Id) {
-        return any_of(Values[Id].Nodes,
-                      [&](NodeId Writer) { return Scales(Id, Writer); });
-      }))
+      any_of(Tested, IsMultiplied) || any_of(Tested, IsDivided) ||
+      any_of(Launched, IsDivided))
     return true;
 
   auto IsCounter = [&](NodeId At, ValueId Id) {

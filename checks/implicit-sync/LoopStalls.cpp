@@ -41,11 +41,15 @@ public:
   void run();
 
 private:
+  LoopValues &values() {
+    return Values ? *Values : Values.emplace(Fixes, Context, Loop);
+  }
   bool isCommon(NodeId Id);
+  double countRuns(NodeId Work, NodeId Stall);
   NodeId findOwnAllocation(NodeId Free);
   std::optional<Stall> stallAt(NodeId Id);
   Owner ownerOf(NodeId First, NodeId Last) const;
-  bool isDwarfed(const Owner &Blamed, NodeId Stall) const;
+  bool isDwarfed(const Owner &Blamed, NodeId Stall);
   void report(const Owner &Blamed, const Stall &Found);
 
   FixPlanner &Fixes;
@@ -54,6 +58,8 @@ private:
   const StatementId Loop;
   const RootAnalysis &Root;
   const InlinedCFG &Graph;
+  /// Most loops need neither.
+  std::optional<LoopValues> Values;
   std::optional<DenseSet<NodeId>> Common;
 };
 
@@ -63,11 +69,11 @@ private:
 bool StallFinder::isCommon(NodeId Id) {
   if (runsInAllIterationsOrNone(Body, Context, Loop, Id))
     return true;
-  if (!Root.InFlight.isLive(Id) || Root.Statuses.isHandler(Id))
+  if (!Root.InFlight.isLive(Id) || Root.Statuses.isHandler(Id) ||
+      Graph.has(Id, OperationFlag::Conditional))
     return false;
   if (!Common) {
-    LoopValues Values(Fixes, Context, Loop);
-    const SmallVector<NodeId> Path = findCommonPath(Values);
+    const SmallVector<NodeId> Path = findCommonPath(values());
     Common.emplace(Path.begin(), Path.end());
   }
   return Common->contains(Id);
@@ -141,9 +147,19 @@ Owner StallFinder::ownerOf(NodeId First, NodeId Last) const {
   return {Body, Context, Loop};
 }
 
+/// How often the work runs for each time that the stall does. Unlike a weight,
+/// this knows that the passes of a reduction are few.
+double StallFinder::countRuns(NodeId Work, NodeId Stall) {
+  double Runs = 1;
+  for (const LoopInstance Around : loopsAround(Graph, Work))
+    if (!isInside(Graph, Stall, Around))
+      Runs *= values().tripsOf(Around).Trips;
+  return Runs;
+}
+
 /// Whether the owner has so much else to do that one stall does not matter: it
 /// prints, has a loop of kernels, or drains the device to take a time.
-bool StallFinder::isDwarfed(const Owner &Blamed, NodeId Stall) const {
+bool StallFinder::isDwarfed(const Owner &Blamed, NodeId Stall) {
   const bool IsIdle =
       none_of(Root.Pending.arrivals(Stall), [&](const auto &Arrival) {
         return Arrival.first < FinishedWork &&
@@ -157,7 +173,8 @@ bool StallFinder::isDwarfed(const Owner &Blamed, NodeId Stall) const {
     if (Root.Semantics.isTimer(Id))
       return !IsIdle;
     return !runsDeviceCode(Graph[Id]) ||
-           Graph.weight(Id) < DwarfingLaunches * Graph.weight(Stall);
+           Graph.weight(Id) < DwarfingLaunches * Graph.weight(Stall) ||
+           countRuns(Id, Stall) < DwarfingLaunches;
   });
 }
 

@@ -70,6 +70,14 @@ public:
   /// What the macros that a build chooses stand for in this one.
   llvm::ArrayRef<clang::QualType> macroTypes() const { return MacroTypes; }
 
+  /// Keeps the answer to whether the text of a declaration may spell a
+  /// reference. That can take a search through all inactive files.
+  bool remember(const clang::Decl &Declared,
+                llvm::function_ref<bool()> SpellsReference) const {
+    const auto [It, IsNew] = Spellings.try_emplace(&Declared);
+    return IsNew ? It->second = SpellsReference() : It->second;
+  }
+
 private:
   /// A declaration in inactive text, split at its name.
   struct Redeclaration {
@@ -114,7 +122,7 @@ private:
   /// The classes that were looked at.
   llvm::DenseSet<const clang::Decl *> Classes;
   llvm::StringMap<llvm::SmallVector<const clang::FieldDecl *, 1>> Fields;
-  mutable llvm::DenseMap<const clang::Decl *, bool> OtherValues;
+  mutable llvm::DenseMap<const clang::Decl *, bool> OtherValues, Spellings;
   mutable llvm::DenseMap<const clang::Decl *,
                          llvm::SmallVector<Redeclaration, 0>>
       Redeclarations;

@@ -54,6 +54,7 @@ Words Heads::rivalWords(const NamedDecl &Declared) const {
   if (Included.empty() && !PP.isNamedInInactiveText(Name))
     return All;
   const SourceManager &SM = PP.preprocessor().getSourceManager();
+  bool IncludesOthers = false;
   // The group may be around an `#include`.
   for (SourceLocation Where = SM.getExpansionLoc(Declared.getLocation());
        !PP.isLibrary(Where); Where = SM.getIncludeLoc(SM.getFileID(Where))) {
@@ -68,13 +69,14 @@ Words Heads::rivalWords(const NamedDecl &Declared) const {
           append_range(All, Inactive.Text);
           All.push_back(";");
         }
-        if (is_contained(Inactive.Text, "#"))
-          append_range(All, Included);
+        IncludesOthers |= is_contained(Inactive.Text, "#");
       }
     }
     if (!IsGlobal)
       break;
   }
+  if (IncludesOthers)
+    append_range(All, Included);
   return All;
 }
 
@@ -121,6 +123,18 @@ bool Heads::spellsReference(const Decl &Near, ArrayRef<StringRef> Text) const {
   });
 }
 
+bool Heads::mayAliasReference(const TypedefNameDecl &Alias) const {
+  return PP.inactiveNames().References.contains(Alias.getName()) ||
+         spellsReference(Alias, otherWords(Alias.getSourceRange())) ||
+         anyUse(rivalWords(Alias), Alias.getName(), {";", "{", "}"},
+                [&](ArrayRef<StringRef> Before, ArrayRef<StringRef> After) {
+                  return is_contained(Before, "typedef")
+                             ? spellsReference(Alias, Before)
+                             : Before.size() == 1 && Before[0] == "using" &&
+                                   spellsReference(Alias, upTo(After, ";"));
+                });
+}
+
 bool Heads::mayBeReference(QualType T) const {
   if (!Choices.varies(T))
     return false;
@@ -134,15 +148,7 @@ bool Heads::mayBeReference(QualType T) const {
     return true;
   if (const auto *Sugar = dyn_cast<TypedefType>(T)) {
     const TypedefNameDecl &Alias = *Sugar->getDecl();
-    if (PP.inactiveNames().References.contains(Alias.getName()) ||
-        spellsReference(Alias, otherWords(Alias.getSourceRange())) ||
-        anyUse(rivalWords(Alias), Alias.getName(), {";", "{", "}"},
-               [&](ArrayRef<StringRef> Before, ArrayRef<StringRef> After) {
-                 return is_contained(Before, "typedef")
-                            ? spellsReference(Alias, Before)
-                            : Before.size() == 1 && Before[0] == "using" &&
-                                  spellsReference(Alias, upTo(After, ";"));
-               }))
+    if (Choices.remember(Alias, [&] { return mayAliasReference(Alias); }))
       return true;
   }
   const QualType Next = T->getLocallyUnqualifiedSingleStepDesugaredType();
@@ -152,16 +158,17 @@ bool Heads::mayBeReference(QualType T) const {
 /// \p T is the type that stands ahead of the name.
 bool Heads::mayDeclareReference(const DeclaratorDecl &Declared,
                                 QualType T) const {
-  return mayBeReference(T) ||
-         spellsReference(Declared, otherWords({Declared.getBeginLoc(),
-                                               Declared.getLocation()})) ||
-         anyUse(rivalWords(Declared), nameOf(Declared),
-                {";", "{", "}", "(", ")", ",", "="},
-                [&](ArrayRef<StringRef> Before, ArrayRef<StringRef>) {
-                  // A lone `&` takes an address.
-                  return !(Before.size() == 1 && Before[0] == "&") &&
-                         spellsReference(Declared, Before);
-                });
+  return mayBeReference(T) || Choices.remember(Declared, [&] {
+    return spellsReference(Declared, otherWords({Declared.getBeginLoc(),
+                                                 Declared.getLocation()})) ||
+           anyUse(rivalWords(Declared), nameOf(Declared),
+                  {";", "{", "}", "(", ")", ",", "="},
+                  [&](ArrayRef<StringRef> Before, ArrayRef<StringRef>) {
+                    // A lone `&` takes an address.
+                    return !(Before.size() == 1 && Before[0] == "&") &&
+                           spellsReference(Declared, Before);
+                  });
+  });
 }
 
 bool Heads::mayBeReference(const DeclaratorDecl &Declared) const {

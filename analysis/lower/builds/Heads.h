@@ -42,6 +42,7 @@ private:
   Words rivalWords(const clang::NamedDecl &Declared) const;
   bool spellsReference(const clang::Decl &Near,
                        llvm::ArrayRef<llvm::StringRef> Text) const;
+  bool mayAliasReference(const clang::TypedefNameDecl &Alias) const;
   bool mayBeReference(clang::QualType T) const;
   bool mayDeclareReference(const clang::DeclaratorDecl &Declared,
                            clang::QualType T) const;
