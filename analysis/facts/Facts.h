@@ -156,9 +156,11 @@ struct SourceFile {
 
 /// A function that inactive text defines.
 struct InactiveDefinition {
+  /// For an operator or a special member, that of its class.
   std::string Name;
   /// Its class or namespace, if the text shows one.
   std::string Scope;
+  FileId File = 0;
 };
 
 /// What the inactive text of a unit means for linking and for new text. All
@@ -166,7 +168,6 @@ struct InactiveDefinition {
 struct InactiveSymbols {
   /// The functions, classes and variables of other units that it may use.
   std::vector<std::string> Used;
-  /// What the main file defines in other builds.
   std::vector<InactiveDefinition> Defined;
   /// The runtime's names that it turns into macros, as a port to HIP does.
   std::vector<std::string> Renamed;

@@ -115,6 +115,10 @@ bool isWellFormed(const Unit &Facts) {
     return isInOrAbsent(Facts.Symbols, Id);
   };
   return !Facts.Files.empty() &&
+         all_of(Facts.Inactive.Defined,
+                [&](const InactiveDefinition &D) {
+                  return isIn(Facts.Files, D.File);
+                }) &&
          all_of(Facts.Unparsed,
                 [&](Position P) { return isIn(Facts.Files, P.File); }) &&
          IsSymbolOrAbsent(Facts.Initializer) &&

@@ -100,9 +100,14 @@ std::optional<bool> HandleAnalysis::isCreatedBlocking(NodeId Creator) const {
 }
 
 Contents HandleAnalysis::contents(NodeId At, Role Use) const {
-  if (Use == Role::Stream && Graph[At].Op->find(Role::Context))
-    if (const NodeId Binder = Contexts.proved(At); Binder != NoId)
-      return Memory.evaluate(Binder, Role::Stored);
+  if (Use != Role::Stream || !Graph[At].Op->find(Role::Context))
+    return Memory.evaluate(At, Use);
+  // It is then of no matter where the handle comes from.
+  if (Linked.ignoresDoubts() && Linked.view() == View::WholeProgram &&
+      !Linked.bindsStreams())
+    return {.Constant = 0};
+  if (const NodeId Binder = Contexts.proved(At); Binder != NoId)
+    return Memory.evaluate(Binder, Role::Stored);
   return Memory.evaluate(At, Use);
 }
 

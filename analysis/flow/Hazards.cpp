@@ -215,6 +215,20 @@ bool SyncSemantics::isVisibleToHost(WorkId Work) const {
           Effects[Work].Lasting.touches(HostVisible));
 }
 
+bool SyncSemantics::abandons(WorkId Work, NodeId At) const {
+  auto IsCaughtHere = [&](NodeId Thrower) {
+    return Graph[Thrower].Catcher == At;
+  };
+  const NodeId Failed = Linked.ignoresDoubts() ? Statuses.failedCall(At) : NoId;
+  return (Statuses.isFatal(At) ||
+          (Linked.ignoresDoubts() &&
+           (Graph[At].Kind == OperationKind::Throw ||
+            (Failed != NoId &&
+             Statuses.handling(Failed).Kind == FailureAction::Throws) ||
+            all_of(Graph[At].Predecessors, IsCaughtHere)))) &&
+         !isVisibleToHost(Work);
+}
+
 bool SyncSemantics::hides(NodeId Kernel, WorkId Work,
                           const OrderingState &O) const {
   if (!O.has(Fact::AheadOfOwnWork) ||
@@ -309,7 +323,7 @@ bool SyncSemantics::leavesWorkToOthers(WorkId Work, const OrderingState &O,
 
 std::optional<Obstacle>
 SyncSemantics::hazard(WorkId Work, const OrderingState &O, NodeId At) const {
-  if (Statuses.isFatal(At) && !isVisibleToHost(Work))
+  if (abandons(Work, At))
     return std::nullopt;
   if (Linked.ignoresDoubts() && leavesWorkToOthers(Work, O, At))
     return std::nullopt;
@@ -318,7 +332,9 @@ SyncSemantics::hazard(WorkId Work, const OrderingState &O, NodeId At) const {
       Graph[At].Kind != OperationKind::Signal &&
       (!usesStream(Graph[At]) || O.precedes(Handles.stream(At))))
     return std::nullopt;
-  if (std::optional<Obstacle> Found = barrier(At))
+  if (std::optional<Obstacle> Found = barrier(At);
+      Found && !(Found->Why == Cause::Exception && Linked.ignoresDoubts() &&
+                 !isVisibleToHost(Work)))
     return Found;
   if (Work < FinishedWork && Graph.has(Work, OperationFlag::Parallel) &&
       !Graph.has(At, OperationFlag::Parallel) && Linked.ignoresDoubts())

@@ -301,8 +301,7 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
     // A copy that fails has waited for nothing.
     SmallMapVector<NodeId, OrderingState, 2> FailedCopies;
     auto Visit = [&](NodeId At, OrderingState &O) {
-      if (Result.Blocked ||
-          (Statuses.isFatal(At) && !Semantics.isVisibleToHost(Work)))
+      if (Result.Blocked || Semantics.abandons(Work, At))
         return false;
       // On this path an error is being reported.
       if (Statuses.isHandler(At))

@@ -98,6 +98,9 @@ public:
   bool hides(NodeId Kernel, WorkId Work, const OrderingState &O) const;
   /// Whether a handler could tell that the work is unfinished.
   bool isVisibleToHost(WorkId Work) const;
+  /// Whether the node is on the way out after an error, where nothing misses
+  /// the work. A warning takes that of every exception too.
+  bool abandons(WorkId Work, NodeId At) const;
 
 private:
   bool leavesWorkToOthers(WorkId Work, const OrderingState &O, NodeId At) const;

@@ -11,6 +11,7 @@
 
 #include "analysis/facts/Facts.h"
 #include "llvm/ADT/StringMap.h"
+#include <set>
 
 namespace gsohc {
 
@@ -18,27 +19,25 @@ class InactiveLinks {
 public:
   explicit InactiveLinks(llvm::ArrayRef<Unit> Units);
 
-  /// The name by which inactive text would use a function or a variable.
-  static llvm::StringRef keyOf(llvm::StringRef Name) { return Name.ltrim('~'); }
+  /// The name by which inactive text would use or define a function. For an
+  /// operator or a destructor, that is its class.
+  static llvm::StringRef keyOf(const Symbol &Named);
 
-  bool isUsed(const Unit &Owner, llvm::StringRef Name) const;
+  bool isUsed(const Unit &Owner, llvm::StringRef Key) const;
   /// Whether another unit may define the same function.
   bool hasRival(const Unit &Owner, const Symbol &Defined) const;
   /// Whether a class of another unit may override the method.
   bool hasOverrider(const Unit &Owner, const Symbol &Method) const;
 
 private:
-  struct Mention {
-    const Unit *In;
-    llvm::StringRef Scope;
-  };
-  using Mentions = llvm::StringMap<llvm::SmallVector<Mention, 1>>;
+  bool
+  isDefinedElsewhere(const Unit &Owner, const Symbol &Named,
+                     llvm::function_ref<bool(llvm::StringRef)> FitsScope) const;
 
-  static bool anyElsewhere(const Mentions &All, const Unit &Owner,
-                           llvm::StringRef Name,
-                           llvm::function_ref<bool(llvm::StringRef)> Fits);
-
-  Mentions Uses, Definitions;
+  llvm::StringMap<llvm::SmallVector<const Unit *, 1>> Users;
+  /// The path and the scope of each definition.
+  llvm::StringMap<std::set<std::pair<llvm::StringRef, llvm::StringRef>>>
+      Definitions;
 };
 
 } // namespace gsohc

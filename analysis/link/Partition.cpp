@@ -113,7 +113,7 @@ void Needs::addNames(UnitId Id, const Unit &Facts, const Program &Linked) {
   for (const Symbol &S : Facts.Symbols) {
     const bool IsInHeader = S.Host && S.Host->Where.File != Unit::MainFile;
     if (!S.IsLibrary && (!S.LinkName.empty() || IsInHeader))
-      need(Id, {Topic::Inactive, InactiveLinks::keyOf(S.Name), 0});
+      need(Id, {Topic::Inactive, InactiveLinks::keyOf(S), 0});
     if (S.LinkName.empty())
       continue;
     if (!S.Host)

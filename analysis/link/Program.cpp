@@ -50,6 +50,15 @@ static bool makesSharedMemory(const Definition &D) {
   });
 }
 
+static bool bindsOwnStream(const Definition &D) {
+  return any_of(D.Code.Operations, [&](const Operation &Op) {
+    if (!Op.bindsStream())
+      return false;
+    const Value &Bound = D.Code.Values[Op.find(Role::Stored)->Value];
+    return Bound.Kind != ValueKind::Constant || Bound.Immediate != 0;
+  });
+}
+
 Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
     : Units(Units), Seen(Seen), Policy(Policy),
       Inactive(Seen == View::Headers ? ArrayRef<Unit>() : Units) {
@@ -76,6 +85,7 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
   markUsers(&Definition::UsesDevice, usesDevice);
   markUsers(&Definition::UsesRuntime, usesRuntime);
   SharesMemory = any_of(Definitions, makesSharedMemory);
+  BindsStreams = any_of(Definitions, bindsOwnStream);
   findRoots();
   findDeadCode();
   findSharedGlobals();

@@ -66,6 +66,8 @@ public:
   bool mayUnwind() const { return MayUnwind; }
   /// Whether it makes managed memory, or gives host memory a second address.
   bool sharesMemory() const { return SharesMemory; }
+  /// Whether it gives any library's handle a stream.
+  bool bindsStreams() const { return BindsStreams; }
   const std::deque<Definition> &definitions() const { return Definitions; }
 
   /// The definitions of which \p Call runs one; none if they are out of sight.
@@ -122,6 +124,7 @@ private:
   bool IsExitObserved = false;
   bool MayUnwind = true;
   bool SharesMemory = false;
+  bool BindsStreams = false;
   unsigned NumMains = 0;
   std::deque<Definition> Definitions;
   /// For each unit and symbol, the unit's own definition.

@@ -43,7 +43,7 @@ void Program::findRoots() {
     D.IsRoot |=
         D.isMain() || D.HasRival ||
         (!D.Name.IsLibrary && (!D.Name.LinkName.empty() || D.isInHeader()) &&
-         Inactive.isUsed(D.Owner, D.Name.Name)) ||
+         Inactive.isUsed(D.Owner, InactiveLinks::keyOf(D.Name))) ||
         (D.isDestructor() && MayUnwind) || (D.Users.empty() && !IsClosed) ||
         (HasUnseenCallers && D.Code.IsExported && !D.Name.IsConfined) ||
         (D.Owner.IsHeader && D.Code.Where.File == Unit::MainFile && !IsClosed);

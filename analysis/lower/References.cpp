@@ -36,6 +36,11 @@ public:
     if (D->isFileVarDecl() && D->getIdentifier() && !D->isTemplated() &&
         !Owner.isLibrary(*D))
       Found.Globals.push_back(D);
+    addCallOperators(*D);
+    return true;
+  }
+  bool VisitFieldDecl(const FieldDecl *D) override {
+    addCallOperators(*D);
     return true;
   }
   bool VisitNamedDecl(const NamedDecl *D) override {
@@ -83,6 +88,7 @@ public:
 private:
   bool add(const Expr *Name, const Decl *Named);
   void addUserFunction(const FunctionDecl &Declared);
+  void addCallOperators(const DeclaratorDecl &Object);
   void addTemplateId(const Decl &Named,
                      ArrayRef<TemplateArgumentLoc> Arguments) {
     if (!Arguments.empty() && !Owner.isLibrary(Named))
@@ -129,6 +135,25 @@ void Finder::addUserFunction(const FunctionDecl &Declared) {
   else if (!Declared.isDefined() &&
            Owner.SM.isInMainFile(Declared.getLocation()))
     Found.Prototypes.push_back(&Declared);
+}
+
+/// Inactive text calls a lambda or a functor by the name of the object.
+void Finder::addCallOperators(const DeclaratorDecl &Object) {
+  if (!Object.getIdentifier() || Owner.isLibrary(Object) ||
+      !Owner.PP.isNamedInInactiveText(Object.getName()))
+    return;
+  const CXXRecordDecl *Class = Object.getType()
+                                   .getNonReferenceType()
+                                   ->getPointeeOrArrayElementType()
+                                   ->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Owner.isLibrary(*Class))
+    return;
+  for (const NamedDecl *Call : Class->getDefinition()->lookup(
+           Owner.AST.DeclarationNames.getCXXOperatorName(OO_Call)))
+    if (const auto *Generic = dyn_cast<FunctionTemplateDecl>(Call))
+      append_range(Found.NamedInInactiveText, Generic->specializations());
+    else if (const auto *Plain = dyn_cast<FunctionDecl>(Call))
+      Found.NamedInInactiveText.push_back(Plain);
 }
 
 bool Finder::TraverseDecl(const Decl *D) {

@@ -53,7 +53,7 @@ Unit UnitLowering::run() {
     if (const std::optional<Position> Where = position(Function))
       Facts.Unparsed.push_back(*Where);
   Facts.IsC = !AST.getLangOpts().CPlusPlus;
-  Facts.Inactive = findInactiveSymbols(PP, Found);
+  Facts.Inactive = findInactiveSymbols(*this, Found, Facts.Files);
   return std::move(Facts);
 }
 
@@ -69,6 +69,7 @@ void UnitLowering::addFiles() {
     if (!IsNew)
       return;
     FileStarts.push_back(SM.getLocForStartOfFile(File));
+    // A library's header is as optional as the user's line that leads to it.
     const SourceLocation Include = SM.getIncludeLoc(File);
     const std::optional<Position> Includer = position(Include);
     Facts.Files.push_back(

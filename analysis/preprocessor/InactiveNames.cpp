@@ -44,13 +44,46 @@ static ArrayRef<StringRef> withoutInitializers(ArrayRef<StringRef> Head) {
   return Head;
 }
 
-/// If \p Head ends in the heading of a function: all of it up to the name.
+/// Whether the word can follow a function's parameters, as a macro may.
+static bool isTrailer(StringRef Word) {
+  return is_contained(
+      {"const", "noexcept", "override", "final", "&", "throw", "__attribute__"},
+      Word);
+}
+
+/// Drops what follows the parameters, if \p Head ends in a function's heading.
+static ArrayRef<StringRef> withoutTrailers(ArrayRef<StringRef> Head) {
+  const ArrayRef<StringRef> Result = Head.take_back(
+      find_if(reverse(Head),
+              [](StringRef Word) {
+                return is_contained({"->", ")", ";", "{", "}"}, Word);
+              }) -
+      Head.rbegin() + 1);
+  if (Result.size() < Head.size() && Result.front() == "->")
+    Head = Head.drop_back(Result.size());
+  for (ArrayRef<StringRef> Rest = Head;; Head = Rest) {
+    const bool HasArguments = dropBrackets(Rest, "(", ")");
+    if (Rest.size() < 2)
+      return Head;
+    const StringRef Word = Rest.back();
+    Rest = Rest.drop_back();
+    const bool IsMacro = !HasArguments && isName(Word) &&
+                         Word == Word.upper() &&
+                         (Rest.back() == ")" || isTrailer(Rest.back()));
+    if (!isTrailer(Word) && !IsMacro)
+      return Head;
+  }
+}
+
+/// If \p Head ends in the heading of a function: all of it up to the name. The
+/// name of any operator is the word `operator`.
 static ArrayRef<StringRef> upToFunctionName(ArrayRef<StringRef> Head) {
-  while (!Head.empty() &&
-         is_contained({"const", "noexcept", "override", "final"}, Head.back()))
-    Head = Head.drop_back();
+  Head = withoutTrailers(Head);
   if (!dropBrackets(Head, "(", ")"))
     return {};
+  for (const size_t Symbols : {1, 2})
+    if (Head.size() > Symbols && Head.end()[-1 - Symbols] == "operator")
+      return Head.drop_back(Symbols);
   dropBrackets(Head, "<", ">");
   return !Head.empty() && isName(Head.back()) ? Head : ArrayRef<StringRef>();
 }
@@ -81,21 +114,40 @@ void InactiveNames::addAlias(ArrayRef<StringRef> Rest) {
   }
 }
 
-/// \p Statement is given without its semicolon, and may be of any kind.
+/// \p Statement may be of any kind. It ends ahead of a semicolon or a brace.
 void InactiveNames::addDeclaration(ArrayRef<StringRef> Statement) {
-  // A default argument stands in parentheses.
+  auto EndsInDeclarator = [](ArrayRef<StringRef> Head) {
+    return Head.size() > 1 && isName(Head.back()) &&
+           !is_contained(
+               {"return", "else", "do", "throw", "new", "if", "for", "while"},
+               Head.front()) &&
+           (isName(Head.end()[-2]) ||
+            is_contained({"*", "&", ">", ")"}, Head.end()[-2]));
+  };
   const ArrayRef<StringRef> Head = upToFunctionName(Statement);
+  if (EndsInDeclarator(Head) && !is_contained(Head, "=") &&
+      !is_contained(Head, "<<"))
+    Declared.insert(Head.back());
   if (Head.empty() && is_contained(Statement, "extern"))
     for (const StringRef Word : make_filter_range(Statement, isName))
       Declared.insert(Word);
-  if (Head.size() < 2 || any_of(Head, [](StringRef Word) {
-        return is_contained({"=", "return", "else", "do", "throw", "new", "<<"},
-                            Word);
-      }))
+  ArrayRef<StringRef> Variable =
+      Statement.take_until([](StringRef Word) { return Word == "="; });
+  if (Variable.size() == Statement.size())
     return;
-  if (const StringRef Type = Head.end()[-2];
-      isName(Type) || is_contained({"*", "&", ">"}, Type))
-    Declared.insert(Head.back());
+  while (dropBrackets(Variable, "[", "]"))
+    ;
+  if (EndsInDeclarator(Variable) && !is_contained(Variable, "static") &&
+      !is_contained(Variable, "("))
+    Declared.insert(Variable.back());
+}
+
+void InactiveNames::addCalls(ArrayRef<StringRef> Text) {
+  for (size_t Index = 1; Index + 1 < Text.size(); ++Index)
+    if (const StringRef Before = Text[Index - 1];
+        isName(Text[Index]) && Before != "." && Before != "->" &&
+        (Text[Index + 1] == "(" || Before == "::"))
+      Called.insert(Text[Index]);
 }
 
 void InactiveNames::add(ArrayRef<RawToken> Tokens,
@@ -106,6 +158,8 @@ void InactiveNames::add(ArrayRef<RawToken> Tokens,
       Text.push_back(T.Word);
     else if (T.directiveName() == "define" && T.Directive.size() > 1)
       Macros[T.Directive[1]].push_back(bodyOf(T.Directive));
+
+  addCalls(Text);
 
   // The classes that are open, each with the index of its closing brace.
   SmallVector<std::pair<StringRef, size_t>> Around;
@@ -122,7 +176,8 @@ void InactiveNames::add(ArrayRef<RawToken> Tokens,
       Class = Text[Index + 1];
     else if (Word == ";")
       Class = {};
-    if (Word == ";" && Index >= FunctionEnd)
+    if ((Word == ";" || (Word == "{" && Index > 0 && Text[Index - 1] == "=")) &&
+        Index >= FunctionEnd)
       addDeclaration(ArrayRef(Text).slice(Start, Index - Start));
     if (is_contained({";", "{", "}"}, Word))
       Start = Index + 1;
@@ -139,14 +194,17 @@ void InactiveNames::add(ArrayRef<RawToken> Tokens,
       }
       continue;
     }
-    InactiveFunction &Added = Functions[Head.back()].emplace_back(Origin);
+    InactiveFunction Added = Origin;
     Added.Body.assign(Text.begin() + Heading.size(), Text.begin() + Index);
     Added.Body.append(Text.begin() + Index + 1, Text.begin() + Closer);
+    const StringRef Name = Head.back();
     Head = Head.drop_back(Head.size() > 1 && Head.end()[-2] == "~" ? 2 : 1);
     if (Head.size() > 1 && Head.back() == "::")
       Added.Class = Head.end()[-2];
     else if (!Around.empty())
       Added.Class = Around.back().first;
+    Functions[Name == "operator" && !Added.Class.empty() ? Added.Class : Name]
+        .push_back(std::move(Added));
     if (!Around.empty())
       Classes.insert(Around.back().first);
     FunctionEnd = Closer;

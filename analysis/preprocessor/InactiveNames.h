@@ -36,6 +36,9 @@ public:
   /// unless it is known what takes its place.
   void addReplaced(const InactiveNames &Stubs);
 
+  /// Notes the names that some text calls or qualifies.
+  void addCalls(llvm::ArrayRef<llvm::StringRef> Text);
+
   /// The bodies of each macro.
   llvm::StringMap<llvm::SmallVector<Words, 1>> Macros;
   llvm::StringMap<llvm::SmallVector<InactiveFunction, 1>> Functions;
@@ -43,6 +46,8 @@ public:
   llvm::StringSet<> Classes;
   /// The functions, classes and variables that may be defined elsewhere.
   llvm::StringSet<> Declared;
+  /// The names that are called without an object, or follow a qualifier.
+  llvm::StringSet<> Called;
   /// The names that get a value.
   llvm::StringSet<> Assigned;
   /// The names that a typedef, an alias or a using-declaration introduces.
@@ -50,6 +55,8 @@ public:
   /// Those among them that stand for a reference.
   llvm::StringSet<> References;
   bool HasUsingDirective = false;
+  /// Whether it includes a file that is not read, such as a library's.
+  bool HasUnreadInclude = false;
 
 private:
   void addAlias(llvm::ArrayRef<llvm::StringRef> Rest);

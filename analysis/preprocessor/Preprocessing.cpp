@@ -115,9 +115,19 @@ Preprocessing::groupsAround(SourceLocation Where) const {
 }
 
 bool Preprocessing::isOptional(SourceLocation Where) const {
-  return any_of(groupsAround(Where), [](const Group *G) {
-    return G->Present == Presence::Sometimes && !G->IsMirrored;
-  });
+  for (; !isLibrary(Where);
+       Where = SM.getIncludeLoc(SM.getFileID(SM.getExpansionLoc(Where))))
+    if (any_of(groupsAround(Where), [](const Group *G) {
+          return G->Present == Presence::Sometimes && !G->IsMirrored;
+        }))
+      return true;
+  return false;
+}
+
+bool Preprocessing::mayBeStubFor(StringRef Name, SourceLocation Where) const {
+  return (Others.HasUnreadInclude || Others.HasUsingDirective ||
+          Others.Aliases.contains(Name) || Others.Declared.contains(Name)) &&
+         isOptional(Where);
 }
 
 /// Drops the tokens that no build compiles for the host.
@@ -185,6 +195,7 @@ bool Preprocessing::addNames(StringRef Text, ArrayRef<RawToken> Tokens,
   for (const RawToken &T : Tokens)
     if (T.directiveName() == "include")
       IsComplete &= addInclude(Text.slice(T.Offset, T.End), File);
+  Others.HasUnreadInclude |= !IsComplete;
   return IsComplete;
 }
 
@@ -196,6 +207,7 @@ void Preprocessing::addUnparsed(SourceRange Function, bool MayRun) {
   for (const RawToken &T : lex(File, Begin, EndFile == File ? End + 1 : NoId))
     Text.push_back(T.Word);
   const Words Used = expand(Text);
+  Others.addCalls(Used);
   set_union(UsedByFunctions, Used);
   set_union(Named, Used);
   if (MayRun && !isLibrary(Function.getBegin()) &&
@@ -354,12 +366,14 @@ void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
       StringRef(SM.getCharacterData(Name.getEndLoc()), 1) == ";";
   // A default that does nothing is a hook for the build to fill, and a macro
   // may be the stub of another build's function.
-  if (Definitions.empty() &&
-      ((Default->second && doesNothing(Body) && IsStatement) ||
-       (Macro.isFunctionLike() &&
-        (Others.Declared.contains(Spelling) ||
-         Others.Functions.contains(Spelling)) &&
-        isOptional(Macro.getDefinitionLoc()))))
+  const SourceLocation Defined = Macro.getDefinitionLoc();
+  const bool IsHook = IsStatement && doesNothing(Body) &&
+                      (Default->second || mayBeStubFor(Spelling, Defined));
+  const bool HidesFunction = Macro.isFunctionLike() &&
+                             (Others.Declared.contains(Spelling) ||
+                              Others.Functions.contains(Spelling)) &&
+                             isOptional(Defined);
+  if (Definitions.empty() && (IsHook || HidesFunction))
     Definitions.push_back(UnseenBody);
   const bool HasCalls =
       (Default->second || !Definitions.empty()) && hasCalls(Body);

@@ -72,8 +72,11 @@ public:
   /// The groups of the user's that hold a place, in its own file.
   llvm::SmallVector<const Group *, 2>
   groupsAround(clang::SourceLocation Where) const;
-  /// Whether the build decides on one of those.
+  /// Whether the build decides on one of those, or on including the file.
   bool isOptional(clang::SourceLocation Where) const;
+  /// Whether another build may have something out of sight in place of a
+  /// definition that does nothing.
+  bool mayBeStubFor(llvm::StringRef Name, clang::SourceLocation Where) const;
   /// The contents of the user's files that only other builds include, by path.
   const auto &inactiveFiles() const { return InactiveFiles; }
   /// The words of those among them that hold a name.

@@ -50,7 +50,7 @@ static Verdict judge(FixPlanner &Fixes, const SourceFunction &Body,
     Obstacle Misfit;
     std::optional<StepLoop> Steps = readStepLoop(Loop, &Misfit);
     if (!Steps) {
-      if (Misfit.Why != Cause::None)
+      if (Misfit.Why != Cause::None && !Refused)
         Refused = Fixes.explain(*Context.Root, Misfit);
       continue;
     }

@@ -79,15 +79,25 @@ static bool isInUse(const LoopValues &Loop, NodeId Copy, const Operand &End) {
   });
 }
 
+/// Whether the loop is a series of measurements. An application times the parts
+/// of its step too, but in its callees, and does not print each time.
+static bool reportsTimes(const LoopValues &Loop) {
+  const RootAnalysis &Root = *Loop.Context.Root;
+  auto IsTimer = [&](NodeId Id) { return Root.Semantics.isTimer(Id); };
+  return any_of(Loop.nodes(), IsTimer) && any_of(Loop.nodes(), [&](NodeId Id) {
+           return IsTimer(Id) ? Loop.Graph[Id].In == Loop.Loop.In
+                              : Loop.Graph[Id].Kind == OperationKind::Output &&
+                                    runsInEachIteration(Loop.Body, Loop.Context,
+                                                        Loop.Loop.Id, Id);
+         });
+}
+
 static void planLoop(FixPlanner &Fixes, LoopValues &Loop) {
   const RootAnalysis &Root = *Loop.Context.Root;
   const SourceFunction &Body = Loop.Body;
-  // A loop that takes times is a series of measurements.
   if (!isHot(Body, Loop.Context, Loop.Loop.Id) ||
       Loop.tripsOf(Loop.Loop).Trips < MinCopies ||
-      repeatsToMeasure(Body, Loop.Context, Loop.Loop.Id) ||
-      any_of(
-          Loop.nodes(), [&](NodeId Id) { return Root.Semantics.isTimer(Id); }))
+      repeatsToMeasure(Body, Loop.Context, Loop.Loop.Id) || reportsTimes(Loop))
     return;
   SmallVector<NodeId, 2> Copies;
   SmallDenseSet<ObjectId, 2> Buffers;

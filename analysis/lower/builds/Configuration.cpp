@@ -355,6 +355,26 @@ bool Configuration::isDefinitionOf(const InactiveFunction &Other,
                            Class->getBraceRange().getEnd()));
 }
 
+/// Whether the function does no more than return a constant.
+static bool isStub(const FunctionDecl &Defined) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Defined);
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Defined);
+  if (!Defined.doesThisDeclarationHaveABody() || Defined.isImplicit() ||
+      Defined.isDefaulted() || !runsOnHost(Defined) || runsOnDevice(Defined) ||
+      (Method && Method->isVirtual()) ||
+      (Constructor && any_of(Constructor->inits(),
+                             std::mem_fn(&CXXCtorInitializer::isWritten))))
+    return false;
+  return all_of(Defined.getBody()->children(), [](const Stmt *S) {
+    const auto *Discarded = dyn_cast<ExplicitCastExpr>(S);
+    return isa<NullStmt>(S) ||
+           (Discarded && Discarded->getType()->isVoidType() &&
+            !containsAny<CallExpr>(S)) ||
+           (isa<ReturnStmt>(S) &&
+            !containsAny<CallExpr, DeclRefExpr, MemberExpr, CXXThisExpr>(S));
+  });
+}
+
 SmallVector<Words, 1>
 Configuration::otherBodies(const FunctionDecl &Defined) const {
   if (Swapped.contains(templateOf(&Defined)) ||
@@ -383,10 +403,11 @@ Configuration::otherBodies(const FunctionDecl &Defined) const {
   if (Bodies.empty() && Defined.isOverloadedOperator() &&
       PP.inactiveNames().Classes.contains(Name))
     Bodies.push_back(UnseenBody);
-  // It may be the stub of a function that other builds only declare.
-  if (Bodies.empty() && PP.inactiveNames().Declared.contains(Name) &&
-      Defined.doesThisDeclarationHaveABody() &&
-      !redeclarations(Defined).empty())
+  // Other builds may only declare it, or take it from a library.
+  if (Bodies.empty() && Defined.doesThisDeclarationHaveABody() &&
+      ((PP.inactiveNames().Declared.contains(Name) &&
+        !redeclarations(Defined).empty()) ||
+       (isStub(Defined) && PP.mayBeStubFor(Name, Defined.getLocation()))))
     Bodies.push_back(UnseenBody);
   return Bodies;
 }

@@ -1,47 +1,56 @@
 //===- InactiveSymbols.cpp - What other builds link -----------------------===//
 
 #include "analysis/lower/builds/InactiveSymbols.h"
+#include <set>
 
 using namespace clang;
 using namespace llvm;
 
 namespace gsohc {
 
-InactiveSymbols findInactiveSymbols(const Preprocessing &PP,
-                                    const References &Found) {
+static std::vector<std::string> findUsed(const Preprocessing &PP,
+                                         const References &Found) {
   const InactiveNames &Others = PP.inactiveNames();
-  const SourceManager &SM = PP.preprocessor().getSourceManager();
-  InactiveSymbols Symbols;
-  // A function that this build declares has a symbol to carry the mark.
-  for (const StringRef Name : Others.Declared.keys())
-    if (PP.isNamedInInactiveText(Name))
-      Symbols.Used.emplace_back(Name);
+  std::set<std::string> Used;
+  for (const StringSet<> *Names : {&Others.Declared, &Others.Called})
+    for (const StringRef Name : Names->keys())
+      if (PP.isNamedInInactiveText(Name))
+        Used.emplace(Name);
+  // The methods of a header that only other builds include.
   for (const auto &[Name, Definitions] : Others.Functions)
     if (PP.isNamedInInactiveText(Name) &&
         any_of(Definitions, [](const InactiveFunction &Defined) {
           return !Defined.Path.empty();
         }))
-      Symbols.Used.emplace_back(Name);
+      Used.emplace(Name);
   for (const VarDecl *Global : Found.Globals)
     if (!Global->getDefinition() &&
         PP.isUsedByInactiveFunction(Global->getName()))
-      Symbols.Used.emplace_back(Global->getName());
+      Used.emplace(Global->getName());
+  return {Used.begin(), Used.end()};
+}
 
-  // Those that include a header see its other definitions themselves.
+InactiveSymbols findInactiveSymbols(const UnitLowering &Owner,
+                                    const References &Found,
+                                    ArrayRef<SourceFile> Files) {
+  const InactiveNames &Others = Owner.PP.inactiveNames();
+  InactiveSymbols Symbols{findUsed(Owner.PP, Found)};
+  StringMap<FileId> ByPath;
+  for (const auto [Id, File] : enumerate(Files))
+    ByPath[File.Path] = Id;
+  std::set<std::tuple<StringRef, StringRef, FileId>> Defined;
   for (const auto &[Name, Definitions] : Others.Functions)
-    for (const InactiveFunction &Defined : Definitions)
-      if (Defined.Where.isValid() && SM.isInMainFile(Defined.Where))
-        Symbols.Defined.push_back({Name.str(), Defined.Class.str()});
+    for (const InactiveFunction &Each : Definitions) {
+      const std::optional<Position> Where = Owner.position(Each.Where);
+      Defined.emplace(Name, Each.Class,
+                      Where ? Where->File : ByPath.lookup(Each.Path));
+    }
+  for (const auto &[Name, Scope, File] : Defined)
+    Symbols.Defined.push_back({Name.str(), Scope.str(), File});
 
   for (const StringRef Name : Others.Macros.keys())
     if (Name.starts_with("cuda"))
       Symbols.Renamed.emplace_back(Name);
-
-  sort(Symbols.Used);
-  sort(Symbols.Defined,
-       [](const InactiveDefinition &L, const InactiveDefinition &R) {
-         return std::tie(L.Name, L.Scope) < std::tie(R.Name, R.Scope);
-       });
   sort(Symbols.Renamed);
   return Symbols;
 }

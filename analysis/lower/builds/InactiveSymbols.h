@@ -3,16 +3,16 @@
 #ifndef GSOHC_ANALYSIS_LOWER_BUILDS_INACTIVESYMBOLS_H
 #define GSOHC_ANALYSIS_LOWER_BUILDS_INACTIVESYMBOLS_H
 
-#include "analysis/facts/Facts.h"
 #include "analysis/lower/References.h"
-#include "analysis/preprocessor/Preprocessing.h"
+#include "analysis/lower/UnitLowering.h"
 
 namespace gsohc {
 
 /// A file may be inactive from its first line to its last, so it takes names to
 /// tell what that text does to other units.
-InactiveSymbols findInactiveSymbols(const Preprocessing &PP,
-                                    const References &Found);
+InactiveSymbols findInactiveSymbols(const UnitLowering &Owner,
+                                    const References &Found,
+                                    llvm::ArrayRef<SourceFile> Files);
 
 } // namespace gsohc
 

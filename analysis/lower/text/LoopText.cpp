@@ -57,6 +57,10 @@ static std::optional<CounterText> spellCounter(const UnitLowering &Owner,
   // The facts have only this build's strides.
   if (contains<Expr>(&Loop, [&](const Expr &E) {
         const Heads Others(Owner.PP, Owner.Choices);
+        if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
+            Call && Call->getOperator() == OO_Subscript)
+          return Others.hasOtherSize(
+              Call->getArg(0)->IgnoreImplicit()->getType());
         if (E.getType()->isPointerType())
           return Others.hasOtherSize(E.getType()->getPointeeType());
         const clang::ArrayType *Rows = E.getType()->getAsArrayTypeUnsafe();

@@ -23,6 +23,10 @@ public:
 
   bool VisitStmt(const Stmt *Part) override {
     Found.UsesThis |= isa<CXXThisExpr>(Part);
+    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Part))
+      need(Default->getExpr()->getExprLoc());
+    if (const auto *E = dyn_cast<Expr>(Part))
+      needDefinition(*E->getType()->getPointeeOrArrayElementType());
     return !isa<LambdaExpr, SubstNonTypeTemplateParmExpr, SizeOfPackExpr,
                 LabelStmt>(Part);
   }
@@ -68,6 +72,7 @@ public:
 private:
   bool need(const NamedDecl &Named, bool IsQualified);
   bool needType(const clang::Type &T, bool IsQualified);
+  void needDefinition(const clang::Type &T);
   bool addLocal(const DeclRefExpr &Name, const VarDecl &Variable);
   bool hasOneType(const VarDecl &Variable) const;
   bool hasStatePerUnit(const ValueDecl &Named);
@@ -156,7 +161,15 @@ bool NeedFinder::need(const NamedDecl &Named, bool IsQualified) {
   return need(Named.getCanonicalDecl()->getLocation());
 }
 
+/// A size or a step of a pointer takes more than a forward declaration.
+void NeedFinder::needDefinition(const clang::Type &T) {
+  if (const TagDecl *Tag = T.getAsTagDecl();
+      Tag && Tag->getDefinition() && !Owner.isLibrary(*Tag))
+    need(Tag->getDefinition()->getLocation());
+}
+
 bool NeedFinder::needType(const clang::Type &T, bool IsQualified) {
+  needDefinition(T);
   if (const auto *Alias = dyn_cast<TypedefType>(&T))
     return need(*Alias->getDecl(), IsQualified);
   if (const auto *Tag = dyn_cast<TagType>(&T))
@@ -200,6 +213,9 @@ bool NeedFinder::VisitDeclRefExpr(const DeclRefExpr *E) {
     return true;
   if (Variable && Variable->hasLocalStorage())
     return addLocal(*E, *Variable);
+  if (Variable &&
+      Variable->getCanonicalDecl()->getType()->isIncompleteArrayType())
+    need(Variable->getLocation());
   Found.NeedsUnit |= hasStatePerUnit(*E->getDecl());
   return E->getDecl()->getAccess() != AS_private &&
          E->getDecl()->getAccess() != AS_protected &&

@@ -405,6 +405,11 @@ void StatementTree::addInactiveNames() {
           !is_contained(Use.Macro->params(), T.getIdentifierInfo()) &&
           !is_contained(Names, T.getIdentifierInfo()->getName()))
         Names.emplace_back(T.getIdentifierInfo()->getName());
+    for (const Words &Other :
+         Owner.PP.otherDefinitions(Use.Name->getName(), {}))
+      for (const StringRef Word : Owner.PP.expand(Other))
+        if (Owner.PP.isIdentifier(Word) && !is_contained(Names, Word))
+          Names.emplace_back(Word);
   }
 }
 
