@@ -61,10 +61,28 @@ static bool isPlainBuffer(const InlinedCFG &Graph, const PointsTo &Memory,
          !Values.writerOf(Holder.Immediate);
 }
 
+/// Whether the node ends the life of an object that the work is given.
+static bool releasesOperandOf(const InlinedCFG &Graph, const PointsTo &Memory,
+                              NodeId At, NodeId Work) {
+  auto IsGiven = [&](const Range &Ended) {
+    return any_of(Graph[Work].Op->Operands, [&](const Operand &Given) {
+      return Given.Use != Role::Reads && Given.Use != Role::Extent &&
+             any_of(Memory.ranges(Work, Given), [&](const Range &R) {
+               return R.Start.Object == Ended.Start.Object;
+             });
+    });
+  };
+  return any_of(Graph[At].Op->Operands, [&](const Operand &O) {
+    return O.Use == Role::Released && any_of(Memory.ranges(At, O), IsGiven);
+  });
+}
+
 bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
                    const ValueNumbering &Values, NodeId At, NodeId Work,
                    bool IsForFix) {
   const Node &N = Graph[At];
+  if (Work != NoId && releasesOperandOf(Graph, Memory, At, Work))
+    return false;
   if (N.Kind == OperationKind::Call || N.Kind == OperationKind::Return)
     return true;
   if (N.Kind != OperationKind::Compute && N.Kind != OperationKind::Launch)

@@ -85,7 +85,8 @@ public:
   /// call may fail, so a line of text does not count. A failure that nothing
   /// has handled must not be cleared.
   bool mustPrecede(FailureAction Check, NodeId At) const {
-    if (Graph[At].Op->has(OperationFlag::ClearsLastError))
+    if (Graph[At].Kind == OperationKind::LastError &&
+        Graph[At].Op->has(OperationFlag::ClearsLastError))
       return !Check.stops() && !handling(At).stops();
     return !Graph[At].Op->has(OperationFlag::Prints) && isGuardedBy(Check, At);
   }

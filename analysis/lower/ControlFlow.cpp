@@ -350,13 +350,13 @@ OperationId BodyLowering::lowerExit() {
     destroyMembers(*Destructor->getParent());
   if (Defined->isMain())
     Out.emit(OperationKind::Exit, {{Role::Tested, Out.constant(0)}});
+  Operands Ending;
   for (const ValueId Block : StackBlocks)
-    Out.access(Role::Released, Block);
-  Operands Parameters;
+    Ending.push_back({Role::Released, Block});
   for (const VariableId Id : seq(Out.Code.NumParameters))
-    Parameters.push_back(
+    Ending.push_back(
         {Role::Released, Out.address(Function::FirstParameter + Id)});
-  return Out.emit(OperationKind::Return, std::move(Parameters));
+  return Out.emit(OperationKind::Return, std::move(Ending));
 }
 
 void BodyLowering::describeText() {

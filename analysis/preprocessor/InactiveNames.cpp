@@ -199,10 +199,13 @@ void InactiveNames::add(ArrayRef<RawToken> Tokens,
     Added.Body.append(Text.begin() + Index + 1, Text.begin() + Closer);
     const StringRef Name = Head.back();
     Head = Head.drop_back(Head.size() > 1 && Head.end()[-2] == "~" ? 2 : 1);
-    if (Head.size() > 1 && Head.back() == "::")
-      Added.Class = Head.end()[-2];
-    else if (!Around.empty())
+    if (!Head.empty() && Head.back() == "::") {
+      Head = Head.drop_back();
+      dropBrackets(Head, "<", ">");
+      Added.Class = Head.empty() ? "" : Head.back();
+    } else if (!Around.empty()) {
       Added.Class = Around.back().first;
+    }
     Functions[Name == "operator" && !Added.Class.empty() ? Added.Class : Name]
         .push_back(std::move(Added));
     if (!Around.empty())

@@ -80,6 +80,50 @@ int main() {
   return Sum;
 }
 """
+# Only main() is whole. Were the others dropped, step() would lose its wait.
+HOST_ERRORS = """\
+#include <sm_20_atomic_functions.h>
+struct Opaque;
+extern const Opaque Incomplete;
+#ifdef OTHER
+const Opaque *Default = &Incomplete;
+#else
+const Opaque *Default = nullptr;
+#endif
+struct Scale { __device__ Scale(int) {} };
+struct Point { __host__ __device__ Point(); int X; };
+Point::Point() : X(1) {}
+template <class T> struct Box {
+  __device__ T get();
+  void unused() { this->missing(); }
+};
+template <class T> T Box<T>::get() { return 0; }
+__global__ void fill(int *Data) { *Data = Box<int>().get() + Point().X; }
+static void step(int *Data) {
+  fill<<<1, 1>>>(Data);
+  cudaDeviceSynchronize();
+}
+template <int N> int scaled(int *Managed) {
+  const Scale Factor(N);
+  fill<<<1, 1>>>(Managed);
+  step(Managed);
+  return *Managed;
+}
+int first(int *Managed, int N) {
+  int (*Rows)[N] = (int (*)[N])Managed;
+  return Rows[0][0] + scaled<1>(Managed);
+}
+int main() {
+  int *Data;
+  cudaMalloc(&Data, 4);
+  step(Data);
+  cudaStream_t Stream;
+  cudaMemset(Data, 0, 4);
+  cudaDeviceSynchronize();
+""" + WAIT + """\
+  return cudaStreamCreate(&Stream);
+}
+"""
 
 
 class DialectTest(ProjectTest):
@@ -109,6 +153,16 @@ class DialectTest(ProjectTest):
         self.use(DEVICE_ERRORS)
         self.fix()
         self.assert_fixed(DEVICE_ERRORS)
+
+    def test_host_function_that_clang_rejects_counts_as_unseen(self):
+        self.use(HOST_ERRORS)
+        result = self.attempt("check", "-p", "build", "--whole-program",
+                              "--fix", "--checks=-*,cuda-redundant-sync")
+        self.assertRegex(result.stderr,
+                         r"main\.cu:22:\d+: this function is not analyzed")
+        self.assertIn("fill<<<1, 1>>>(Data);\n  cudaDeviceSynchronize();\n}",
+                      self.read("main.cu"))
+        self.assertLess(self.read("main.cu").count("cudaDeviceSynchronize"), 3)
 
     def test_clang_tidy_alone_applies_fixes(self):
         text = DEVICE_ERRORS.replace("<<<", "<< <").replace(">>>", ">> >")

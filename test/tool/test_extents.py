@@ -99,3 +99,25 @@ class ExtentsTest(ProjectTest):
         self.project({"src/main.cu": PROGRAM})
         self.assertIn("exclude each other",
                       self.check(2, "--library", "--whole-program").stderr)
+
+
+STAGING = """\
+#include <tiny_cuda.h>
+void drain(int *device) {
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  {
+    int discarded[1];
+    cudaMemcpyAsync(discarded, device, 4, cudaMemcpyDeviceToHost, stream);
+    cudaStreamSynchronize(stream);
+  }
+  cudaDeviceSynchronize();
+}
+"""
+
+
+class LifetimeTest(ProjectTest):
+    def test_a_buffer_does_not_die_while_a_copy_fills_it(self):
+        self.project({"drain.cu": STAGING})
+        self.assertNotIn("drain.cu:8:", self.attempt(
+            "check", "-p", "build", "--library").stdout)

@@ -9,6 +9,7 @@ static void twoBuffers(int *state, int count) {
   add<<<1, N>>>(second, first);
   add<<<1, N>>>(state, second);
   CHECK(cudaFree(first));
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
   CHECK(cudaFree(second));
 }
 
@@ -17,6 +18,7 @@ static void onStream(int *state, cudaStream_t stream) {
   cudaMalloc(&scratch, BYTES);
   add<<<1, N, 0, stream>>>(scratch, state);
   cudaFree(scratch);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
 }
 
 static void twoStreams(int *state, cudaStream_t stream) {
@@ -25,6 +27,8 @@ static void twoStreams(int *state, cudaStream_t stream) {
   fill<<<1, N>>>(scratch);
   add<<<1, N, 0, stream>>>(state, scratch);
   CHECK(cudaFree(scratch));
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+  // CHECK-MESSAGES: note: there is no fix: this may use another stream
 }
 
 static void reliesOnWait(int *pinned) {
@@ -32,6 +36,8 @@ static void reliesOnWait(int *pinned) {
   CHECK(cudaMalloc(&scratch, BYTES));
   add<<<1, N>>>(pinned, scratch);
   CHECK(cudaFree(scratch));
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+  // CHECK-MESSAGES: note: there is no fix: memory that the device may still use is accessed here ('pinned')
   ++pinned[0];
 }
 
@@ -40,6 +46,8 @@ static void trimmed(int *state) {
   CHECK(cudaMalloc(&scratch, BYTES));
   add<<<1, N>>>(state, scratch);
   CHECK(cudaFree(scratch));
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+  // CHECK-MESSAGES: note: there is no fix: this wait would take the memory from the pool each time
 }
 
 static void aheadOfAllocation(int *state) {
@@ -47,6 +55,8 @@ static void aheadOfAllocation(int *state) {
   CHECK(cudaMalloc(&scratch, BYTES));
   add<<<1, N>>>(state, scratch);
   CHECK(cudaFree(scratch));
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+  // CHECK-MESSAGES: note: there is no fix: this may need the memory while the buffer is free
 }
 
 int main(int steps, char **) {
@@ -55,33 +65,23 @@ int main(int steps, char **) {
   CHECK(cudaStreamCreate(&stream));
   for (int step = 1; step < steps; ++step)
     twoBuffers(state, step);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
   CHECK(cudaDeviceSynchronize());
   printf("%ld\n", clock());
   for (int step = 0; step < steps; ++step)
     onStream(state, stream);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
   CHECK(cudaStreamSynchronize(stream));
   printf("%ld\n", clock());
   for (int step = 0; step < steps; ++step)
     twoStreams(state, stream);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
-    // CHECK-MESSAGES: :[[@LINE-43]]:3: note: there is no fix: this may use another stream
   for (int step = 0; step < steps; ++step)
     reliesOnWait(pinned);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
-    // CHECK-MESSAGES: :[[@LINE-38]]:3: note: there is no fix: memory that the device may still use is accessed here ('pinned')
   CHECK(cudaDeviceSynchronize());
   printf("%ld\n", clock());
   for (int step = 0; step < steps; ++step) {
     trimmed(state);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
-    // CHECK-MESSAGES: :[[@LINE+1]]:5: note: there is no fix: this wait would take the memory from the pool each time
     CHECK(cudaStreamSynchronize(0));
   }
   for (int step = 0; step < steps; ++step)
     aheadOfAllocation(state);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
-    // CHECK-MESSAGES: common.h:{{[0-9:]+}} note: there is no fix: this may need the memory while the buffer is free
   return download(deviceInts());
 }

@@ -28,7 +28,6 @@ static void hoisted(int *state, int count, int steps) {
     Buffer<int> left(count);
     // CHECK-MESSAGES: :[[@LINE-1]]:17: warning: this allocates device memory in every iteration, and freeing it waits for the device; reuse one buffer [cuda-implicit-sync]
     Buffer<int> right(2 * count);
-    // CHECK-MESSAGES: :[[@LINE-1]]:17: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
     add<<<1, N>>>(left.get(), right.data);
     add<<<1, N>>>(state, left.get());
   }

@@ -88,6 +88,7 @@ static void offload(int *out, const int *in) {
   fill<<<1, N>>>(d);
   cudaMemcpy(out, d, BYTES, cudaMemcpyDeviceToHost);
   cudaFree(d);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
 }
 
 static int offloadIsTimed(int n) {
@@ -101,7 +102,6 @@ static int offloadAdvancesState(int n) {
   int state[N] = {};
   for (int i = 0; i < n; ++i)
     offload(state, state);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
   return clock();
 }
 
@@ -179,6 +179,7 @@ static void sumOnDevice(int *data) {
   size_t bytes;
   cub::DeviceReduce::Sum(nullptr, bytes, data, data + N, N);
   Buffer workspace(bytes);
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
   cub::DeviceReduce::Sum(workspace.data, bytes, data, data + N, N);
 }
 
@@ -194,7 +195,6 @@ static int libraryCallAmongKernels(int n) {
   for (int i = 0; i < n; ++i) {
     fill<<<1, N>>>(d);
     sumOnDevice(d);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
   }
   return clock();
 }

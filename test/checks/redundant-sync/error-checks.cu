@@ -171,7 +171,9 @@ void keepAheadOfAnotherCallThatThrows(int *p, int **more) {
   int *allocated;
   fill<<<1, N>>>(p);
   raiseStatus(cudaDeviceSynchronize());
-  // CHECK-REFUSED: :[[@LINE-1]]:3: [exception]
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: note: there is no fix: an exception may leave from here
+  // CHECK-REFUSED: :[[@LINE-3]]:3: [exception]
   raiseStatus(cudaMalloc(&allocated, BYTES));
   fill<<<1, N>>>(allocated);
   raiseStatus(cudaDeviceSynchronize());

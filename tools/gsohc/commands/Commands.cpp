@@ -65,14 +65,16 @@ Expected<ExitCode> runSummary(const Request &Asked) {
 Expected<ExitCode> runExplain(const Request &Asked,
                               std::optional<unsigned> Line) {
   return withReports(Asked, [&](ArrayRef<Report> Reports) -> Error {
-    const StringRef File = Asked.Files.front();
-    Expected<std::vector<Diagnostic>> Remarks =
-        Line ? explainLine(Reports, File, *Line) : explainFile(Reports, File);
-    if (!Remarks)
-      return Remarks.takeError();
-    if (Remarks->empty())
-      inform("no analysed call stays in '" + File + "'");
-    printDiagnostics(*Remarks, outs());
+    for (const StringRef File :
+         ArrayRef(Asked.Files).take_front(Line ? 1 : NoId)) {
+      Expected<std::vector<Diagnostic>> Remarks =
+          Line ? explainLine(Reports, File, *Line) : explainFile(Reports, File);
+      if (!Remarks)
+        return Remarks.takeError();
+      if (Remarks->empty())
+        inform("no analysed call stays in '" + File + "'");
+      printDiagnostics(*Remarks, outs());
+    }
     return Error::success();
   });
 }

@@ -1,0 +1,26 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-launch-loop
+#include "common.h"
+
+static void halve(int *size) { *size = (*size + 1) / 2; }
+
+void keepLevels(int *d, int size, int levels) {
+  for (int level = 0; level < levels; ++level) {
+    // CHECK-REFUSED: :[[@LINE-1]]:3: [few-steps]
+    halve(&size);
+    fill<<<size, N>>>(d);
+  }
+}
+
+void keepPrinting(int *d) {
+  for (int step = 0; step < 1000; ++step) {
+    // CHECK-REFUSED: :[[@LINE-1]]:3: [loop-does-more]
+    fill<<<1, N>>>(d);
+    puts("step");
+  }
+}
+
+void keepLongKernels(int *d) {
+  for (int step = 0; step < 1000; ++step)
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [long-steps]
+    fill<<<1 << 20, N>>>(d);
+}
