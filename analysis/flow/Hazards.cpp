@@ -215,18 +215,32 @@ bool SyncSemantics::isVisibleToHost(WorkId Work) const {
           Effects[Work].Lasting.touches(HostVisible));
 }
 
+/// Whether the work is seen to print or to use the host's memory, and not just
+/// assumed to.
+static bool isKnownToShow(const Effect &Work) {
+  return isKnownToPrint(Work) || any_of(Work.Lasting, [](const Access &A) {
+           return A.object() != PointsTo::Unknown && any(A.Kind, HostVisible);
+         });
+}
+
+bool SyncSemantics::mayOutlastErrors(WorkId Work) const {
+  return Linked.ignoresDoubts() &&
+         (Work >= FinishedWork || !isKnownToShow(effectOf(Work)));
+}
+
 bool SyncSemantics::abandons(WorkId Work, NodeId At) const {
-  auto IsCaughtHere = [&](NodeId Thrower) {
-    return Graph[Thrower].Catcher == At;
-  };
-  const NodeId Failed = Linked.ignoresDoubts() ? Statuses.failedCall(At) : NoId;
-  return (Statuses.isFatal(At) ||
-          (Linked.ignoresDoubts() &&
-           (Graph[At].Kind == OperationKind::Throw ||
-            (Failed != NoId &&
-             Statuses.handling(Failed).Kind == FailureAction::Throws) ||
-            all_of(Graph[At].Predecessors, IsCaughtHere)))) &&
-         !isVisibleToHost(Work);
+  if (Statuses.isFatal(At))
+    return !isVisibleToHost(Work) || mayOutlastErrors(Work);
+  if (!Linked.ignoresDoubts())
+    return false;
+  const NodeId Failed = Statuses.failedCall(At);
+  const bool Unwinds = Graph[At].Kind == OperationKind::Throw ||
+                       (Failed != NoId && Statuses.handling(Failed).Kind ==
+                                              FailureAction::Throws) ||
+                       all_of(Graph[At].Predecessors, [&](NodeId Thrower) {
+                         return Graph[Thrower].Catcher == At;
+                       });
+  return Unwinds && mayOutlastErrors(Work);
 }
 
 bool SyncSemantics::hides(NodeId Kernel, WorkId Work,
@@ -235,11 +249,7 @@ bool SyncSemantics::hides(NodeId Kernel, WorkId Work,
       Graph[Kernel].Kind != OperationKind::Launch ||
       !O.precedes(Handles.stream(Kernel)))
     return false;
-  return Work >= FinishedWork ||
-         (!isKnownToPrint(Effects[Work]) &&
-          none_of(effectOf(Work).Lasting, [](const Access &A) {
-            return A.object() != PointsTo::Unknown && any(A.Kind, HostVisible);
-          }));
+  return Work >= FinishedWork || !isKnownToShow(effectOf(Work));
 }
 
 void SyncSemantics::noteOwnWork(WorkId Work, OrderingState &O,
@@ -333,8 +343,7 @@ SyncSemantics::hazard(WorkId Work, const OrderingState &O, NodeId At) const {
       (!usesStream(Graph[At]) || O.precedes(Handles.stream(At))))
     return std::nullopt;
   if (std::optional<Obstacle> Found = barrier(At);
-      Found && !(Found->Why == Cause::Exception && Linked.ignoresDoubts() &&
-                 !isVisibleToHost(Work)))
+      Found && !(Found->Why == Cause::Exception && mayOutlastErrors(Work)))
     return Found;
   if (Work < FinishedWork && Graph.has(Work, OperationFlag::Parallel) &&
       !Graph.has(At, OperationFlag::Parallel) && Linked.ignoresDoubts())

@@ -104,6 +104,8 @@ public:
 
 private:
   bool leavesWorkToOthers(WorkId Work, const OrderingState &O, NodeId At) const;
+  /// Whether a warning may take it that no handler of an error misses the work.
+  bool mayOutlastErrors(WorkId Work) const;
   bool uses(NodeId At, const Footprint &Held) const;
   bool isTrustedHostUse(NodeId At, NodeId Work) const;
   const Effect &effectOf(WorkId Work) const;

@@ -201,6 +201,15 @@ SmallVector<Range, 2> PointsTo::deviceRanges(NodeId At,
     addReachable(Ranges);
   // Literals never change, and the C library's storage is the host's alone.
   erase_if(Ranges, [](const Range &R) { return R.Start.Object == Static; });
+  // If a pointer leads to either kind, a warning takes it to lead to the device
+  // by the time that a kernel gets it.
+  auto IsOfKind = [&](MemoryKind Kind) {
+    return [&, Kind](const Range &R) {
+      return (*this)[R.Start.Object].Kind == Kind;
+    };
+  };
+  if (Linked.ignoresDoubts() && any_of(Ranges, IsOfKind(MemoryKind::Device)))
+    erase_if(Ranges, IsOfKind(MemoryKind::Pageable));
   // Device code may index a pointer backwards too.
   for (Range &R : Ranges)
     R.Start = R.Start.spread(1);

@@ -120,7 +120,7 @@ static int keepOnlyCheckOfItsDevice(int n) {
   cudaSetDevice(0);
   CHECK(cudaDeviceSynchronize());
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait is redundant: the device has no unfinished work [cuda-redundant-sync]
-  // CHECK-MESSAGES: :[[@LINE+94]]:11: note: there is no fix: the program would end here with a fault unreported
+  // CHECK-MESSAGES: :[[@LINE+96]]:11: note: there is no fix: the program would end here with a fault unreported
   // CHECK-REFUSED: :[[@LINE-3]]:3: [fault-at-exit]
   cudaMemcpy(host, d, BYTES, cudaMemcpyDeviceToHost);
   return 0;
