@@ -69,9 +69,9 @@ class Reports:
     def refusals(self, findings: list[Finding]) -> list[Finding]:
         """Gives a call once, however many units or instantiations have it."""
         merged: dict[tuple[str, int], Finding] = {}
-        for where, length, reasons, _ in (refusal for report in self.reports
-                                          for refusal in report[1]
-                                          if refusal[3]):
+        for where, length, reasons, *_ in (refusal for report in self.reports
+                                           for refusal in report[1]
+                                           if refusal[3]):
             call = self.note(where, "")
             file, start = call["file"], call["offset"]
             if any(found["file"] == file
