@@ -2,6 +2,7 @@
 
 #include "checks/missed-parallelization/ParallelLoop.h"
 #include "llvm/ADT/APInt.h"
+#include "llvm/ADT/SmallSet.h"
 
 using namespace llvm;
 
@@ -45,8 +46,8 @@ private:
   DenseSet<ObjectId> Declared;
   std::map<LoopInstance, Counter> Counters;
   std::vector<Element> Accesses;
-  /// The buffers that hold the pointers to others.
-  SmallDenseSet<AtomId, 4> Tables;
+  /// The buffers that hold the pointers to others. One of them may be NoId.
+  SmallSet<AtomId, 4> Tables;
 };
 
 } // namespace

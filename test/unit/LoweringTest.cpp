@@ -111,7 +111,7 @@ TEST(References, FindCallersOutOfSight) {
   // The facts show where its address goes.
   EXPECT_FALSE(symbolNamed(Facts, "b").HasUnseenCallers);
   EXPECT_FALSE(symbolNamed(Facts, "b").IsExtensible);
-  EXPECT_TRUE(symbolNamed(Facts, "c").HasUnseenCallers);
+  EXPECT_TRUE(symbolNamed(Facts, "c").HasInactiveCallers);
 }
 
 TEST(DeviceScan, FindsWhatAKernelDoesBesidesComputing) {
