@@ -151,13 +151,16 @@ static bool mergeMarks(const Damage &Survey, const StoredDiagnostic &Error) {
          mergeWithEarlier(const_cast<FunctionDecl &>(*Later));
 }
 
-/// Whether Clang finds no declaration for a definition, only because of marks.
-static bool lacksMarks(const FunctionDecl &Defined, unsigned ErrorId) {
+/// Whether a definition clashes with its declaration only by its marks, or with
+/// a function that only Clang has built in.
+static bool clashesForClang(const FunctionDecl &Defined, unsigned ErrorId) {
   auto IsForDevice = [](const NamedDecl *Found) {
     const FunctionDecl *Declared = Found->getAsFunction();
     return Declared && runsOnDevice(*Declared);
   };
   return ErrorId == diag::err_cuda_ovl_target ||
+         (Defined.getIdentifier() && Defined.getIdentifier()->getBuiltinID() &&
+          Defined.getName().starts_with("__")) ||
          (ErrorId == diag::err_member_decl_does_not_match &&
           any_of(Defined.getDeclContext()->lookup(Defined.getDeclName()),
                  IsForDevice));
@@ -175,6 +178,10 @@ static bool isPedantic(const Damage &Survey, const FunctionDecl &Function,
       any_of(Found.Notes, [](const StoredDiagnostic &Note) {
         return Note.getID() == diag::note_ovl_candidate_bad_target;
       }))
+    return true;
+  // Clang instantiates this where it stands, and misses later declarations.
+  if (Function.getTemplateSpecializationKind() ==
+      TSK_ExplicitInstantiationDefinition)
     return true;
   if (Found.Error.getMessage().contains("'__cuda_builtin_"))
     return true;
@@ -235,7 +242,7 @@ static bool excuse(Damage &Survey, const ParseError &Found) {
   if (const FunctionDecl *Defined =
           Rejected ? Rejected->getAsFunction() : nullptr;
       Defined && hasDispensableBody(*Defined) &&
-      lacksMarks(*Defined, Error.getID())) {
+      clashesForClang(*Defined, Error.getID())) {
     Survey.Damaged.insert(Defined);
     Survey.Invalid.remove_if(
         [&](const Decl *D) { return D->getAsFunction() == Defined; });

@@ -123,6 +123,17 @@ std::optional<Polynomial> LoopValues::strideOf(const Formula &F) {
   return Stride;
 }
 
+/// Whether \p Quotient is a fraction of an atom that \p IsDividend, also by way
+/// of real numbers.
+static bool divides(const Formulas &Values, const Atom &Quotient,
+                    function_ref<bool(AtomId)> IsDividend) {
+  return (Quotient.is(Operator::Divide) || Quotient.is(Operator::ShiftRight) ||
+          Quotient.is(Operator::Scale)) &&
+         any_of(Quotient.Left.Index.symbols(), [&](AtomId Id) {
+           return IsDividend(Id) || divides(Values, Values[Id], IsDividend);
+         });
+}
+
 /// Whether the loop scales a size that it tests, divides one that it launches
 /// with, or has its counter for an exponent. Either way, it has few rounds.
 bool LoopValues::countsLevels(LoopInstance Counted) {
@@ -159,9 +170,7 @@ bool LoopValues::countsLevels(LoopInstance Counted) {
     };
     return AnyUpdate(Id, [&](const Formula &Next) {
       return any_of(Next.atoms(), [&](AtomId Part) {
-        const Atom &A = Values[Part];
-        return (A.is(Operator::Divide) || A.is(Operator::ShiftRight)) &&
-               any_of(A.Left.Index.symbols(), IsSameVariable);
+        return divides(Values, Values[Part], IsSameVariable);
       });
     });
   };

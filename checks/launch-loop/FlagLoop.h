@@ -58,7 +58,8 @@ private:
 };
 
 #if CUDART_VERSION >= 12040
-static __global__ void decide_flag_loop(cudaGraphConditionalHandle loop, FlagLoop::Flag flag) {
+template <typename Flag>
+static __global__ void decide_flag_loop(cudaGraphConditionalHandle loop, Flag flag) {
   bool is_set = false;
   for (size_t at = 0; at < flag.size; ++at)
     is_set |= flag.bytes[at] != 0;

@@ -113,6 +113,10 @@ int first(int *Managed, int N) {
   int (*Rows)[N] = (int (*)[N])Managed;
   return Rows[0][0] + scaled<1>(Managed);
 }
+template <class T> void early(Box<T> Boxed) { late(Boxed); }
+template void early<int>(Box<int>);
+template <class T> void late(Box<T>) {}
+static inline unsigned long __rdtsc() { return 0; }
 int main() {
   int *Data;
   cudaMalloc(&Data, 4);

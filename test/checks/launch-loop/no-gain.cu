@@ -1,5 +1,6 @@
 // RUN: %check_cuda_tidy %s --checks=cuda-launch-loop
 #include "common.h"
+#include <cmath>
 
 static void halve(int *size) { *size = (*size + 1) / 2; }
 
@@ -8,6 +9,15 @@ void keepLevels(int *d, int size, int levels) {
     // CHECK-REFUSED: :[[@LINE-1]]:3: [few-steps]
     halve(&size);
     fill<<<size, N>>>(d);
+  }
+}
+
+void keepReduction(int *d, int size) {
+  while (size > 1) {
+    // CHECK-REFUSED: :[[@LINE-1]]:3: [few-steps]
+    const int blocks = ceil(size / double(N));
+    fill<<<blocks, N>>>(d);
+    size = blocks;
   }
 }
 
