@@ -16,7 +16,7 @@
 
 namespace oracle {
 
-constexpr unsigned MaxOperations = 1024;
+constexpr unsigned MaxOperations = 2048;
 using OperationSet = std::bitset<MaxOperations>;
 
 enum class Schedule {
