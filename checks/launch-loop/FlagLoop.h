@@ -92,7 +92,7 @@ template <typename Step> bool FlagLoop::repeat(Step &step) {
                                     cudaStreamCaptureModeThreadLocal) == cudaSuccess;
   if (is_running) {
     step(recorder);
-    decide_flag_loop<<<1, 1, 0, recorder>>>(loop.conditional.handle, flag_);
+    decide_flag_loop<Flag><<<1, 1, 0, recorder>>>(loop.conditional.handle, flag_);
     is_running = cudaStreamEndCapture(recorder, &body) == cudaSuccess &&
                  cudaPeekAtLastError() == cudaSuccess &&
                  cudaGraphInstantiateWithFlags(&exec_, graph_, 0) == cudaSuccess &&
