@@ -228,10 +228,9 @@ static bool excuse(Damage &Survey, const ParseError &Found) {
   const Decl *Rejected = findInvalid(Survey, Error.getLocation());
   if (Rejected && Error.getID() == diag::err_shared_var_init) {
     // Nothing records who uses an invalid variable.
-    Survey.Damaged.set_union(
-        make_filter_range(Survey.Dispensable, [](const FunctionDecl *User) {
-          return !runsOnHost(*User);
-        }));
+    for (const FunctionDecl *User : Survey.Dispensable)
+      if (!runsOnHost(*User))
+        Survey.Damaged.insert(User);
     return Survey.Invalid.remove(Rejected);
   }
   // Names still find Clang's own declaration.
