@@ -20,6 +20,35 @@ static constexpr unsigned FusionLimit = 64;
 /// A larger variable is too much to copy for each launch.
 static constexpr int64_t CaptureSizeLimit = 256;
 
+/// Whether \p E has elements, and another build gives them another size.
+static bool hasOtherStride(const UnitLowering &Owner, const Expr &E) {
+  const Heads Others(Owner.PP, Owner.Choices);
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
+      Call && Call->getOperator() == OO_Subscript)
+    return Others.hasOtherSize(Call->getArg(0)->IgnoreImplicit()->getType());
+  const auto *Declared =
+      dyn_cast_if_present<DeclaratorDecl>(E.getReferencedDeclOfCallee());
+  if (const clang::ArrayType *Rows = E.getType()->getAsArrayTypeUnsafe())
+    return Rows->getElementType()->isArrayType() && Declared &&
+           Others.hasOtherSize(*Declared);
+  if (!E.getType()->isPointerType() || E.getType()->isFunctionPointerType())
+    return false;
+  const QualType Element = E.getType()->getPointeeType();
+  if (Others.hasOtherSize(Element))
+    return true;
+  // Such as a stream, which is not stepped.
+  if (Element->isIncompleteType())
+    return false;
+  // A macro that spells a type leaves no trace in the type itself.
+  const TypeSourceInfo *Written =
+      Declared ? Declared->getTypeSourceInfo() : nullptr;
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&E))
+    Written = Cast->getTypeInfoAsWritten();
+  return (Declared && Owner.Choices.isRetyped(Declared)) ||
+         (Written &&
+          Owner.PP.isConfigured(Written->getTypeLoc().getBeginLoc()));
+}
+
 static std::optional<CounterText> spellCounter(const UnitLowering &Owner,
                                                FileID File, const Stmt &Loop) {
   const auto *For = dyn_cast<ForStmt>(&Loop);
@@ -55,20 +84,8 @@ static std::optional<CounterText> spellCounter(const UnitLowering &Owner,
       !isPlainExpression(Counted->Start) || !isPlainExpression(Counted->Bound))
     return std::nullopt;
   // The facts have only this build's strides.
-  if (contains<Expr>(&Loop, [&](const Expr &E) {
-        const Heads Others(Owner.PP, Owner.Choices);
-        if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
-            Call && Call->getOperator() == OO_Subscript)
-          return Others.hasOtherSize(
-              Call->getArg(0)->IgnoreImplicit()->getType());
-        if (E.getType()->isPointerType())
-          return Others.hasOtherSize(E.getType()->getPointeeType());
-        const clang::ArrayType *Rows = E.getType()->getAsArrayTypeUnsafe();
-        const auto *Declared =
-            dyn_cast_if_present<DeclaratorDecl>(E.getReferencedDeclOfCallee());
-        return Rows && Rows->getElementType()->isArrayType() && Declared &&
-               Others.hasOtherSize(*Declared);
-      }))
+  if (contains<Expr>(&Loop,
+                     [&](const Expr &E) { return hasOtherStride(Owner, E); }))
     return std::nullopt;
   const auto Start = Owner.textOf(
       {For->getInit()->getBeginLoc(), Counted->Start->getEndLoc()}, File);

@@ -81,6 +81,28 @@ static void keepOtherWidth(int *device, int *host, int count) {
     // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: its pieces are not proved to be adjacent
 }
 
+#ifndef ELEMENT
+#define ELEMENT int
+#endif
+static void keepOtherStride(int *device, int *host, int count) {
+  ELEMENT *to = (ELEMENT *)device;
+  for (int i = 0; i < count; ++i)
+    CHECK(cudaMemcpy(to + i, host + i, sizeof(int), Up));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: each iteration pays for a copy of its own, but the pieces are adjacent on both sides; copy them at once [cuda-fragmented-transfer]
+    // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: this loop does not plainly count up by one
+  fill<<<1, N>>>(device);
+  for (int i = 0; i < count; ++i)
+    CHECK(cudaMemcpy(host + i, (ELEMENT *)device + i, sizeof(int), Down));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: each iteration pays for a copy of its own, but the pieces are adjacent on both sides; copy them at once [cuda-fragmented-transfer]
+    // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: this loop does not plainly count up by one
+  ELEMENT table[64];
+  for (int i = 0; i < 64; ++i)
+    CHECK(cudaMemcpy(&table[i], device + i, sizeof(int), Down));
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: each iteration pays for a copy of its own, but the pieces are adjacent on both sides; copy them at once [cuda-fragmented-transfer]
+    // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: this loop does not plainly count up by one
+  printf("%d\n", (int)table[63]);
+}
+
 static void keepRegistered(int *device, int *host, int count) {
   CHECK(cudaHostRegister(host, BYTES, cudaHostRegisterDefault));
   for (int row = 0; row < count; ++row)
@@ -142,6 +164,7 @@ int main(int count, char **) {
   blocks(device, pinnedInts(), count, 2 * count, cudaStreamPerThread);
   keepLoops(device, host, count, copied);
   keepOtherWidth(device, host, count);
+  keepOtherStride(device, host, count);
   keepRegistered(device, (int *)malloc(count * BYTES), count);
   return scalars(device, host, count);
 }

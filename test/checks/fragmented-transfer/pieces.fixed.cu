@@ -63,6 +63,22 @@ static void keepOtherWidth(int *device, int *host, int count) {
     CHECK(cudaMemcpy(device + row * N, host + row * N, WIDTH * sizeof(int), Up));
 }
 
+#ifndef ELEMENT
+#define ELEMENT int
+#endif
+static void keepOtherStride(int *device, int *host, int count) {
+  ELEMENT *to = (ELEMENT *)device;
+  for (int i = 0; i < count; ++i)
+    CHECK(cudaMemcpy(to + i, host + i, sizeof(int), Up));
+  fill<<<1, N>>>(device);
+  for (int i = 0; i < count; ++i)
+    CHECK(cudaMemcpy(host + i, (ELEMENT *)device + i, sizeof(int), Down));
+  ELEMENT table[64];
+  for (int i = 0; i < 64; ++i)
+    CHECK(cudaMemcpy(&table[i], device + i, sizeof(int), Down));
+  printf("%d\n", (int)table[63]);
+}
+
 static void keepRegistered(int *device, int *host, int count) {
   CHECK(cudaHostRegister(host, BYTES, cudaHostRegisterDefault));
   for (int row = 0; row < count; ++row)
@@ -118,6 +134,7 @@ int main(int count, char **) {
   blocks(device, pinnedInts(), count, 2 * count, cudaStreamPerThread);
   keepLoops(device, host, count, copied);
   keepOtherWidth(device, host, count);
+  keepOtherStride(device, host, count);
   keepRegistered(device, (int *)malloc(count * BYTES), count);
   return scalars(device, host, count);
 }
