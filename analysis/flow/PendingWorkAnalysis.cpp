@@ -250,6 +250,33 @@ bool PendingWorkAnalysis::mayNoticeFailure(WorkId Work, NodeId Copy) const {
                                  Statuses.survivedFailure(Copy) != NoId);
 }
 
+/// The nodes behind which the program may go on, if \p Call fails in a build
+/// whose check returns, jumps or throws.
+static SmallVector<NodeId, 2> findOtherRecoveries(const InlinedCFG &Graph,
+                                                  NodeId Call) {
+  SmallVector<NodeId, 2> Found;
+  for (NodeId At = Call; Graph[At].Successors.size() == 1;) {
+    At = Graph[At].Successors.front();
+    const Node &N = Graph[At];
+    if (N.Op->has(OperationFlag::ReturnsStatus) || N.Predecessors.size() != 1)
+      break;
+    if (!N.Op->has(OperationFlag::ChecksStatus) ||
+        !N.Op->has(OperationFlag::MayThrow))
+      continue;
+    const Instance &Own = Graph.instanceOf(At);
+    Found.push_back(Own.last());
+    for (NodeId Id = At; Id < Own.last(); ++Id)
+      if (const StatementId Next = Graph[Id + 1].Op->Statement;
+          Next != NoId &&
+          Own.code().Statements[Next].Kind == StatementKind::Label)
+        Found.push_back(Id + 1);
+    for (NodeId Up = At; Up != NoId; Up = Graph.instanceOf(Up).Call)
+      if (const Operation &Op = *Graph[Up].Op; Op.Handler != NoId)
+        Found.push_back(Graph.instanceOf(Up).First + Op.Handler);
+  }
+  return Found;
+}
+
 void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
                                  FailureAction LostCheck,
                                  const Substitute &Instead,
@@ -343,7 +370,8 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
       if (Semantics.step(O, At) != Wait::None && !Before.has(Fact::Complete)) {
         if (Result.Cover == NoId)
           Result.Cover = At;
-        if (Graph[At].Op->copies() && mayNoticeFailure(Work, At))
+        if (Graph[At].Op->copies() && (mayNoticeFailure(Work, At) ||
+                                       !findOtherRecoveries(Graph, At).empty()))
           FailedCopies.try_emplace(At, Before).first->second.meet(Before);
       }
       return !O.has(Fact::Complete) || O.owesCheck();
@@ -357,17 +385,25 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
       // If the program is told of the failure, work that the host cannot see
       // only has to stay ahead of the device's later work.
       const bool IsOnDevice =
-          Statuses.handling(Copy).stops() && !Semantics.isVisibleToHost(Work);
+          Statuses.handling(Copy).Kind != FailureAction::Unclear &&
+          !Semantics.isVisibleToHost(Work);
       if (IsOnDevice)
         O.add(Fact::Downloaded | Fact::Reported);
+      auto VisitFailed = [&](NodeId At, OrderingState &Now) {
+        const bool Matters = !IsOnDevice || callsRuntime(Graph[At]) ||
+                             Graph[At].Kind == OperationKind::Unknown;
+        return !Matters || Visit(At, Now);
+      };
+      for (const NodeId Recovery : findOtherRecoveries(Graph, Copy))
+        walk<Visits::All>({{Recovery, O}}, VisitFailed, Builds);
+      if (!mayNoticeFailure(Work, Copy))
+        continue;
       walk<Visits::All>(
           {{Test, O}},
           [&](NodeId At, OrderingState &Now) {
             const bool Succeeded = Statuses.failedCall(At) != Copy &&
                                    is_contained(Graph[Test].Successors, At);
-            const bool Matters = !IsOnDevice || callsRuntime(Graph[At]) ||
-                                 Graph[At].Kind == OperationKind::Unknown;
-            return !Succeeded && (!Matters || Visit(At, Now));
+            return !Succeeded && VisitFailed(At, Now);
           },
           Builds);
     }

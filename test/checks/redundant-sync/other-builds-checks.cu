@@ -124,6 +124,36 @@ static void sameReturn() {
   puts("fetched");
 }
 
+// A copy that fails has not waited, and neither does the free of pooled memory.
+static void keepReturnToFree(int *d) {
+  int h;
+  fill<<<1, N>>>(d);
+  OR_RETURN(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
+  // CHECK-MESSAGES: note: there is no fix: memory that the device may still use is freed here
+  OR_RETURN(FETCH);
+}
+
+static void keepJumpToFree() {
+  int *d, h;
+  cudaMallocAsync(&d, BYTES, 0);
+  fill<<<1, N>>>(d);
+  OR_JUMP(cudaDeviceSynchronize());
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing
+  // CHECK-MESSAGES: note: there is no fix: memory that the device may still use is freed here
+  OR_JUMP(FETCH);
+done:
+  cudaFree(d);
+}
+
+static void usePool() {
+  int *d;
+  cudaMallocAsync(&d, BYTES, 0);
+  keepReturnToFree(d);
+  cudaFree(d);
+  keepJumpToFree();
+}
+
 static int keepCaught() {
   int *d = deviceInts(), h, steps = 0;
   try {
@@ -181,6 +211,7 @@ int main(int n, char **) {
   case 8: sameReturn(); return 0;
   case 9: return keepCaught();
   case 10: return keepJump();
+  case 11: usePool(); return 0;
   default: return keepOutputOnSuccess();
   }
 }

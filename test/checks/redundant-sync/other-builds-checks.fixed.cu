@@ -101,6 +101,32 @@ static void sameReturn() {
   puts("fetched");
 }
 
+// A copy that fails has not waited, and neither does the free of pooled memory.
+static void keepReturnToFree(int *d) {
+  int h;
+  fill<<<1, N>>>(d);
+  OR_RETURN(cudaDeviceSynchronize());
+  OR_RETURN(FETCH);
+}
+
+static void keepJumpToFree() {
+  int *d, h;
+  cudaMallocAsync(&d, BYTES, 0);
+  fill<<<1, N>>>(d);
+  OR_JUMP(cudaDeviceSynchronize());
+  OR_JUMP(FETCH);
+done:
+  cudaFree(d);
+}
+
+static void usePool() {
+  int *d;
+  cudaMallocAsync(&d, BYTES, 0);
+  keepReturnToFree(d);
+  cudaFree(d);
+  keepJumpToFree();
+}
+
 static int keepCaught() {
   int *d = deviceInts(), h, steps = 0;
   try {
@@ -150,6 +176,7 @@ int main(int n, char **) {
   case 8: sameReturn(); return 0;
   case 9: return keepCaught();
   case 10: return keepJump();
+  case 11: usePool(); return 0;
   default: return keepOutputOnSuccess();
   }
 }

@@ -62,8 +62,10 @@ def _with_includes(files: Mapping[str, str], name: str, folder: str) -> str:
     """`folder` tells whose warning it is."""
     here = f'#line 1 "{folder}/{name}"'
 
+    # With these markers, a constant that a header leaves unused is no warning.
     def included(include: re.Match[str]) -> str:
-        return f"{_with_includes(files, include[1], folder)}\n{here}"
+        text = _with_includes(files, include[1], folder)
+        return f'# 1 "{include[1]}" 1\n{text}\n# 1 "" 2\n{here}'
 
     return f"{here}\n{_LOCAL_INCLUDE.sub(included, files[name])}"
 
