@@ -158,6 +158,8 @@ static bool meetsOnly(const SourceFunction &Body, const ClockRead &Own,
                                                      Partner.Results[Index]));
         }))
       return false;
+    // One call may read the clock in many places.
+    DenseMap<StatementId, Footprint> Taken;
     return all_of(Found.Clocks, [&](NodeId Clock) {
       const StatementId Taker = Context.statementOf(Clock);
       if (Taker == Partner.Id && Own.Id < Partner.Id)
@@ -165,12 +167,14 @@ static bool meetsOnly(const SourceFunction &Body, const ClockRead &Own,
       const auto Later = findUses(Body, Index, Results, Clock).Users;
       if (Taker == NoId || Context.end(Taker) == NoId)
         return Later.empty();
-      const Footprint Taken = liveWrites(
-          *Context.Root, Body.nodes(Context, Taker), Context.end(Taker));
-      return !Found.Users.contains(Taker) &&
-             none_of(Later, [&](StatementId User) {
-               return Touched(User).conflictsWith(Taken);
-             });
+      if (Found.Users.contains(Taker))
+        return false;
+      if (!Later.empty() && !Taken.contains(Taker))
+        Taken[Taker] = liveWrites(*Context.Root, Body.nodes(Context, Taker),
+                                  Context.end(Taker));
+      return none_of(Later, [&](StatementId User) {
+        return Touched(User).conflictsWith(Taken[Taker]);
+      });
     });
   });
 }
