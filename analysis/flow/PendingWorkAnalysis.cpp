@@ -274,6 +274,8 @@ static SmallVector<NodeId, 2> findOtherRecoveries(const InlinedCFG &Graph,
       if (const Operation &Op = *Graph[Up].Op; Op.Handler != NoId)
         Found.push_back(Graph.instanceOf(Up).First + Op.Handler);
   }
+  // Walks go by rank, and a node that no path reaches has none.
+  erase_if(Found, [&](NodeId Id) { return Graph[Id].Rank == NoId; });
   return Found;
 }
 
