@@ -132,6 +132,8 @@ class FormatsTest(ProjectTest):
         for command in commands:
             text = self.gsohc(0, command, "--help").stdout
             self.assertIn("EXIT STATUS", text)
+            self.assertLessEqual(
+                set(re.findall(r"^  gsohc (\w+)", text, re.M)), {command})
             shown.update(re.findall(r"^  (--?\w[\w-]*)",
                                     text.split("gsohc options")[1], re.M))
         manual = "".join((REPOSITORY / "docs" / page).read_text()

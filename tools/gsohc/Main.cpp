@@ -6,6 +6,7 @@
 #include "tools/gsohc/support/Console.h"
 #include "tools/gsohc/support/OutputFile.h"
 #include "tools/gsohc/trial/Candidates.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
@@ -133,24 +134,34 @@ static cl::opt<std::string>
               cl::desc("Run nothing, and write the fixes for 'gsohc-run try'"),
               cl::value_desc("file"), cl::sub(Try.Command), cl::cat(Category));
 
-static const cl::extrahelp MoreHelp(R"(
-EXAMPLES:
-
+static constexpr StringLiteral Examples = R"(
   gsohc check -p build                     Report on a project
   gsohc check -p build --fix               Edit its files
   gsohc check a.cu b.cu -- -Iinclude       With flags, and no database
   gsohc check --changed-since=origin/main --format=sarif
   gsohc check src --exclude=third_party --baseline=gsohc-baseline.json
   gsohc explain src/main.cu:42
-  gsohc profile -- ./app ARGUMENTS         Measure a run, then rank by it:
+  gsohc profile -- ./app ARGUMENTS         Measure a run, to rank by it
   gsohc check --profile=gsohc-profile.json --min-gain=1%
   gsohc try --build make --run ./app       A patch of the fixes that gain
+)";
 
+static constexpr StringLiteral ExitStatus = R"(
 EXIT STATUS:
 
   0 for success, 1 if 'check' has findings, 2 for an error.
   'profile' exits as the program does.
-)");
+)";
+
+/// The end of the help: the examples of one command, or of all.
+static std::string closingHelp(StringRef Command) {
+  std::string Shown;
+  for (const StringRef Line : split(Examples.trim('\n'), '\n'))
+    if (Command.starts_with("-") ||
+        Line.starts_with(("  gsohc " + Command + " ").str()))
+      Shown += (Line + "\n").str();
+  return (Shown.empty() ? "" : "\nEXAMPLES:\n\n" + Shown) + ExitStatus.str();
+}
 
 static Expected<Shard> parseShard(StringRef Text) {
   auto [Number, Count] = Text.split('/');
@@ -335,6 +346,8 @@ static Expected<ExitCode> runWithTimeTrace(Request &Asked) {
 
 int main(int Argc, const char **Argv) {
   cl::SetVersionPrinter(printVersion);
+  const std::string Closing = closingHelp(Argc > 1 ? Argv[1] : "--help");
+  const cl::extrahelp MoreHelp(Closing);
   return runMain(Argc, Argv, Category,
                  "finds, measures and fixes needless waits in CUDA programs\n",
                  [](std::optional<std::vector<std::string>> Flags) {
