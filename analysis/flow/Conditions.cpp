@@ -1,33 +1,20 @@
 //===- Conditions.cpp - What decides whether a node runs ------------------===//
 
 #include "analysis/flow/Conditions.h"
+#include "analysis/link/Dominators.h"
 
 using namespace llvm;
 
 namespace gsohc {
 
 Conditions::Conditions(const RootAnalysis &Root)
-    : Root(Root), Dominators(Root.Graph.size(), NoId),
+    : Root(Root),
+      Dominators(findImmediateDominators(
+          Root.Graph, [&](NodeId Id) { return Root.InFlight.successors(Id); })),
       Arms(Root.Graph.size(), NoId) {
-  const InlinedCFG &Graph = Root.Graph;
-  // One pass is enough, as an edge back to the head of a loop changes nothing.
-  for (const NodeId Id : Graph.order()) {
-    if (Id != Graph.entry() && Dominators[Id] == NoId)
-      continue;
-    if (Id != Graph.entry())
+  for (const NodeId Id : Root.Graph.order())
+    if (Dominators[Id] != NoId)
       Arms[Id] = isArm(Id) ? Id : Arms[Dominators[Id]];
-    for (const NodeId Next : Root.InFlight.successors(Id)) {
-      if (Graph[Next].Rank <= Graph[Id].Rank)
-        continue;
-      NodeId &Common = Dominators[Next];
-      for (NodeId Other = Id; Common != NoId && Common != Other;) {
-        NodeId &Later = Graph[Common].Rank > Graph[Other].Rank ? Common : Other;
-        Later = Dominators[Later];
-      }
-      if (Common == NoId)
-        Common = Id;
-    }
-  }
 }
 
 const Statement *Conditions::loopOf(NodeId Branch) const {

@@ -4,6 +4,7 @@
 #include "analysis/link/CallGraph.h"
 #include "analysis/link/Summary.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -40,32 +41,28 @@ using Component = SmallVector<Definition *, 1>;
 /// \p PostOrder holds all that its members use, and they keep its order.
 static std::vector<std::vector<Component>>
 findLayers(ArrayRef<Definition *> PostOrder) {
-  // Kosaraju's algorithm. The leader of a component is its last member.
-  DenseMap<const Definition *, const Definition *> Leaders;
-  for (const Definition *D : PostOrder)
-    Leaders[D] = nullptr;
-  for (const Definition *Leader : reverse(PostOrder))
-    for (SmallVector<const Definition *> Worklist{Leader}; !Worklist.empty();)
-      if (const auto It = Leaders.find(Worklist.pop_back_val());
-          It != Leaders.end() && !It->second) {
-        It->second = Leader;
-        append_range(Worklist, It->first->Users);
-      }
-
   std::vector<std::vector<Component>> Layers;
-  DenseMap<const Definition *, Component> Members;
-  DenseMap<const Definition *, size_t> NextLayer;
-  for (Definition *D : PostOrder) {
-    Members[Leaders.at(D)].push_back(D);
-    if (Leaders.at(D) != D)
-      continue;
+  if (PostOrder.empty())
+    return Layers;
+  DenseMap<const Definition *, size_t> Positions, NextLayer;
+  for (const auto [Position, D] : enumerate(PostOrder))
+    Positions[D] = Position;
+  // The iterator wants one entry that leads to all.
+  Definition Entry = *PostOrder.front();
+  Entry.Uses.assign(PostOrder.begin(), PostOrder.end());
+  for (auto Found = scc_begin(&Entry); Found->front() != &Entry; ++Found) {
+    Component Members(Found->begin(), Found->end());
+    sort(Members, [&](const Definition *L, const Definition *R) {
+      return Positions.at(L) < Positions.at(R);
+    });
     size_t Layer = 0;
-    for (const Definition *Member : Members[D])
+    for (const Definition *Member : Members)
       for (const Definition *Used : Member->Uses)
-        Layer = std::max(Layer, NextLayer.lookup(Leaders.at(Used)));
-    NextLayer[D] = Layer + 1;
+        Layer = std::max(Layer, NextLayer.lookup(Used));
+    for (const Definition *Member : Members)
+      NextLayer[Member] = Layer + 1;
     Layers.resize(std::max(Layers.size(), Layer + 1));
-    Layers[Layer].push_back(std::move(Members[D]));
+    Layers[Layer].push_back(std::move(Members));
   }
   return Layers;
 }
