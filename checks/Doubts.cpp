@@ -49,17 +49,16 @@ static void addRemainingObstacles(const FixPlanner &Fixes,
 
 void addDoubtedFindings(MutableArrayRef<Unit> Units, View Seen,
                         SourceReader ReadSource, TaskRunner Run,
-                        RefusedCalls &Refused, std::vector<Report> &Reports) {
+                        Leftovers &Left, std::vector<Report> &Reports) {
+  RefusedCalls &Refused = Left.Refused;
+  const std::set<Location> &PastLimit = Left.OversizedRoots;
   if (Refused.empty())
     return;
   const TimeTraceScope Scope("Doubts");
-  std::set<Location> Reported, PastLimit;
-  for (const Report &Conclusions : Reports) {
+  std::set<Location> Reported;
+  for (const Report &Conclusions : Reports)
     for (const Finding &Found : Conclusions.Findings)
       Reported.insert(Found.Where);
-    for (const Note &Limit : Conclusions.Limits)
-      PastLimit.insert(Limit.Where);
-  }
 
   for (Unit &Facts : Units) {
     dropOtherBuilds(Facts);

@@ -16,11 +16,17 @@
 
 namespace gsohc {
 
+/// What the planning of the fixes has left undone.
+struct Leftovers {
+  RefusedCalls Refused;
+  std::set<Location> OversizedRoots;
+};
+
 /// Drops other builds and profiler ranges from \p Units. A call that stays
-/// even then gets the reasons for that added to \p Refused.
+/// even then gets the reasons for that added to \p Left.
 void addDoubtedFindings(llvm::MutableArrayRef<Unit> Units, View Seen,
                         SourceReader ReadSource, TaskRunner Run,
-                        RefusedCalls &Refused, std::vector<Report> &Reports);
+                        Leftovers &Left, std::vector<Report> &Reports);
 
 } // namespace gsohc
 

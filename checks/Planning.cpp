@@ -3,6 +3,7 @@
 #include "checks/Planning.h"
 #include "checks/Doubts.h"
 #include "checks/Planner.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 
@@ -11,7 +12,7 @@ namespace gsohc {
 std::vector<std::string> listSwitches() { return Schedule().Switches; }
 
 static void plan(const Program &Linked, SourceReader ReadSource, TaskRunner Run,
-                 std::vector<Report> &Reports, RefusedCalls &Refused) {
+                 std::vector<Report> &Reports, Leftovers &Left) {
   if (none_of(Linked.definitions(),
               [](const Definition &D) { return D.UsesDevice; }))
     return;
@@ -19,7 +20,8 @@ static void plan(const Program &Linked, SourceReader ReadSource, TaskRunner Run,
   const Schedule Planners;
   for (const unsigned Position : seq(Planners.size()))
     Planners.run(Position, Fixes);
-  collectRefusals(Fixes, Refused);
+  collectRefusals(Fixes, Left.Refused);
+  set_union(Left.OversizedRoots, Fixes.oversizedRoots());
 }
 
 std::vector<Report> analyze(MutableArrayRef<Unit> Units, Extent Seen,
@@ -32,18 +34,18 @@ std::vector<Report> analyze(MutableArrayRef<Unit> Units, Extent Seen,
     return It->second;
   };
   std::vector<Report> Reports(Units.size());
-  RefusedCalls Refused;
+  Leftovers Left;
   if (Seen != Extent::Partial) {
     plan({Units, Seen == Extent::Library ? View::Library : View::WholeProgram},
-         ReadOnce, Run, Reports, Refused);
+         ReadOnce, Run, Reports, Left);
   } else {
-    plan({Units, View::MainFiles}, ReadOnce, Run, Reports, Refused);
-    plan({Units, View::Headers}, ReadOnce, Run, Reports, Refused);
+    plan({Units, View::MainFiles}, ReadOnce, Run, Reports, Left);
+    plan({Units, View::Headers}, ReadOnce, Run, Reports, Left);
   }
   addDoubtedFindings(
       Units, Seen == Extent::WholeProgram ? View::WholeProgram : View::InSight,
-      ReadOnce, Run, Refused, Reports);
-  reportRefusals(Refused, Reports);
+      ReadOnce, Run, Left, Reports);
+  reportRefusals(Left.Refused, Reports);
   for (auto [Facts, Conclusions] : zip_equal(Units, Reports))
     for (const auto [File, Offset] : Facts.Unparsed)
       Conclusions.Limits.push_back(

@@ -82,7 +82,7 @@ void Session::observe(Preprocessor &PP) {
     return;
   Respelled = std::make_unique<Respelling>(PP);
   Preprocessed.emplace(PP);
-  if (PP.getLangOpts().CUDA && !PP.getLangOpts().CUDAIsDevice)
+  if (!PP.getLangOpts().CUDAIsDevice)
     Errors->intercept(PP.getDiagnostics(), *Preprocessed);
 }
 

@@ -113,6 +113,7 @@ static bool parseFlag(StringRef Word, Api &Row) {
           .Case("may-block", OperationFlag::MayBlock)
           .Case("prints", OperationFlag::Prints)
           .Case("abrupt", OperationFlag::Abrupt)
+          .Case("undefined", OperationFlag::Undefined)
           .Case("annotates", OperationFlag::Annotates)
           .Case("timer", OperationFlag::ReadsTime)
           .Case("wall", OperationFlag::ReadsWallTime)

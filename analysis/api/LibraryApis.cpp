@@ -136,8 +136,8 @@ time times ftime getrusage sleep usleep nanosleep std::this_thread::sleep_for
 exit = exit test;
 _exit _Exit quick_exit = exit,abrupt test;
 __builtin_trap = exit,abrupt;
-abort __builtin_unreachable __assert_fail std::terminate
-  std::__glibcxx_assert_fail = exit;
+__builtin_unreachable = exit,undefined;
+abort __assert_fail std::terminate std::__glibcxx_assert_fail = exit;
 std::__throw_{bad_alloc,bad_array_new_length,length_error} = throw,exhausts;
 std::__throw_* = throw;
 )"

@@ -193,17 +193,21 @@ static bool isPedantic(const Damage &Survey, const FunctionDecl &Function,
 }
 
 /// Adds the functions that an error is in. Returns whether there are any.
-static bool blameBodies(Damage &Survey, const ParseError &Found) {
+static bool blameBodies(Damage &Survey, const Preprocessing &PP,
+                        const ParseError &Found) {
   const FullSourceLoc &Where = Found.Error.getLocation();
   if (Where.isInvalid())
     return false;
+  // The project's own compiler takes another way through such an `#if`.
+  const bool IsOnlyForClang = PP.isChosenForClang(Where);
   bool IsInBody = false;
   for (const FunctionDecl *Function : Survey.Dispensable)
     if (const Stmt *Body = writtenBody(*Function);
         Body->getSourceRange().isValid() &&
         Where.getManager().isPointWithin(Where, Body->getBeginLoc(),
                                          Body->getEndLoc()) &&
-        (!runsOnHost(*Function) || isPedantic(Survey, *Function, Found))) {
+        (!runsOnHost(*Function) || IsOnlyForClang ||
+         isPedantic(Survey, *Function, Found))) {
       Survey.Damaged.insert(Function);
       IsInBody = true;
     }
@@ -218,7 +222,8 @@ static bool isBuiltInVariable(const Decl &D) {
                       Variable->getName());
 }
 
-static bool excuse(Damage &Survey, const ParseError &Found) {
+static bool excuse(Damage &Survey, const Preprocessing &PP,
+                   const ParseError &Found) {
   const StoredDiagnostic &Error = Found.Error;
   // Only the hint is lost.
   if (Error.getID() == diag::err_pragma_loop_precedes_nonloop ||
@@ -247,7 +252,7 @@ static bool excuse(Damage &Survey, const ParseError &Found) {
         [&](const Decl *D) { return D->getAsFunction() == Defined; });
     return true;
   }
-  return blameBodies(Survey, Found);
+  return blameBodies(Survey, PP, Found);
 }
 
 SmallVector<const ParseError *> recover(ASTContext &AST, Preprocessing &PP,
@@ -259,7 +264,7 @@ SmallVector<const ParseError *> recover(ASTContext &AST, Preprocessing &PP,
   // The host may run those functions now.
   if (Standing.size() < Errors.size())
     Survey = surveyDamage(AST);
-  erase_if(Standing, [&](auto *Found) { return excuse(Survey, *Found); });
+  erase_if(Standing, [&](auto *Found) { return excuse(Survey, PP, *Found); });
   if (!Standing.empty())
     return Standing;
   if (Survey.HasOtherDamage || !Survey.Invalid.empty())

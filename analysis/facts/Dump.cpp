@@ -43,14 +43,14 @@ static_assert(std::size(OperationNames) ==
               to_underlying(OperationKind::Last) + 1);
 
 static constexpr StringLiteral FlagNames[] = {
-    "Async",          "PerThread",     "Conditional",     "ReturnsStatus",
-    "MayThrow",       "OnExhaustion",  "ClearsLastError", "Parallel",
-    "MayBlock",       "OmitsStream",   "ReadsTime",       "BeginsCapture",
-    "Reconfigures",   "Inactive",      "ReadsWallTime",   "MovesOwnership",
-    "Configured",     "ChecksStatus",  "Prints",          "Abrupt",
-    "Annotates",      "NeverThrows",   "EndsCapture",     "ReplaysGraph",
-    "KnowsCapture",   "BreaksCapture", "Queries",         "NamesStream",
-    "HasStreamAtHand"};
+    "Async",           "PerThread",     "Conditional",     "ReturnsStatus",
+    "MayThrow",        "OnExhaustion",  "ClearsLastError", "Parallel",
+    "MayBlock",        "OmitsStream",   "ReadsTime",       "BeginsCapture",
+    "Reconfigures",    "Inactive",      "ReadsWallTime",   "MovesOwnership",
+    "Configured",      "ChecksStatus",  "Prints",          "Abrupt",
+    "Annotates",       "NeverThrows",   "EndsCapture",     "ReplaysGraph",
+    "KnowsCapture",    "BreaksCapture", "Queries",         "NamesStream",
+    "HasStreamAtHand", "Undefined"};
 static_assert(std::size(FlagNames) == BitWidth<OperationFlag>);
 
 static constexpr StringLiteral MemoryNames[] = {"Pageable", "Pinned", "Managed",

@@ -261,7 +261,9 @@ enum class OperationFlag : uint32_t {
   NamesStream = 1 << 27,
   /// Its function has been given such an object, or has fetched a stream.
   HasStreamAtHand = 1 << 28,
-  LLVM_MARK_AS_BITMASK_ENUM(HasStreamAtHand)
+  /// The compiler may take it that the program never gets to this exit.
+  Undefined = 1 << 29,
+  LLVM_MARK_AS_BITMASK_ENUM(Undefined)
 };
 
 struct Operation {

@@ -201,6 +201,8 @@ struct ElementsText {
 struct LoopText {
   /// Present only if it calls the runtime for more than launches.
   std::optional<CounterText> Counter;
+  /// Whether that is absent because another build has other element sizes.
+  bool HasOtherStrides = false;
   /// Present if it has launches written in it, and no other work or wait.
   std::optional<FusedText> Fused;
   /// Where its file can take a definition that uses the runtime. That is the
@@ -270,6 +272,9 @@ struct Statement {
   std::vector<std::string> Declares;
   /// The identifiers in the macros that it uses.
   std::vector<std::string> InactiveNames;
+  /// The names in its own text that a compiler may call unused all the same:
+  /// they are only set or not evaluated, or some build's macro drops them.
+  std::vector<std::string> IdleNames;
   std::optional<LoopBound> Bound;
   std::optional<Portability> Portable;
   std::optional<Deferrable> Deferred;

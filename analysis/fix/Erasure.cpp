@@ -1,7 +1,6 @@
 //===- Erasure.cpp - Deleting statements without a new warning ------------===//
 
 #include "analysis/fix/Erasure.h"
-#include "analysis/facts/Addresses.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -63,26 +62,19 @@ static StringRef withoutScope(StringRef Name) {
   return Name.contains("::") ? Name.rsplit("::").second : Name;
 }
 
-/// Whether the statement has the form `Name = ...;`, or sets a part of the
-/// variable and does nothing else with it.
-static bool assigns(const SourceFunction &Body, StatementId Id,
-                    StringRef Name) {
-  StringRef Text = Body.Source.slice(Body.range(Id));
-  if (Body[Id].Kind != StatementKind::Simple || !Text.consume_front(Name))
-    return false;
-  Text = Text.ltrim();
-  if (!Text.starts_with("[") && !Text.starts_with("."))
-    return Text.starts_with("=") && !Text.starts_with("==");
-  const Function &Code = Body.Def.Code;
-  return is_contained(Code.Variables, Name) &&
-         all_of(Code.Operations, [&](const Operation &Op) {
-           return Op.Statement != Id ||
-                  all_of(Op.Operands, [&](const Operand &O) {
-                    const VariableId Base = baseOf(Code, O.Value);
-                    return O.Use == Role::Target || Base == NoId ||
-                           Code.Variables[Base] != Name;
-                  });
-         });
+/// The words that the statements hold, or that their macros do.
+static SmallSetVector<StringRef, 16> wordsOf(const SourceFunction &Body,
+                                             Span S) {
+  SmallSetVector<StringRef, 16> Words;
+  StringRef Text = Body.Source.slice(Body.range(S));
+  while (!(Text = Text.drop_until(isWordCharacter)).empty()) {
+    Words.insert(Text.take_while(isWordCharacter));
+    Text = Text.drop_while(isWordCharacter);
+  }
+  for (const StatementId Id : seq(S.First, Body[S.Last].AfterLast))
+    Words.insert(Body[Id].InactiveNames.begin(), Body[Id].InactiveNames.end());
+  Words.remove("this");
+  return Words;
 }
 
 /// Whether the statement's own text, without that of its children, has the
@@ -110,31 +102,43 @@ static bool ownTextMentions(const SourceFunction &Body, StatementId Id,
 /// \p Gone is NoId if it is in another function.
 static bool isCompiledWith(const SourceFunction &Body, StatementId Id,
                            StatementId Gone) {
-  return firstWord(Body, Id) != "assert" &&
-         (!Body[Id].IsConditional ||
-          (Gone != NoId && Body[Id].Region == Body[Gone].Region));
+  return !Body[Id].IsConditional ||
+         (Gone != NoId && Body[Id].Region == Body[Gone].Region);
+}
+
+/// Whether those builds also count its mention of the name as a use.
+static bool countsAsUse(const SourceFunction &Body, StatementId Id,
+                        StringRef Name, StatementId Gone) {
+  return isCompiledWith(Body, Id, Gone) &&
+         !is_contained(Body[Id].IdleNames, Name);
 }
 
 /// Whether one of \p Users keeps the name in use once \p S is gone. \p S has no
 /// statements if it is in another function.
 static bool staysUsed(const FixPlanner &Fixes, const SourceFunction &Body,
                       iota_range<StatementId> Users, Span S, StringRef Name) {
+  const StatementId Declaration =
+      S.First == NoId ? NoId : Body.findDeclaration(S.First, Name);
   return any_of(Users, [&](StatementId Id) {
     return (S.First == NoId || !Body.contains(S, Id)) &&
            ownTextMentions(Body, Id, Name) && !Fixes.isErased(Body, Id) &&
-           !assigns(Body, Id, Name) && isCompiledWith(Body, Id, S.First);
+           countsAsUse(Body, Id, Name, S.First) &&
+           !is_contained(Body[Id].Declares, Name) &&
+           Body.findDeclaration(Id, Name) == Declaration;
   });
 }
 
-/// The variables of a function, its local types and its constants.
-static SmallSetVector<StringRef, 16> localNames(const Function &Code) {
-  SmallSetVector<StringRef, 16> Names(Code.Variables.begin(),
-                                      Code.Variables.end());
-  for (const Statement &S : drop_begin(Code.Statements))
-    Names.insert(S.Declares.begin(), S.Declares.end());
-  Names.remove("");
-  Names.remove("this");
-  return Names;
+static bool isParameter(const Function &Code, StringRef Name) {
+  return is_contained(
+      ArrayRef(Code.Variables).take_front(Code.NumParameters + 1), Name);
+}
+
+static bool holdsLambda(const FixPlanner &Fixes, const SourceFunction &Body,
+                        StatementId Id) {
+  return any_of(Fixes.functions(), [&](const SourceFunction &Inner) {
+    return Inner.Def.file().Path == Body.Def.file().Path && Inner.size() > 0 &&
+           Body[Id].Begin < Inner[0].Begin && Inner[0].End <= Body[Id].End;
+  });
 }
 
 static bool isPlainDeclaration(const FixPlanner &Fixes,
@@ -148,12 +152,16 @@ static bool isPlainDeclaration(const FixPlanner &Fixes,
          Body[Id].Declares.size() == 1 && !Body[Id].IsFixed &&
          !Body[Id].HasDirectives && Body.filler(Id).empty() &&
          !Fixes.isEdited(Body, Id) &&
-         none_of(Code.Operations,
-                 [&](const Operation &Op) {
-                   return Op.Statement == Id &&
-                          Op.Kind != OperationKind::Compute;
+         all_of(Body.operations(Code, Id),
+                [&](OperationId Op) {
+                  return Code.Operations[Op].Kind == OperationKind::Compute;
+                }) &&
+         none_of(wordsOf(Body, Id),
+                 [&](StringRef Word) {
+                   return IsUsedThere(Word) &&
+                          (isParameter(Code, Word) ||
+                           Body.findDeclaration(Id, Word) != NoId);
                  }) &&
-         none_of(localNames(Code), IsUsedThere) &&
          none_of(Code.SoleUses, IsUsedThere) &&
          none_of(Fixes.functions(), [&](const SourceFunction &Other) {
            return Other.Def.Code.WarnsIfUnused &&
@@ -161,26 +169,14 @@ static bool isPlainDeclaration(const FixPlanner &Fixes,
          });
 }
 
-/// The statement whose declaration of the name is in scope at \p At, or NoId.
-static StatementId findDeclaration(const SourceFunction &Body, StatementId At,
-                                   StringRef Name) {
-  for (const StatementId Id : reverse(seq<StatementId>(1, std::max(At, 1U))))
-    if (is_contained(Body[Id].Declares, Name) &&
-        Body.contains(
-            Body[Id].Kind == StatementKind::Simple ? Body[Id].Parent : Id, At))
-      return Id;
-  return NoId;
-}
-
 static std::optional<Orphan> asLocalOrphan(const FixPlanner &Fixes,
                                            const SourceFunction &Body, Span S,
                                            StringRef Name) {
   const Function &Code = Body.Def.Code;
-  const StatementId Id = findDeclaration(Body, S.First, Name);
+  const StatementId Id = Body.findDeclaration(S.First, Name);
   if (Id == NoId) {
-    const bool IsParameter = is_contained(
-        ArrayRef(Code.Variables).take_front(Code.NumParameters + 1), Name);
-    if (!IsParameter || staysUsed(Fixes, Body, seq(Body.size()), S, Name))
+    if (!isParameter(Code, Name) ||
+        staysUsed(Fixes, Body, seq(Body.size()), S, Name))
       return std::nullopt;
     return Orphan{Name.str()};
   }
@@ -200,7 +196,7 @@ static std::optional<Orphan> asLocalOrphan(const FixPlanner &Fixes,
   const StringRef Keyword = firstWord(Body, Id);
   const bool IsAlias = Keyword == "using" || Keyword == "typedef";
   if (!IsAlias && !is_contained(Code.Variables, Name) &&
-      !is_contained({"const", "constexpr", "static"}, Keyword))
+      !is_contained({"auto", "const", "constexpr", "static"}, Keyword))
     return std::nullopt;
   const bool CanGo =
       isPlainDeclaration(Fixes, Body, Id) && count(Code.Variables, Name) <= 1 &&
@@ -209,16 +205,11 @@ static std::optional<Orphan> asLocalOrphan(const FixPlanner &Fixes,
       none_of(seq(Id + 1, Scope.AfterLast), [&](StatementId Other) {
         return !Body.contains(S, Other) && ownTextMentions(Body, Other, Name);
       });
-  return Orphan{IsAlias ? ("sizeof(" + Name + ")").str() : Name.str(),
+  // To nvcc, a closure is still unused if it is only named.
+  const StringRef Prefix = holdsLambda(Fixes, Body, Id) ? "&" : "";
+  return Orphan{IsAlias ? ("sizeof(" + Name + ")").str()
+                        : (Prefix + Name).str(),
                 CanGo ? Id : NoId};
-}
-
-static bool holdsLambda(const FixPlanner &Fixes, const SourceFunction &Body,
-                        StatementId Id) {
-  return any_of(Fixes.functions(), [&](const SourceFunction &Inner) {
-    return Inner.Def.file().Path == Body.Def.file().Path && Inner.size() > 0 &&
-           Body[Id].Begin < Inner[0].Begin && Inner[0].End <= Body[Id].End;
-  });
 }
 
 /// \p Used is one of the function's sole uses.
@@ -237,7 +228,7 @@ static std::optional<Orphan> asOuterOrphan(const FixPlanner &Fixes,
                     !holdsLambda(Fixes, Other, Id);
            });
   };
-  if (findDeclaration(Body, S.First, Name) != NoId ||
+  if (Body.findDeclaration(S.First, Name) != NoId ||
       (IsShared ? any_of(Fixes.functions(), KeepsUsed)
                 : staysUsed(Fixes, Body, seq(Body.size()), S, Name)))
     return std::nullopt;
@@ -260,7 +251,7 @@ static SmallVector<Orphan, 1> findOrphans(const FixPlanner &Fixes,
            });
   };
   SmallVector<Orphan, 1> Found;
-  for (const StringRef Name : localNames(Body.Def.Code))
+  for (const StringRef Name : wordsOf(Body, S))
     if (LosesUse(Name))
       if (std::optional<Orphan> Local = asLocalOrphan(Fixes, Body, S, Name))
         Found.push_back(std::move(*Local));
@@ -278,10 +269,10 @@ bool leavesUnused(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
 
 bool leavesUnused(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
                   StringRef New) {
-  return any_of(findOrphans(Fixes, Body, S, Body.range(S)),
-                [&](const Orphan &Unused) {
-                  return findWord(New, withoutScope(Unused.Use)).empty();
-                });
+  return any_of(
+      findOrphans(Fixes, Body, S, Body.range(S)), [&](const Orphan &Unused) {
+        return findWord(New, withoutScope(Unused.Use).ltrim('&')).empty();
+      });
 }
 
 static std::string discard(StringRef Name) {
@@ -306,28 +297,30 @@ static SmallVector<const Definition *, 1>
 findUnusedCallees(const FixPlanner &Fixes, const SourceFunction &Body, Span S) {
   // A template that loses its last call is no longer instantiated.
   SmallSetVector<const SourceFunction *, 2> Dropped;
-  auto IsGone = [&](const std::pair<SourceFunction *, StatementId> &Site) {
-    const auto [Caller, Id] = Site;
+  auto IsGone = [&](const SourceFunction *Caller, StatementId Id,
+                    StringRef Name) {
     return Caller && Id != NoId &&
            (Caller->Def.UnitIndex != Body.Def.UnitIndex ||
             (Caller == &Body && Body.contains(S, Id)) ||
             Dropped.contains(Caller) || Fixes.isErased(*Caller, Id) ||
-            !isCompiledWith(*Caller, Id, Caller == &Body ? S.First : NoId));
+            !countsAsUse(*Caller, Id, Name, Caller == &Body ? S.First : NoId));
   };
   SmallVector<const Definition *, 1> Unused;
   auto AddCallees = [&](const SourceFunction &Caller, Span Calls) {
-    for (const Operation &Op : Caller.Def.Code.Operations)
-      if (Caller.contains(Calls, Op.Statement))
-        for (const Definition *Callee :
-             Fixes.program().callees(Caller.Def, Op)) {
-          const SourceFunction *Called = Fixes.bodyOf(*Callee);
-          if (!Called || !all_of(Called->Calls, IsGone))
-            continue;
-          if (Callee->Code.WarnsIfUnused && !is_contained(Unused, Callee))
-            Unused.push_back(Callee);
-          else if (Callee->Code.IsTemplate)
-            Dropped.insert(Called);
-        }
+    const Function &Code = Caller.Def.Code;
+    for (const OperationId Op : Caller.operations(Code, Calls))
+      for (const Definition *Callee :
+           Fixes.program().callees(Caller.Def, Code.Operations[Op])) {
+        const SourceFunction *Called = Fixes.bodyOf(*Callee);
+        if (!Called || !all_of(Called->Calls, [&](const auto &Site) {
+              return IsGone(Site.first, Site.second, Callee->Name.Name);
+            }))
+          continue;
+        if (Callee->Code.WarnsIfUnused && !is_contained(Unused, Callee))
+          Unused.push_back(Callee);
+        else if (Callee->Code.IsTemplate)
+          Dropped.insert(Called);
+      }
   };
   AddCallees(Body, S);
   // The list grows on the way.
@@ -337,12 +330,16 @@ findUnusedCallees(const FixPlanner &Fixes, const SourceFunction &Body, Span S) {
 }
 
 bool holdsLastUse(const FixPlanner &Fixes, const SourceFunction &Body, Span S) {
-  for (const StatementId Id : seq(Body.size()))
-    if (Body[Id].Kind == StatementKind::Label && !Body.contains(S, Id))
-      if (const StringRef Label = firstWord(Body, Id);
-          Label != "case" && Label != "default" && Body.mentions(S, Label) &&
-          !staysUsed(Fixes, Body, seq(Body.size()), S, Label))
-        return true;
+  for (const StatementId Marker : Body.labels()) {
+    const StringRef Label = firstWord(Body, Marker);
+    auto StillJumps = [&](StatementId Id) {
+      return !Body.contains(S, Id) && ownTextMentions(Body, Id, Label) &&
+             !Fixes.isErased(Body, Id) && isCompiledWith(Body, Id, S.First);
+    };
+    if (!Body.contains(S, Marker) && Label != "case" && Label != "default" &&
+        Body.mentions(S, Label) && none_of(seq(Body.size()), StillJumps))
+      return true;
+  }
   return any_of(findUnusedCallees(Fixes, Body, S), [&](const Definition *F) {
     return F->isInHeader() &&
            none_of(Body.Def.Code.SoleUses, [&](StringRef Used) {

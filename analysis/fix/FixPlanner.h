@@ -84,6 +84,10 @@ public:
   /// The fixes that were refused for a statement.
   llvm::ArrayRef<Attempt> attempts(const SourceFunction &Body,
                                    StatementId Id) const;
+  /// Tells the user what \p Entry is too large for.
+  void noteLimit(const Definition &Entry, llvm::StringRef Consequence);
+  /// The roots that are too large to analyze in full.
+  const std::set<Location> &oversizedRoots() const { return Oversized; }
   /// All of the user's functions.
   auto functions() const { return llvm::make_second_range(Bodies); }
 
@@ -113,7 +117,7 @@ private:
   std::vector<RootAnalysis *>
   addRoots(llvm::ArrayRef<const Definition *> Entries, TaskRunner Run,
            const std::set<Location> &PastLimit);
-  void noteLimits(const Definition &Entry, const RootAnalysis *Root);
+  void checkSize(const Definition &Entry, const RootAnalysis *Root);
   void addContexts(RootAnalysis &Root,
                    llvm::function_ref<bool(const SourceFunction &)> Counts);
 
@@ -126,6 +130,7 @@ private:
   unsigned Planner = NoId;
   const InliningPlan Inlining;
   std::vector<std::unique_ptr<RootAnalysis>> Roots;
+  std::set<Location> Oversized;
   std::map<const RootAnalysis *, Formulas> FormulasOf;
   std::map<std::pair<llvm::StringRef, uint32_t>, SourceFunction> Bodies;
   llvm::DenseMap<const Definition *, SourceFunction *> BodyOf;

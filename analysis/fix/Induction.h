@@ -13,6 +13,13 @@
 
 namespace gsohc {
 
+/// The reason to give if a loop has no Induction.
+inline Cause whyNotCounted(CallContext Context, StatementId Loop) {
+  return Context.code().Statements[Loop].Loop->HasOtherStrides
+             ? Cause::OtherStrides
+             : Cause::UnclearCounter;
+}
+
 class Induction {
 public:
   /// Fails unless the loop counts up by one, and nothing but its head changes

@@ -13,14 +13,19 @@ static Location placeOf(const Definition &Def) {
   return {Def.file().Path, Def.Code.Where.Offset};
 }
 
-void FixPlanner::noteLimits(const Definition &Entry, const RootAnalysis *Root) {
+void FixPlanner::noteLimit(const Definition &Entry, StringRef Consequence) {
+  Reports[Entry.UnitIndex].Limits.push_back(
+      {placeOf(Entry),
+       ("'" + Entry.Name.Name + "' is too large " + Consequence).str()});
+}
+
+void FixPlanner::checkSize(const Definition &Entry, const RootAnalysis *Root) {
   SourceFunction *Body = bodyOf(Entry);
   if (!Body)
     return;
   auto Note = [&](StringRef Consequence) {
-    Reports[Entry.UnitIndex].Limits.push_back(
-        {placeOf(Entry),
-         ("'" + Entry.Name.Name + "' is too large " + Consequence).str()});
+    Oversized.insert(placeOf(Entry));
+    noteLimit(Entry, Consequence);
   };
   if (Root) {
     if (Root->Graph.isPastLimit())
@@ -57,7 +62,7 @@ FixPlanner::addRoots(ArrayRef<const Definition *> Entries, TaskRunner Run,
   });
   std::vector<RootAnalysis *> Added;
   for (auto [Entry, Root] : zip_equal(Entries, Made)) {
-    noteLimits(*Entry, Root.get());
+    checkSize(*Entry, Root.get());
     Added.push_back(Root.get());
     if (Root)
       Roots.push_back(std::move(Root));

@@ -29,6 +29,13 @@ const ApiText *CallContext::textOf(NodeId Id) const {
   return nullptr;
 }
 
+SourceFunction::SourceFunction(const Definition &Def, StringRef Text)
+    : Def(Def), Source(Def.file().Path, Text) {
+  for (const auto [Id, S] : enumerate(Def.Code.Statements))
+    if (S.Kind == StatementKind::Label)
+      Labels.push_back(Id);
+}
+
 bool SourceFunction::isC() const {
   return any_of(Definitions, [](const Definition *D) { return D->Owner.IsC; });
 }
@@ -49,6 +56,14 @@ bool SourceFunction::mayGain(StringRef Text) const {
     }
     return true;
   });
+}
+
+bool SourceFunction::isDeviceCall(StatementId Id) const {
+  const Statement &S = (*this)[Id];
+  return UsesDevice[Id] &&
+         (S.Kind == StatementKind::Simple ||
+          (S.Kind == StatementKind::If && !UsesDevice[Id + 1] &&
+           (*this)[Id + 1].AfterLast == S.AfterLast));
 }
 
 StatementId SourceFunction::loopAround(StatementId Id) const {
@@ -76,6 +91,22 @@ SmallVector<StatementId, 2> SourceFunction::statements(Span S) const {
   while (Siblings.back() != S.Last)
     Siblings.push_back((*this)[Siblings.back()].AfterLast);
   return Siblings;
+}
+
+StatementId SourceFunction::findDeclaration(StatementId At,
+                                            StringRef Name) const {
+  if (Declarers.empty())
+    for (const StatementId Id : seq(1U, size()))
+      for (const StringRef Declared : (*this)[Id].Declares)
+        Declarers[Declared].push_back(Id);
+  const auto Known = Declarers.find(Name);
+  if (Known != Declarers.end())
+    for (const StatementId Id : reverse(Known->second))
+      if (const Statement &S = (*this)[Id];
+          Id < At &&
+          contains(S.Kind == StatementKind::Simple ? S.Parent : Id, At))
+        return Id;
+  return NoId;
 }
 
 bool SourceFunction::mentions(Span User, StringRef Name) const {
@@ -115,18 +146,28 @@ StringRef SourceFunction::filler(Span S) const {
   return !isInBlock(S.First) || FollowsLabel ? "{}" : "";
 }
 
-bool SourceFunction::allNodes(CallContext Context, Span S,
-                              function_ref<bool(NodeId)> Visit) const {
-  const InlinedCFG &Graph = Context.Root->Graph;
-  const std::vector<Operation> &Ops = Context.code().Operations;
-  std::vector<OperationId> &Ids = Sorted[&Context.code()];
+ArrayRef<OperationId> SourceFunction::operations(const Function &Code,
+                                                 Span S) const {
+  const std::vector<Operation> &Ops = Code.Operations;
+  std::vector<OperationId> &Ids = Sorted[&Code];
   if (Ids.empty()) {
     append_range(Ids, seq<OperationId>(Ops.size()));
     sort(Ids, [&](OperationId L, OperationId R) {
       return std::tie(Ops[L].Statement, L) < std::tie(Ops[R].Statement, R);
     });
   }
+  auto FirstOf = [&](StatementId Wanted) {
+    return partition_point(ArrayRef(Ids), [&](OperationId Id) {
+      return Ops[Id].Statement < Wanted;
+    });
+  };
+  return {FirstOf(S.First),
+          FirstOf(std::max(S.First, (*this)[S.Last].AfterLast))};
+}
 
+bool SourceFunction::allNodes(CallContext Context, Span S,
+                              function_ref<bool(NodeId)> Visit) const {
+  const InlinedCFG &Graph = Context.Root->Graph;
   SmallSetVector<InstanceId, 8> Callees;
   auto VisitNode = [&](NodeId Id) {
     if (Graph[Id].Rank == NoId)
@@ -134,10 +175,8 @@ bool SourceFunction::allNodes(CallContext Context, Span S,
     Callees.set_union(Graph[Id].Callees);
     return Visit(Id);
   };
-  for (auto It = partition_point(
-           Ids, [&](OperationId Id) { return Ops[Id].Statement < S.First; });
-       It != Ids.end() && contains(S, Ops[*It].Statement); ++It)
-    if (!VisitNode(Context.instance().First + *It))
+  for (const OperationId Id : operations(Context.code(), S))
+    if (!VisitNode(Context.instance().First + Id))
       return false;
   // The list grows on the way.
   for (size_t Done = 0; Done < Callees.size();) {

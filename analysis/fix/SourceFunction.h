@@ -41,8 +41,7 @@ struct Span {
 
 class SourceFunction {
 public:
-  SourceFunction(const Definition &Def, llvm::StringRef Text)
-      : Def(Def), Source(Def.file().Path, Text) {}
+  SourceFunction(const Definition &Def, llvm::StringRef Text);
 
   const Statement &operator[](StatementId Id) const {
     return Def.Code.Statements[Id];
@@ -70,6 +69,9 @@ public:
   bool isInBlock(StatementId Id) const {
     return Id != 0 && (*this)[(*this)[Id].Parent].Kind == StatementKind::Block;
   }
+  /// Whether the statement uses the device in one piece: it is simple, or an
+  /// `if` that tests what its own call returns.
+  bool isDeviceCall(StatementId Id) const;
   /// The innermost loop around a statement, or NoId.
   StatementId loopAround(StatementId Id) const;
   /// The next statement of the same block, or NoId.
@@ -78,6 +80,9 @@ public:
   StatementId adjacent(StatementId Id) const;
   llvm::SmallVector<StatementId, 2> statements(Span S) const;
 
+  llvm::ArrayRef<StatementId> labels() const { return Labels; }
+  /// The statement whose declaration of the name is in scope at \p At, or NoId.
+  StatementId findDeclaration(StatementId At, llvm::StringRef Name) const;
   /// Whether the text of \p User, macros included, may use the name.
   bool mentions(Span User, llvm::StringRef Name) const;
   /// Whether \p User mentions something that \p Declarer declares.
@@ -87,6 +92,8 @@ public:
   /// What has to stand in for the statements when they go.
   llvm::StringRef filler(Span S) const;
 
+  /// The operations of \p S in \p Code, which is one of the definitions.
+  llvm::ArrayRef<OperationId> operations(const Function &Code, Span S) const;
   /// Visits the reachable nodes that run under \p S, callees included, for as
   /// long as the visitor returns true. Returns whether it always did.
   bool allNodes(CallContext Context, Span S,
@@ -106,6 +113,9 @@ public:
   Cause Frozen = Cause::None;
 
 private:
+  llvm::SmallVector<StatementId, 0> Labels;
+  /// Filled in when it is first asked.
+  mutable llvm::StringMap<llvm::SmallVector<StatementId, 1>> Declarers;
   /// For each definition, its operations in the order of their statements.
   mutable llvm::DenseMap<const Function *, std::vector<OperationId>> Sorted;
 };

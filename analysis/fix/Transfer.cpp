@@ -3,6 +3,7 @@
 #include "analysis/fix/Transfer.h"
 #include "analysis/fix/BufferName.h"
 #include "analysis/fix/LoopInstance.h"
+#include "analysis/link/Traversal.h"
 
 using namespace llvm;
 
@@ -127,6 +128,53 @@ bool Transfer::usesTarget(NodeId Id) const {
          !(Op.find(Role::Released) &&
            (isPlainCode(Root->Graph[Id].Kind) || Op.freesAndWaits()) &&
            !Op.find(Role::Source) && !Op.find(Role::Reads));
+}
+
+bool Transfer::isSoleWriter() const {
+  return all_of(Written, [&](const Access &A) {
+    return !A.IsEscaped && Root->Values.writerOf(A.object()) == At;
+  });
+}
+
+/// Where control goes once a check has found the fault that \p Call failed of.
+/// That may be a later check than its own.
+static SmallVector<NodeId, 1> findFailurePaths(const RootAnalysis &Root,
+                                               NodeId Call) {
+  const StatusChecks &Statuses = Root.Statuses;
+  SmallVector<NodeId, 1> Found;
+  walkGraph(Root.Graph, Call, &Node::Successors, [&](NodeId Id) {
+    if (Statuses.handling(Id).Kind == FailureAction::Unclear &&
+        Statuses.test(Id) == NoId)
+      Found.push_back(Id);
+    for (const NodeId Next : Root.Graph[Id].Successors)
+      if (const NodeId Failed = Statuses.failedCall(Next); Failed != NoId) {
+        Found.push_back(Next);
+        if (Statuses.handling(Failed).stops())
+          return WalkResult::Skip;
+      }
+    return WalkResult::Advance;
+  });
+  return Found;
+}
+
+NodeId Transfer::findUseAfterFailure(NodeId Writer) const {
+  SmallVector<NodeId, 1> Failures;
+  // A fault leaves nothing on the device worth having.
+  if (Written.touches(HostVisible))
+    Failures = findFailurePaths(*Root, Writer);
+  else if (const NodeId Own = Root->Statuses.survivedFailure(Writer);
+           Own != NoId)
+    Failures.push_back(Own);
+  NodeId Found = NoId;
+  walkGraph(Root->Graph, Failures, &Node::Successors, [&](NodeId Id) {
+    if (Id == Writer)
+      return WalkResult::Skip;
+    if (!usesTarget(Id) && (Id != Root->Graph.root().last() || !outlivesRoot()))
+      return WalkResult::Advance;
+    Found = Id;
+    return WalkResult::Interrupt;
+  });
+  return Found;
 }
 
 bool Transfer::outlivesRoot() const {

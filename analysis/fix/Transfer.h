@@ -28,6 +28,11 @@ public:
   }
   /// Whether the node does more with those bytes than end their life.
   bool usesTarget(NodeId Id) const;
+  /// Whether no other node writes the objects that it does.
+  bool isSoleWriter() const;
+  /// A node that uses those bytes once the program has learnt that \p Writer
+  /// failed, and that thus sees what was there before; else NoId.
+  NodeId findUseAfterFailure(NodeId Writer) const;
   /// Whether unseen callers may look at what it has written.
   bool outlivesRoot() const;
   bool hasOtherArgumentsAfter(NodeId Id) const;

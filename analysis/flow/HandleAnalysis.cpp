@@ -16,7 +16,8 @@ HandleAnalysis::HandleAnalysis(const Program &Linked, const InlinedCFG &Graph,
                                const EffectAnalysis &Effects,
                                const ValueNumbering &Values)
     : Linked(Linked), Graph(Graph), Memory(Memory), Effects(Effects),
-      Values(Values), Contexts(Graph, Memory, Values) {
+      Values(Values), Contexts(Graph, Memory, Values),
+      Identified(2 * Graph.size()) {
   SmallVector<NodeId> DeviceChanges;
   for (const NodeId Id : Graph.order()) {
     const OperationKind Kind = Graph[Id].Kind;
@@ -85,10 +86,10 @@ bool HandleAnalysis::mayOrder(NodeId L, NodeId R) const {
 }
 
 const Handle &HandleAnalysis::handle(NodeId At, Role Use) const {
-  auto [It, IsNew] = Identified.try_emplace({At, Use});
-  if (IsNew)
-    It->second = identify(At, Use);
-  return It->second;
+  std::unique_ptr<Handle> &Known = Identified[2 * At + (Use == Role::Event)];
+  if (!Known)
+    Known = std::make_unique<Handle>(identify(At, Use));
+  return *Known;
 }
 
 std::optional<bool> HandleAnalysis::isCreatedBlocking(NodeId Creator) const {

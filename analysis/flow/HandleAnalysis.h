@@ -85,7 +85,8 @@ private:
   /// The memory that the keys of all calls read.
   Footprint KeyInputs;
 
-  mutable std::map<std::pair<NodeId, Role>, Handle> Identified;
+  /// By node: its stream, and then its event.
+  mutable std::vector<std::unique_ptr<Handle>> Identified;
 };
 
 } // namespace gsohc

@@ -56,7 +56,7 @@ bool SyncSemantics::uses(NodeId At, const Footprint &Held) const {
 bool SyncSemantics::isTrustedHostUse(NodeId At, NodeId Work) const {
   const bool IsForFix = !Linked.ignoresDoubts();
   // What the members of a class are given is not known.
-  return Linked.trustsCallers() && !(IsForFix && ClassEffects.contains(Work)) &&
+  return Linked.trustsCallers() && !(IsForFix && isClass(Work)) &&
          isBookkeeping(Graph, Memory, Values, At, Work, IsForFix);
 }
 

@@ -331,6 +331,8 @@ void InFlightAnalysis::follow(
       States[Id].Stage = InFlightState::Landed;
     Leave(Id, F);
   }
+  if (!Airborne.empty())
+    Lost.insert(Start);
 }
 
 void InFlightAnalysis::explore(NodeId Start,

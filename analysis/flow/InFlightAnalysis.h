@@ -89,6 +89,9 @@ public:
               llvm::function_ref<bool(NodeId)> IsAvoidable = nullptr,
               llvm::function_ref<bool(NodeId)> MayBeEmpty = nullptr) const;
 
+  /// Whether follow() has run out of steps for the work.
+  bool hasLostTrackOf(NodeId Start) const { return Lost.contains(Start); }
+
   /// Where control goes from a node, given the known constants and no failure.
   llvm::SmallVector<NodeId, 2> successors(NodeId Id) const;
 
@@ -116,6 +119,7 @@ private:
   const LikelyHandles Likely;
   llvm::BitVector Live;
   std::vector<NodeId> Work;
+  mutable llvm::DenseSet<NodeId> Lost;
   /// The number of the current device, at the nodes where it is known.
   llvm::DenseMap<NodeId, std::optional<int64_t>> Devices;
 };

@@ -12,6 +12,20 @@ namespace gsohc {
 /// How many variables a handle is followed through, and how far for each.
 static constexpr unsigned CopyLimit = 16, StepLimit = 20'000;
 
+/// Whether the node declares a static variable to be what it already is at the
+/// program's start.
+static bool zeroesStatic(const InlinedCFG &Graph, NodeId Id) {
+  const Operation &Op = *Graph[Id].Op;
+  const Function &Code = Graph.instanceOf(Id).code();
+  const Operand *Target = Op.find(Role::Target),
+                *Stored = Op.find(Role::Stored);
+  return Target && Stored && Op.Statement != NoId &&
+         !Code.Statements[Op.Statement].Declares.empty() &&
+         Code.Values[Target->Value].Kind == ValueKind::Global &&
+         Code.Values[Stored->Value].Kind == ValueKind::Constant &&
+         Code.Values[Stored->Value].Immediate == 0;
+}
+
 NodeId LikelyHandles::latestStore(NodeId At, const Place &Cell) const {
   Footprint Read;
   Read.add(Memory, Range{Cell, PointerSize}, /*Writes=*/false);
@@ -20,7 +34,7 @@ NodeId LikelyHandles::latestStore(NodeId At, const Place &Cell) const {
   const bool IsUnique = walkGraph(
       Graph, Graph[At].Predecessors, &Node::Predecessors, [&](NodeId Id) {
         NodeId Store = Id;
-        if (!Effects[Id].conflictsWith(Read)) {
+        if (!Effects[Id].conflictsWith(Read) || zeroesStatic(Graph, Id)) {
           const auto Known = LatestStores.find({Cell.Object, Cell.Offset, Id});
           if (Known == LatestStores.end())
             return Id == Graph.entry() || ++Steps > StepLimit
@@ -125,6 +139,20 @@ LikelyHandle LikelyHandles::describe(NodeId At, ValueId Id,
   return Found;
 }
 
+/// For a library's handle that is one of several, each with its own stream. It
+/// goes by the name of the handle.
+LikelyHandle LikelyHandles::identifyAmongContexts(NodeId Call) const {
+  const Bindings &Known = Handles.contexts().at(Call);
+  const Contents Context = Memory.evaluate(Call, Role::Context);
+  if (Known.MayBeInherited || Known.MayBeUnseen || Context.Places.empty() ||
+      (Context.Places.size() == 1 && Values.isSingle(Context.Places[0].Object)))
+    return {};
+  Contents Streams;
+  for (const NodeId Binder : Known.Binders)
+    Streams.add(Memory.evaluate(Binder, Role::Stored));
+  return describe(Call, Graph[Call].Op->find(Role::Context)->Value, Streams);
+}
+
 LikelyHandle LikelyHandles::identify(NodeId Call, Role Use) const {
   const Handle &Proved =
       Use == Role::Stream ? Handles.stream(Call) : Handles.event(Call);
@@ -136,7 +164,9 @@ LikelyHandle LikelyHandles::identify(NodeId Call, Role Use) const {
   const Operand *Named = Graph[At].Op->find(Use);
   if (Named && Graph[At].Op->find(Role::Context)) {
     At = Handles.contexts().at(Call).only();
-    Named = At == NoId ? nullptr : Graph[At].Op->find(Role::Stored);
+    if (At == NoId)
+      return identifyAmongContexts(Call);
+    Named = Graph[At].Op->find(Role::Stored);
   }
   if (!Named || Proved.isDefault())
     return {};
@@ -159,10 +189,11 @@ LikelyHandle LikelyHandles::identify(NodeId Call, Role Use) const {
 }
 
 const LikelyHandle &LikelyHandles::handle(NodeId At, Role Use) const {
-  auto [It, IsNew] = Identified.try_emplace({At, Use});
-  if (IsNew)
-    It->second = identify(At, Use);
-  return It->second;
+  std::unique_ptr<LikelyHandle> &Known =
+      Identified[2 * At + (Use == Role::Event)];
+  if (!Known)
+    Known = std::make_unique<LikelyHandle>(identify(At, Use));
+  return *Known;
 }
 
 bool LikelyHandles::isSideStream(const LikelyHandle &Side,

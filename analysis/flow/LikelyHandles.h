@@ -47,7 +47,7 @@ public:
                 const EffectAnalysis &Effects, const ValueNumbering &Values,
                 const HandleAnalysis &Handles, const LikelyNames &Names)
       : Graph(Graph), Memory(Memory), Effects(Effects), Values(Values),
-        Handles(Handles), Names(Names) {}
+        Handles(Handles), Names(Names), Identified(2 * Graph.size()) {}
 
   const LikelyHandle &stream(NodeId At) const {
     return handle(At, Role::Stream);
@@ -65,6 +65,7 @@ public:
 private:
   const LikelyHandle &handle(NodeId At, Role Use) const;
   LikelyHandle identify(NodeId At, Role Use) const;
+  LikelyHandle identifyAmongContexts(NodeId Call) const;
   LikelyHandle describe(NodeId At, ValueId Id, const Contents &Named) const;
   void findCreation(LikelyHandle &Stream, NodeId At, ValueId Id) const;
   /// Whether \p Side is meant to run beside \p Main, which callers choose.
@@ -80,7 +81,8 @@ private:
   const ValueNumbering &Values;
   const HandleAnalysis &Handles;
   const LikelyNames &Names;
-  mutable std::map<std::pair<NodeId, Role>, LikelyHandle> Identified;
+  /// By node: its stream, and then its event.
+  mutable std::vector<std::unique_ptr<LikelyHandle>> Identified;
   mutable llvm::DenseMap<std::tuple<ObjectId, int64_t, NodeId>, NodeId>
       LatestStores;
 };

@@ -89,7 +89,7 @@ private:
 
   mutable unsigned Depth = 0;
   mutable llvm::DenseMap<std::pair<NodeId, ValueId>, TermId> Named[2];
-  mutable std::map<TermId, std::vector<NodeId>> Changers;
+  mutable llvm::DenseMap<TermId, std::vector<NodeId>> Changers;
   mutable llvm::DenseMap<ObjectId, llvm::SmallVector<NodeId, 1>> Writers;
   mutable std::optional<std::map<TermId, std::vector<Store>>> Stores;
   mutable std::optional<llvm::DenseSet<TermId>> Getters;

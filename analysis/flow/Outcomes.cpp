@@ -276,7 +276,8 @@ void Summarizer::addAction(NodeId At) {
     mix(N.Op);
   switch (N.Kind) {
   case OperationKind::Exit:
-    mix(N.Kind, N.Op->has(OperationFlag::Abrupt));
+    mix(N.Kind, N.Op->has(OperationFlag::Abrupt),
+        N.Op->has(OperationFlag::Undefined));
     if (const Operand *Code = N.Op->find(Role::Tested))
       mixValue(At, Code->Value);
     return;

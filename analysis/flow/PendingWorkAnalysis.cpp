@@ -233,7 +233,8 @@ void PendingWorkAnalysis::putOwnWorkFirst(NodeId Blocking,
   for (const auto [Index, Work] : enumerate(make_first_range(Pieces))) {
     const bool IsOwn =
         Work < FinishedWork &&
-        Semantics.waitAt(Semantics.start(Work), Blocking) != Wait::None;
+        (Semantics.isClass(Work) ||
+         Semantics.waitAt(Semantics.start(Work), Blocking) != Wait::None);
     // What the host cannot see is followed far before anything needs it.
     Order.emplace_back(!IsOwn, !Semantics.isVisibleToHost(Work), Index);
   }
@@ -250,42 +251,15 @@ bool PendingWorkAnalysis::mayNoticeFailure(WorkId Work, NodeId Copy) const {
                                  Statuses.survivedFailure(Copy) != NoId);
 }
 
-/// The nodes behind which the program may go on, if \p Call fails in a build
-/// whose check returns, jumps or throws.
-static SmallVector<NodeId, 2> findOtherRecoveries(const InlinedCFG &Graph,
-                                                  NodeId Call) {
-  SmallVector<NodeId, 2> Found;
-  for (NodeId At = Call; Graph[At].Successors.size() == 1;) {
-    At = Graph[At].Successors.front();
-    const Node &N = Graph[At];
-    if (N.Op->has(OperationFlag::ReturnsStatus) || N.Predecessors.size() != 1)
-      break;
-    if (!N.Op->has(OperationFlag::ChecksStatus) ||
-        !N.Op->has(OperationFlag::MayThrow))
-      continue;
-    const Instance &Own = Graph.instanceOf(At);
-    Found.push_back(Own.last());
-    for (NodeId Id = At; Id < Own.last(); ++Id)
-      if (const StatementId Next = Graph[Id + 1].Op->Statement;
-          Next != NoId &&
-          Own.code().Statements[Next].Kind == StatementKind::Label)
-        Found.push_back(Id + 1);
-    for (NodeId Up = At; Up != NoId; Up = Graph.instanceOf(Up).Call)
-      if (const Operation &Op = *Graph[Up].Op; Op.Handler != NoId)
-        Found.push_back(Graph.instanceOf(Up).First + Op.Handler);
-  }
-  // Walks go by rank, and a node that no path reaches has none.
-  erase_if(Found, [&](NodeId Id) { return Graph[Id].Rank == NoId; });
-  return Found;
-}
-
 void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
                                  FailureAction LostCheck,
                                  const Substitute &Instead,
                                  RemovalResult &Result) {
   beginQuery();
   Arrivals Released = released(Removed, LostCheck);
-  if (Released.size() > DistinctLimit)
+  if (Released.size() > DistinctLimit ||
+      any_of(make_first_range(Released),
+             [&](WorkId Work) { return Semantics.isClass(Work); }))
     putOwnWorkFirst(Removed, Released);
   if (LostCheck) {
     OrderingState &Slot =
@@ -372,8 +346,8 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
       if (Semantics.step(O, At) != Wait::None && !Before.has(Fact::Complete)) {
         if (Result.Cover == NoId)
           Result.Cover = At;
-        if (Graph[At].Op->copies() && (mayNoticeFailure(Work, At) ||
-                                       !findOtherRecoveries(Graph, At).empty()))
+        if (Graph[At].Op->copies() &&
+            (mayNoticeFailure(Work, At) || Statuses.mayRecoverElsewhere(At)))
           FailedCopies.try_emplace(At, Before).first->second.meet(Before);
       }
       return !O.has(Fact::Complete) || O.owesCheck();
@@ -396,8 +370,11 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
                              Graph[At].Kind == OperationKind::Unknown;
         return !Matters || Visit(At, Now);
       };
-      for (const NodeId Recovery : findOtherRecoveries(Graph, Copy))
-        walk<Visits::All>({{Recovery, O}}, VisitFailed, Builds);
+      for (const NodeId Recovery : Statuses.otherRecoveries(Copy))
+        if (Recovery != NoId)
+          walk<Visits::All>({{Recovery, O}}, VisitFailed, Builds);
+        else if (!Result.Blocked)
+          Result.Blocked = {Copy, Cause::OtherRecovery};
       if (!mayNoticeFailure(Work, Copy))
         continue;
       walk<Visits::All>(

@@ -1,6 +1,8 @@
 //===- StatusChecks.cpp - What becomes of a call's status -----------------===//
 
 #include "analysis/flow/StatusChecks.h"
+#include "analysis/link/Dominators.h"
+#include "analysis/link/Traversal.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -8,11 +10,25 @@ using namespace llvm;
 
 namespace gsohc {
 
+/// A `catch` counts as entered from outside, so it is part of no handler.
+static std::vector<NodeId> findDominators(const InlinedCFG &Graph) {
+  SmallSetVector<NodeId, 2> Catchers;
+  for (const NodeId Id : Graph.order())
+    if (is_contained(Graph[Id].Successors, Graph[Id].Catcher))
+      Catchers.insert(Graph[Id].Catcher);
+  return findImmediateDominators(Graph, [&](NodeId Id) {
+    SmallVector<NodeId, 2> Next = Graph[Id].Successors;
+    if (Id == Graph.entry())
+      append_range(Next, Catchers);
+    return Next;
+  });
+}
+
 StatusChecks::StatusChecks(const InlinedCFG &Graph, const PointsTo &Memory,
                            const EffectAnalysis &Effects)
     : Graph(Graph), Memory(Memory), Effects(Effects),
-      Endings(Graph, Memory, Effects), Handlers(Graph.size()),
-      Fatal(Graph.size()) {
+      Endings(Graph, Memory, Effects), Dominators(findDominators(Graph)),
+      Handlers(Graph.size()), Fatal(Graph.size()) {
   for (const NodeId Id : Graph.order()) {
     const Node &N = Graph[Id];
     if (N.Op->has(OperationFlag::ReturnsStatus))
@@ -94,8 +110,11 @@ FailureAction StatusChecks::follow(NodeId Call) {
     const Sense Found =
         Tested ? Status.sense(N.In, Tested->Value) : Sense::Unrelated;
     if (N.Op->has(OperationFlag::ChecksStatus)) {
-      if (Found != Sense::Unrelated)
-        Variant = hash_combine(Variant, addOtherCheck(At, Others));
+      if (Found == Sense::Unrelated)
+        continue;
+      Variant = hash_combine(Variant, addOtherCheck(At, Others));
+      if (N.Op->has(OperationFlag::MayThrow))
+        RecoveringTests.try_emplace(Call, At);
       continue;
     }
     if (N.Kind == OperationKind::Branch && N.Successors.size() == 2 &&
@@ -139,55 +158,46 @@ FailureAction StatusChecks::classify(NodeId Failure,
   if (Graph[Failure].Predecessors.size() != 1)
     return {FailureAction::Unclear};
 
-  // In reverse post-order, Failure dominates a node if it dominates all its
-  // earlier predecessors. A branch on a constant goes one way only.
-  SmallSetVector<NodeId, 16> Dominated, Live;
+  // A node's dominator is on every path to it, so a walk meets that first.
+  SmallDenseSet<NodeId, 16> Dominated;
+  walkGraph(Graph, Failure, &Node::Successors, [&](NodeId Id) {
+    if (Id != Failure && !Dominated.contains(Dominators[Id]))
+      return WalkResult::Skip;
+    Dominated.insert(Id);
+    return WalkResult::Advance;
+  });
+
+  SmallSetVector<NodeId, 16> Live;
   SmallSetVector<NodeId, 2> Rejoins, Catchers;
-  std::set<uint32_t> Frontier{Graph[Failure].Rank};
   bool Exits = false, Jumps = false;
   Live.insert(Failure);
-  while (!Frontier.empty()) {
-    const NodeId Id = Graph.order()[Frontier.extract(Frontier.begin()).value()];
+  // The list grows on the way.
+  for (size_t Done = 0; Done < Live.size(); ++Done) {
+    const NodeId Id = Live[Done];
     const Node &N = Graph[Id];
-    if (Id != Failure && any_of(N.Predecessors, [&](NodeId Before) {
-          return Graph[Before].Rank < N.Rank && !Dominated.contains(Before);
-        })) {
-      if (Live.contains(Id))
-        Rejoins.insert(Id);
-      continue;
-    }
-    Dominated.insert(Id);
-    const bool IsLive = Live.contains(Id);
+    if (exceedsHandler(Id))
+      return {FailureAction::Unclear};
     const bool IsThrow = N.Kind == OperationKind::Throw &&
                          !N.Op->has(OperationFlag::OnExhaustion);
-    if (IsLive) {
-      if (exceedsHandler(Id))
-        return {FailureAction::Unclear};
-      Exits |= N.Kind == OperationKind::Exit || (IsThrow && N.Catcher == NoId);
-      Jumps |= N.Kind == OperationKind::Jump && N.In == Graph[Failure].In;
-      if (IsThrow && N.Catcher != NoId)
-        Catchers.insert(N.Catcher);
-      if (Id == Graph.root().last())
-        Rejoins.insert(Id);
-    }
+    Exits |= N.Kind == OperationKind::Exit || (IsThrow && N.Catcher == NoId);
+    Jumps |= N.Kind == OperationKind::Jump && N.In == Graph[Failure].In;
+    if (IsThrow && N.Catcher != NoId)
+      Catchers.insert(N.Catcher);
+    if (Id == Graph.root().last())
+      Rejoins.insert(Id);
+    // A branch on a constant goes one way only.
     std::optional<int64_t> Known;
     if (N.Kind == OperationKind::Branch && N.Successors.size() == 2)
       Known = Memory.evaluate(Id, Role::Tested).asConstant();
     for (auto [Index, Next] : enumerate(N.Successors)) {
-      if (Next == N.Catcher)
+      if (Next == N.Catcher || (Known && (*Known == 0) != Index))
         continue;
-      if (IsLive && (!Known || (*Known == 0) == Index))
+      if (Dominated.contains(Next))
         Live.insert(Next);
-      if (Graph[Next].Rank > N.Rank)
-        Frontier.insert(Graph[Next].Rank);
-      else if (!Dominated.contains(Next) && Live.contains(Next))
+      else
         Rejoins.insert(Next);
     }
   }
-  for (const NodeId Id : drop_begin(Dominated))
-    if (!all_of(Graph[Id].Predecessors,
-                [&](NodeId Before) { return Dominated.contains(Before); }))
-      return {FailureAction::Unclear};
 
   if (Exits + Rejoins.size() + Catchers.size() != 1)
     return {FailureAction::Unclear};
@@ -195,14 +205,16 @@ FailureAction StatusChecks::classify(NodeId Failure,
     Handlers.set(Id);
     Fatal[Id] = Fatal[Id] || Exits;
   }
-  Dominated.remove_if([&](NodeId Id) { return !Live.contains(Id); });
   FailureAction Found{FailureAction::Exits};
   if (!Catchers.empty())
     Found = {FailureAction::Throws, Catchers.front()};
   else if (!Exits)
     Found = {Jumps ? FailureAction::Leaves : FailureAction::Logged,
              Rejoins.front()};
-  return conclude(Found, Dominated.getArrayRef(), Status);
+  auto Handler = Live.takeVector();
+  sort(Handler,
+       [&](NodeId L, NodeId R) { return Graph[L].Rank < Graph[R].Rank; });
+  return conclude(Found, Handler, Status);
 }
 
 FailureAction StatusChecks::conclude(FailureAction Found,
@@ -241,6 +253,26 @@ NodeId StatusChecks::survivedFailure(NodeId Call) const {
       if (failedCall(Next) == Call && !isFatal(Next))
         return Next;
   return NoId;
+}
+
+SmallVector<NodeId, 2> StatusChecks::otherRecoveries(NodeId Call) const {
+  const NodeId Test = lookupId(RecoveringTests, Call);
+  if (Test == NoId)
+    return {};
+  const Instance &Own = Graph.instanceOf(Test);
+  SmallVector<NodeId, 2> Found;
+  if (&Own != &Graph.root())
+    Found.push_back(Own.last());
+  for (const Statement &S : Own.code().Statements)
+    if (S.Kind == StatementKind::Label)
+      Found.push_back(S.EndMark == NoId ? NoId : Own.First + S.EndMark);
+  for (NodeId Up = Test; Up != NoId; Up = Graph.instanceOf(Up).Call)
+    if (const Operation &Op = *Graph[Up].Op; Op.Handler != NoId)
+      Found.push_back(Graph.instanceOf(Up).First + Op.Handler);
+  for (NodeId &Id : Found)
+    if (Id != NoId && Graph[Id].Rank == NoId)
+      Id = NoId;
+  return Found;
 }
 
 /// Whether the object is a variable with a destructor of the user's.

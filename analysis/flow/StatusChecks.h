@@ -10,7 +10,6 @@
 #define GSOHC_ANALYSIS_FLOW_STATUSCHECKS_H
 
 #include "analysis/flow/Outcomes.h"
-#include <set>
 
 namespace gsohc {
 
@@ -72,6 +71,13 @@ public:
   /// Where the failure path of \p Call starts, if it does more than log and the
   /// program lives on; else NoId.
   NodeId survivedFailure(NodeId Call) const;
+  /// Whether another build's check of \p Call returns, jumps or throws.
+  bool mayRecoverElsewhere(NodeId Call) const {
+    return RecoveringTests.contains(Call);
+  }
+  /// The nodes behind which the program may then go on. NoId stands for code
+  /// that this build never runs.
+  llvm::SmallVector<NodeId, 2> otherRecoveries(NodeId Call) const;
   /// Whether the node runs only after a call has failed, in a handler that
   /// gives the device no work. Any other handler is code like the rest.
   bool isHandler(NodeId Id) const { return Handlers[Id]; }
@@ -115,8 +121,9 @@ private:
   const PointsTo &Memory;
   const EffectAnalysis &Effects;
   const Outcomes Endings;
+  const std::vector<NodeId> Dominators;
   llvm::DenseMap<NodeId, FailureAction> Handlings;
-  llvm::DenseMap<NodeId, NodeId> Tests, Failures;
+  llvm::DenseMap<NodeId, NodeId> Tests, Failures, RecoveringTests;
   llvm::BitVector Handlers, Fatal;
   /// What holds for all the handlers with one target and one ending.
   std::map<std::pair<NodeId, uint64_t>, Outcome> Merged;

@@ -68,15 +68,17 @@ public:
   /// The work that stands for all that is like \p Work, which it does from now
   /// on. That bounds the cost where much is pending at once.
   WorkId classOf(WorkId Work) const;
+  bool isClass(WorkId Work) const { return ClassEffects.contains(Work); }
   /// Whether the two meet the same hazards, if their states are the same.
   bool areAlike(WorkId L, WorkId R) const;
 
   bool isAbnormalExit(NodeId Exit) const;
   /// Whether a measurement may begin or end at the node.
   bool isTimer(NodeId At) const {
+    if (Graph[At].Kind == OperationKind::RecordEvent)
+      return Handles.isTimed(At);
     return Graph[At].Kind == OperationKind::Clock ||
-           (Graph[At].Kind == OperationKind::RecordEvent &&
-            Handles.isTimed(At));
+           (usesStream(Graph[At]) && Effects[At].recordsTime());
   }
   /// Whether the node takes a time that a wait for the work would change.
   bool measures(const OrderingState &O, NodeId At) const;
@@ -132,7 +134,7 @@ private:
   mutable std::map<std::tuple<OperationKind, HandleKey, DeviceTrait, bool>,
                    WorkId>
       Classes;
-  mutable std::map<WorkId, Effect> ClassEffects;
+  mutable llvm::DenseMap<WorkId, std::unique_ptr<Effect>> ClassEffects;
   /// The host memory that holds results of the device, and all that may.
   Footprint KnownResults, Results;
 };

@@ -15,7 +15,7 @@ const Effect &SyncSemantics::effectOf(WorkId Work) const {
   if (Work == UnseenWork)
     return Unseen;
   const auto Merged = ClassEffects.find(Work);
-  return Merged == ClassEffects.end() ? Effects[Work] : Merged->second;
+  return Merged == ClassEffects.end() ? Effects[Work] : *Merged->second;
 }
 
 bool SyncSemantics::areAlike(WorkId L, WorkId R) const {
@@ -40,7 +40,10 @@ WorkId SyncSemantics::classOf(WorkId Work) const {
       !Stream.isDefault() && !Classes.contains(Key))
     std::get<1>(Key) = NoId;
   const WorkId First = Classes.try_emplace(Key, Work).first->second;
-  ClassEffects.try_emplace(First, Own).first->second.Lasting.add(Own.Lasting);
+  std::unique_ptr<Effect> &Merged = ClassEffects[First];
+  if (!Merged)
+    Merged = std::make_unique<Effect>(Own);
+  Merged->Lasting.add(Own.Lasting);
   return First;
 }
 

@@ -1,5 +1,6 @@
 //===- PointsToQueries.cpp - Reading the points-to solution ---------------===//
 
+#include "analysis/link/CallGraph.h"
 #include "analysis/link/PointsTo.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/CheckedArithmetic.h"
@@ -236,9 +237,28 @@ SmallVector<Range, 1> PointsTo::constantRanges(NodeId At) const {
   return {{{DeviceGlobals, 0, 1, FirstConstant}}};
 }
 
+static bool mayReadClock(const Program &Linked, const Definition *Callback) {
+  return any_of(depth_first(Callback), [&](const Definition *D) {
+    return any_of(D->Code.Operations, [&](const Operation &Op) {
+      return Op.Kind == OperationKind::Clock ||
+             Op.Kind == OperationKind::Unknown ||
+             (Op.Kind == OperationKind::Call && Linked.callees(*D, Op).empty());
+    });
+  });
+}
+
 DeviceTrait PointsTo::traits(NodeId At) const {
-  if (Graph[At].Kind == OperationKind::HostFunction)
-    return DeviceTrait::All;
+  if (Graph[At].Kind == OperationKind::HostFunction) {
+    const bool MayTime =
+        any_of(evaluate(At, Role::Captured).Places, [&](const Place &P) {
+          const ArrayRef<Definition *> Known = Objects[P.Object].Definitions;
+          return Known.empty() || any_of(Known, [&](const Definition *D) {
+                   return mayReadClock(Linked, D);
+                 });
+        });
+    return MayTime ? DeviceTrait::All | DeviceTrait::ReadsClock
+                   : DeviceTrait::All;
+  }
   if (Graph[At].Kind != OperationKind::Launch)
     return DeviceTrait::None;
   const Contents Kernels = evaluate(At, Role::Callee);

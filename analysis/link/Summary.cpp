@@ -218,8 +218,8 @@ void SummaryBuilder::addEvent(NodeId At) {
   const Node &N = Graph[At];
   if (isPlainCode(N.Kind) && !N.Op->has(MayThrow))
     return;
-  OperationFlag Flags =
-      N.Op->Flags & (MayThrow | OnExhaustion | Inactive | Abrupt | Annotates);
+  OperationFlag Flags = N.Op->Flags & (MayThrow | OnExhaustion | Inactive |
+                                       Abrupt | Undefined | Annotates);
   if (N.Catcher == NoId && !N.Op->has(OnExhaustion))
     Flags |= NeverThrows;
   ValueId Status = NoId;

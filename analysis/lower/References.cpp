@@ -4,6 +4,7 @@
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Versions.h"
 #include "analysis/lower/UnitLowering.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -128,6 +129,10 @@ bool Finder::VisitCallExpr(const CallExpr *E) {
 void Finder::addUserFunction(const FunctionDecl &Declared) {
   if (Owner.PP.isNamedInInactiveText(plainName(Declared)))
     Found.NamedInInactiveText.push_back(&Declared);
+  if (const auto *Alias = Declared.getAttr<AliasAttr>())
+    Found.Aliasees.push_back(Alias->getAliasee());
+  if (const auto *Indirect = Declared.getAttr<IFuncAttr>())
+    Found.Aliasees.push_back(Indirect->getResolver());
   if (Declared.isTemplated())
     return;
   if (Declared.doesThisDeclarationHaveABody())

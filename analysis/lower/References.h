@@ -32,6 +32,8 @@ struct References {
   std::vector<const clang::FunctionDecl *> Prototypes;
   std::vector<const clang::FunctionDecl *> NamedInInactiveText;
   std::vector<const clang::VarDecl *> Globals;
+  /// The functions that an attribute gives a second name to, as it spells them.
+  std::vector<llvm::StringRef> Aliasees;
   /// The user's classes that have virtual methods, or that may have.
   std::vector<const clang::CXXRecordDecl *> PolymorphicClasses;
   /// The functions that are to run at exit; null for one that is not known.

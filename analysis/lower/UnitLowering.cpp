@@ -44,8 +44,14 @@ Unit UnitLowering::run() {
   for (const FunctionDecl *Declared : Found.NamedInInactiveText)
     NamedInInactiveText[plainName(*Declared)].push_back(Declared);
   addOtherClasses(Found);
-  for (const FunctionDecl *Defined : Found.Definitions)
+  for (const FunctionDecl *Defined : Found.Definitions) {
     addDefinition(*Defined);
+    if (any_of(Found.Aliasees, [&](StringRef Name) {
+          return Name == plainName(*Defined) ||
+                 Name == Mangler.getName(Defined);
+        }))
+      addUnseenCaller(*Defined);
+  }
   lowerBodies();
   addOtherExitHandlers(Found);
   addCallers(Found);

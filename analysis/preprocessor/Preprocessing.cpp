@@ -124,6 +124,39 @@ bool Preprocessing::isOptional(SourceLocation Where) const {
   return false;
 }
 
+uint32_t Preprocessing::findOptionalPacking(FileID File) const {
+  for (const Group &G : groups(File))
+    if (G.Present == Presence::Sometimes &&
+        SM.getBufferData(File).slice(G.Begin, G.End).contains("pack"))
+      for (const RawToken &T : lex(File, G.Begin, G.End))
+        if (T.directiveName() == "pragma" && is_contained(T.Directive, "pack"))
+          return T.Offset;
+  return NoId;
+}
+
+bool Preprocessing::followsOptionalPacking(SourceLocation Where) const {
+  for (; !isLibrary(Where);
+       Where = SM.getIncludeLoc(SM.getFileID(SM.getExpansionLoc(Where)))) {
+    const auto [File, Offset] = SM.getDecomposedExpansionLoc(Where);
+    const auto [It, IsNew] = Packings.try_emplace(File);
+    if (IsNew)
+      It->second = findOptionalPacking(File);
+    if (It->second < Offset)
+      return true;
+  }
+  return false;
+}
+
+bool Preprocessing::isChosenForClang(SourceLocation Where) const {
+  return any_of(groupsAround(Where), [&](const Group *Around) {
+    return any_of(groups(SM.getFileID(SM.getExpansionLoc(Where))),
+                  [&](const Group &G) {
+                    return G.Chain == Around->Chain &&
+                           is_contained(G.Condition, "__clang__");
+                  });
+  });
+}
+
 bool Preprocessing::mayBeStubFor(StringRef Name, SourceLocation Where) const {
   return (Others.HasUnreadInclude || Others.HasUsingDirective ||
           Others.Aliases.contains(Name) || Others.Declared.contains(Name)) &&
@@ -348,6 +381,23 @@ bool Preprocessing::hasCalls(ArrayRef<StringRef> Body) const {
   });
 }
 
+/// A `-D` may put anything in the place of a default. Where that concerns the
+/// runtime, the least that it can do is to evaluate what it wraps.
+void Preprocessing::addOverride(StringRef Name, const MacroInfo &Default,
+                                const MacroArgs &Arguments) {
+  const Words Body = bodyOf(Default);
+  if (Others.Macros.contains(Name) || onlyForwards(Body) || !hasCalls(Body))
+    return;
+  Words Text = expand(Body);
+  const bool Wraps = is_contained(Body, "$");
+  if (Wraps)
+    for (const Token *T = Arguments.getUnexpArgument(0); T->isNot(tok::eof);
+         ++T)
+      Text.push_back(wordOf(*T));
+  if (any_of(Text, [](StringRef Word) { return Word.starts_with("cuda"); }))
+    Others.Macros[Name].push_back(Wraps ? Words{"$"} : Words());
+}
+
 void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
                                  const MacroArgs *Arguments) {
   if (isLibrary(Name.getLocation()))
@@ -357,10 +407,12 @@ void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
 
   const StringRef Spelling = Name.getIdentifierInfo()->getName();
   const Words Body = bodyOf(Macro);
-  SmallVector<Words, 1> Definitions = otherDefinitions(Spelling, Body);
   const auto [Default, IsNew] = Defaults.try_emplace(&Macro);
   if (IsNew)
     Default->second = isDefault(Spelling, Macro);
+  if (Default->second && Arguments)
+    addOverride(Spelling, Macro, *Arguments);
+  SmallVector<Words, 1> Definitions = otherDefinitions(Spelling, Body);
   const bool IsStatement =
       Macro.isFunctionLike() || !Body.empty() ||
       StringRef(SM.getCharacterData(Name.getEndLoc()), 1) == ";";
@@ -392,8 +444,8 @@ void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
                                 IsOpen && count_if(Body, [](StringRef Word) {
                                             return Word != "(" && Word != ")";
                                           }) == 1};
-  // Any other function-like default just guards against a second definition.
-  if (Default->second && Macro.isFunctionLike() && onlyForwards(Body))
+  if (Default->second && Macro.isFunctionLike() &&
+      (onlyForwards(Body) || (!HasCalls && !is_contained(Body, "{"))))
     Configured.try_emplace(Spelling);
 
   // NDEBUG leaves an assertion out.

@@ -74,6 +74,11 @@ public:
   groupsAround(clang::SourceLocation Where) const;
   /// Whether the build decides on one of those, or on including the file.
   bool isOptional(clang::SourceLocation Where) const;
+  /// Whether some builds only have a `#pragma pack` ahead of the place, in its
+  /// file or in one that includes that.
+  bool followsOptionalPacking(clang::SourceLocation Where) const;
+  /// Whether an `#if` around the place asks if the compiler is Clang.
+  bool isChosenForClang(clang::SourceLocation Where) const;
   /// Whether another build may have something out of sight in place of a
   /// definition that does nothing.
   bool mayBeStubFor(llvm::StringRef Name, clang::SourceLocation Where) const;
@@ -136,6 +141,9 @@ private:
                 clang::FileEntryRef File, const InactiveFunction &Origin);
   bool addInclude(llvm::StringRef Directive, clang::FileEntryRef Includer);
   bool isDefault(llvm::StringRef Name, const clang::MacroInfo &Macro) const;
+  void addOverride(llvm::StringRef Name, const clang::MacroInfo &Default,
+                   const clang::MacroArgs &Arguments);
+  uint32_t findOptionalPacking(clang::FileID File) const;
   bool hasCalls(llvm::ArrayRef<llvm::StringRef> Body) const;
   void addExpansion(const clang::Token &Name, const clang::MacroInfo &Macro,
                     const clang::MacroArgs *Arguments);
@@ -154,6 +162,8 @@ private:
   llvm::DenseMap<const clang::MacroInfo *, bool> Defaults;
   mutable std::map<clang::FileID, std::vector<Group>> Groups;
   mutable llvm::DenseMap<clang::FileID, bool> LibraryFiles;
+  /// The offset of each file's first optional `#pragma pack`, or NoId.
+  mutable llvm::DenseMap<clang::FileID, uint32_t> Packings;
   mutable llvm::StringMap<Words> FilesByName;
 };
 

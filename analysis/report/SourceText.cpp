@@ -255,19 +255,21 @@ std::string SourceText::render(const Snippet &Added, StringRef Indent) const {
   return Rendered;
 }
 
-Snippet SourceText::enclose(StringRef Opener, const Snippet &Inner,
-                            TextRange Model) const {
+StringRef SourceText::indentationStep(TextRange Model) const {
   // An opening brace may stand on a continuation line.
   const StringRef Outer =
       std::min(indentation(Model.Begin), indentation(Model.End - 1));
-  StringRef Step = "  ";
   for (size_t Break = Text.find('\n', Model.Begin); Break < Model.End;
        Break = Text.find('\n', Break + 1))
     if (StringRef Deeper = indentation(Break + 1);
-        Deeper.consume_front(Outer) && !Deeper.empty()) {
-      Step = Deeper;
-      break;
-    }
+        Deeper.consume_front(Outer) && !Deeper.empty())
+      return Deeper;
+  return "  ";
+}
+
+Snippet SourceText::enclose(StringRef Opener, const Snippet &Inner,
+                            TextRange Model) const {
+  const StringRef Step = indentationStep(Model);
   Snippet Block{Opener.str(), Inner.IsVerbatim};
   for (const StringRef Line : split(Inner.Text, '\n'))
     Block.append(
@@ -391,6 +393,24 @@ SmallVector<Edit, 2> SourceText::braceAndAppend(TextRange Parent,
       replace({HeadEnd - 1, HeadEnd}, Last.take_back() + " {"),
       appendLines(
           Body, (Appended + newline() + indentation(HeadEnd - 1) + "}").str())};
+}
+
+SmallVector<Edit, 2> SourceText::braceAndPrepend(TextRange Parent,
+                                                 TextRange Body,
+                                                 const Snippet &Added,
+                                                 TextRange Model) const {
+  SmallVector<Edit, 2> Edits = braceAndAppend(Parent, Body, {});
+  if (startsLine(Body.Begin)) {
+    Edits.push_back(insertBefore(Body, Added));
+    return Edits;
+  }
+  const std::string Indent =
+      (indentation(Body.Begin) + indentationStep(Model)).str();
+  const uint32_t Gap = Text.take_front(Body.Begin).rtrim(" \t").size();
+  Edits.push_back(replace({Gap, Body.Begin + 1},
+                          newline() + Indent + render(Added, Indent) +
+                              newline() + Indent + Text.substr(Body.Begin, 1)));
+  return Edits;
 }
 
 } // namespace gsohc

@@ -69,6 +69,11 @@ public:
   /// which may be empty.
   llvm::SmallVector<Edit, 2> braceAndAppend(TextRange Parent, TextRange Body,
                                             const Snippet &Added) const;
+  /// The same for a block that begins with \p Added. New lines are indented as
+  /// those within \p Model are.
+  llvm::SmallVector<Edit, 2> braceAndPrepend(TextRange Parent, TextRange Body,
+                                             const Snippet &Added,
+                                             TextRange Model) const;
   /// Adds \p Added before the character at \p Offset.
   Edit prepend(uint32_t Offset, const llvm::Twine &Added) const;
   /// The same for whole lines, which go into the edit of \p Edits that begins
@@ -84,6 +89,8 @@ private:
   /// The offset of the line's terminator.
   uint32_t lineEnd(uint32_t Offset) const;
   llvm::StringRef indentation(uint32_t Offset) const;
+  /// What the lines within \p Model add to its own indentation.
+  llvm::StringRef indentationStep(TextRange Model) const;
   llvm::StringRef newline() const;
   bool startsLine(uint32_t Offset) const;
   /// The end of the comments behind \p Offset, if they end the line.

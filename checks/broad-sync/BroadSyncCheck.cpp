@@ -49,15 +49,14 @@ static bool tryStream(FixPlanner &Fixes, const SourceFunction &Body,
   for (auto [Context, Made] : zip(Body.Contexts, Waits.EffectsByContext)) {
     const std::vector<ApiText> &Calls =
         Context.code().Statements[Holder].ApiCalls;
-    if (Made.Blocking.size() != 1 || Call >= Calls.size())
+    if (Call >= Calls.size())
       return false;
     const RootAnalysis &Root = *Context.Root;
     const NodeId Wait = Made.Blocking.front(),
                  Namer = Context.instance().First + Calls[Call].Call;
     const ApiText *Text = Context.textOf(Wait);
-    if (Root.Graph[Wait].Kind != OperationKind::DeviceSync || !Text ||
-        !usesStream(Root.Graph[Namer]) || !Root.InFlight.isLive(Namer) ||
-        Root.Handles.stream(Namer).isDefault())
+    if (!Text || !usesStream(Root.Graph[Namer]) ||
+        !Root.InFlight.isLive(Namer) || Root.Handles.stream(Namer).isDefault())
       return false;
     if (Planned.Notes.empty())
       if (const NodeId Other = findBystander(Root, Wait, Namer);
@@ -105,11 +104,22 @@ static bool tryStream(FixPlanner &Fixes, const SourceFunction &Body,
   return true;
 }
 
+/// Whether the span is one wait for the whole device, in every context.
+static bool waitsForDevice(const SourceFunction &Body,
+                           const BlockingSpan &Waits) {
+  return all_of(zip(Body.Contexts, Waits.EffectsByContext), [](auto Pair) {
+    const auto &[Context, Made] = Pair;
+    return Made.Blocking.size() == 1 &&
+           Context.Root->Graph[Made.Blocking[0]].Kind ==
+               OperationKind::DeviceSync;
+  });
+}
+
 /// Narrows a wait for the device to the one stream that is needed.
 static void planNarrowing(FixPlanner &Fixes, const SourceFunction &Body) {
   forEachBlockingSpan(
       Fixes, Body, &Operation::blocks, [&](const BlockingSpan &Waits) {
-        if (!Waits.onlyWaits() ||
+        if (!waitsForDevice(Body, Waits) ||
             any_of(Waits.EffectsByContext, [&](const SpanEffects &Made) {
               return Made.Check.Kind == FailureAction::Unclear ||
                      !Made.LastErrors.empty() ||

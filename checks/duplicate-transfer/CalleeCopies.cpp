@@ -244,8 +244,7 @@ bool CopyPlanner::considerCallee(StatementId Call) {
 
   const size_t Before = Taken.size();
   for (StatementId Id = 1; Id < From->size(); Id = (*From)[Id].AfterLast) {
-    if (!From->UsesDevice[Id] || (*From)[Id].Kind != StatementKind::Simple ||
-        Fixes.isEdited(*From, Id))
+    if (!From->isDeviceCall(Id) || Fixes.isEdited(*From, Id))
       continue;
     const std::optional<BlockingSpan> Calls =
         findBlockingSpanFrom(*From, Id, &Operation::copies);

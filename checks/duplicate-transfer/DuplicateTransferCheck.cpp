@@ -101,7 +101,7 @@ static std::optional<Excuse> findExcuse(const FixPlanner &Fixes,
   Excuse Found{&Root, At, Fate::Repeats,
                findOnAllPaths(Root.Graph, At, &Node::Predecessors,
                               [&](NodeId Id) { return Provides(Last = Id); })};
-  if (Found.Others.empty())
+  if (Found.Others.empty() && !Copy->isSoleWriter())
     Found = {&Root, At, Fate::Overwritten,
              findOnAllPaths(Root.Graph, At, &Node::Successors, Overwrites)};
   if (Found.Others.empty())
@@ -151,10 +151,17 @@ planFix(FixPlanner &Fixes, const SourceFunction &Body,
   if (holdsLastUse(Fixes, Body, Calls.Where))
     return Objection{Planned.Where, Cause::LastUse};
   for (const Excuse &E : Excuses)
-    for (const NodeId Other : E.Others)
+    for (const NodeId Other : E.Others) {
       if (!E.Root->Statuses.handling(Other).satisfies(
               E.Root->Statuses.handling(E.Copy)))
         return Fixes.explain(*E.Root, {Other, Cause::CheckedDifferently});
+      if (E.Why != Fate::Overwritten)
+        continue;
+      if (const NodeId Use =
+              Transfer::of(*E.Root, E.Copy)->findUseAfterFailure(Other);
+          Use != NoId)
+        return Fixes.explain(*E.Root, {Use, Cause::NeededAfterFailure});
+    }
 
   WaitRemovalTrial Trial(Fixes, Body, Calls);
   std::optional<Objection> Blocked =

@@ -3,7 +3,6 @@
 #include "checks/duplicate-transfer/LoopCopies.h"
 #include "analysis/fix/BenchmarkLoops.h"
 #include "analysis/fix/WaitRemovalTrial.h"
-#include "analysis/link/Traversal.h"
 #include "checks/duplicate-transfer/CopyPlanner.h"
 
 using namespace llvm;
@@ -57,25 +56,6 @@ Cause CopyPlanner::whyNotCrossed(CallContext Context, const Transfer &Copy,
   return {};
 }
 
-/// A node that uses the destination although the copy has failed, or NoId.
-static NodeId findUseAfterFailure(const RootAnalysis &Root, NodeId At) {
-  const NodeId Failure = Root.Statuses.survivedFailure(At);
-  if (Failure == NoId)
-    return NoId;
-  const Transfer Copy = *Transfer::of(Root, At);
-  NodeId Found = NoId;
-  walkGraph(Root.Graph, Failure, &Node::Successors, [&](NodeId Id) {
-    if (Id == At)
-      return WalkResult::Skip;
-    if (!Copy.usesTarget(Id) &&
-        (Id != Root.Graph.root().last() || !Copy.outlivesRoot()))
-      return WalkResult::Advance;
-    Found = Id;
-    return WalkResult::Interrupt;
-  });
-  return Found;
-}
-
 std::optional<Objection> CopyPlanner::whyBound(const BlockingSpan &Calls,
                                                const LoopNest &Nest) const {
   for (auto [Context, Made] : zip(Body.Contexts, Calls.EffectsByContext)) {
@@ -86,7 +66,8 @@ std::optional<Objection> CopyPlanner::whyBound(const BlockingSpan &Calls,
       return Bound;
     if (Where == Side::Behind)
       for (const NodeId Copy : Made.Blocking)
-        if (const NodeId Use = findUseAfterFailure(*Context.Root, Copy);
+        if (const NodeId Use =
+                Transfer::of(*Context.Root, Copy)->findUseAfterFailure(Copy);
             Use != NoId)
           return Fixes.explain(*Context.Root, {Use, Cause::NeededAfterFailure});
     for (const NodeId Id : Body.nodes(Context, Loop)) {
@@ -207,8 +188,7 @@ void CopyPlanner::plan() {
   if (Where == Side::Behind)
     std::reverse(Inside.begin(), Inside.end());
   for (const StatementId Id : Inside)
-    if (Body.UsesDevice[Id] && Body[Id].Kind == StatementKind::Simple &&
-        !Fixes.isEdited(Body, Id))
+    if (Body.isDeviceCall(Id) && !Fixes.isEdited(Body, Id))
       consider(Id);
   if (Taken.empty())
     return;

@@ -191,7 +191,8 @@ NodeId BranchPlanner::findUseBehindLoop(size_t Index) const {
       return WalkResult::Skip;
     if (!HasChanged && !IsInLoop && Root.Semantics.isTrusted(Id) &&
         !Fixes.Copies.contains({&Root, Id}) && Root.Graph[Id].Op->blocks() &&
-        Copy.isOverwrittenBy(Id) && Root.Statuses.survivedFailure(Id) == NoId)
+        Copy.isOverwrittenBy(Id) && Root.Statuses.survivedFailure(Id) == NoId &&
+        Copy.findUseAfterFailure(Id) == NoId)
       return WalkResult::Skip;
     if ((Copy.usesTarget(Id) && (HasChanged || !IsInLoop)) ||
         (IsUsedByUnwinding && Unwinds(Root.Graph[Id])) ||
@@ -228,12 +229,15 @@ Finding BranchPlanner::describe() const {
       "this download stalls every iteration of the loop, but only a "
       "branch reads it; download there instead",
       {{Source.at(Body[First].Begin), "only this needs the bytes"}},
-      {Source.cut(Taken),
-       Source.insertBefore(Body.range(First), Source.copy(Taken))}};
-  if (!Body.isInBlock(First))
+      {Source.cut(Taken)}};
+  if (Body.isInBlock(First))
+    Planned.Edits.push_back(
+        Source.insertBefore(Body.range(First), Source.copy(Taken)));
+  else
     append_range(Planned.Edits,
-                 Source.braceAndAppend(Body.range(Body[First].Parent),
-                                       Body.range(First), {}));
+                 Source.braceAndPrepend(Body.range(Body[First].Parent),
+                                        Body.range(First), Source.copy(Taken),
+                                        Body.range(0)));
   // A wait ahead of the copy would cancel the gain.
   for (auto It = Fixes.Deleted.lower_bound({&Body, Loop});
        It != Fixes.Deleted.end() && It->first.first == &Body &&
@@ -261,6 +265,10 @@ bool BranchPlanner::plan() {
     if (const NodeId Use = findUseBehindLoop(Index); Use != NoId)
       return Refuse(
           Fixes.explain(*Context.Root, {Use, Cause::UsedOutsideBranch}));
+    if (const NodeId Use = Copies[Index].findUseAfterFailure(Copies[Index].At);
+        Use != NoId)
+      return Refuse(
+          Fixes.explain(*Context.Root, {Use, Cause::NeededAfterFailure}));
     Entries.push_back(entryOf(Context));
   }
 

@@ -252,7 +252,7 @@ std::optional<Objection> Merger::plan(StatementId Copy,
                       spelledName(Source, *Text)))
       return Because(Cause::NotWrittenOut);
     if (!Counter || !Context.code().Statements[Loop].Loop->Counter)
-      return Because(Cause::UnclearCounter);
+      return Because(whyNotCounted(Context, Loop));
     if (const auto Found = whyLoopStays(Context, Made.Blocking[0]))
       return Fixes.explain(*Context.Root, *Found);
     if (!areAdjacent(Context, Made.Blocking[0]))

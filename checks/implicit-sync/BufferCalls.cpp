@@ -19,8 +19,7 @@ static bool frees(const RootAnalysis &Root, const SpanEffects &Release,
 
 std::optional<BufferCalls> BufferCalls::find(const SourceFunction &Body,
                                              StatementId Id) {
-  if (!Body.UsesDevice[Id] || Body[Id].Kind != StatementKind::Simple ||
-      !Body.isInBlock(Id))
+  if (!Body.isDeviceCall(Id) || !Body.isInBlock(Id))
     return std::nullopt;
   const std::optional<BlockingSpan> Allocation =
       findBlockingSpanFrom(Body, Id, &Operation::allocatesForDevice);

@@ -83,13 +83,13 @@ void BranchWaits::describe(const Snippet &Wait, Finding &Planned) const {
   for (const StatementId Branch : Branches) {
     Planned.Notes.push_back({Body.Source.at(Body[Branch].Begin),
                              "only this branch needs the wait sooner"});
-    const bool IsBraced = Body[Branch].Kind == StatementKind::Block;
-    Planned.Edits.push_back(
-        Body.Source.insertBefore(Body.range(Branch + IsBraced), Wait));
-    if (!IsBraced)
-      append_range(Planned.Edits,
-                   Body.Source.braceAndAppend(Body.range(Body[Branch].Parent),
-                                              Body.range(Branch), {}));
+    if (Body[Branch].Kind == StatementKind::Block)
+      Planned.Edits.push_back(
+          Body.Source.insertBefore(Body.range(Branch + 1), Wait));
+    else
+      append_range(Planned.Edits, Body.Source.braceAndPrepend(
+                                      Body.range(Body[Branch].Parent),
+                                      Body.range(Branch), Wait, Body.range(0)));
   }
 }
 

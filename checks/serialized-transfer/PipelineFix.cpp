@@ -180,7 +180,7 @@ std::optional<Obstacle> Pipeliner::whySerial(CallContext Context) {
 
   const std::optional<Induction> Steps = Induction::of(Body, Context, Loop);
   if (!Steps)
-    return Obstacle{Head, Cause::UnclearCounter};
+    return Obstacle{Head, whyNotCounted(Context, Loop)};
   auto SizeOf = [&](NodeId Copy) {
     return Steps->expand(Copy, Root.Graph[Copy].Op->find(Role::Target)->Size);
   };

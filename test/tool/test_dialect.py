@@ -117,6 +117,13 @@ template <class T> void early(Box<T> Boxed) { late(Boxed); }
 template void early<int>(Box<int>);
 template <class T> void late(Box<T>) {}
 static inline unsigned long __rdtsc() { return 0; }
+int highestBit(unsigned Bits) {
+#if defined(__GNUC__) && !defined(__clang__)
+  return 31 ^ __builtin_clz(Bits);
+#else
+  return _BitScanReverse(Bits);
+#endif
+}
 int main() {
   int *Data;
   cudaMalloc(&Data, 4);

@@ -128,6 +128,10 @@ private:
       Redeclarations;
 };
 
+/// \p Tokens and the one behind them, which may be the `#` of a directive.
+clang::SourceRange withNextToken(const Preprocessing &PP,
+                                 clang::SourceRange Tokens);
+
 /// Whether the type is taken from a template's argument or from an expression,
 /// and so does not show how it was first spelled.
 bool isDeduced(clang::QualType T);

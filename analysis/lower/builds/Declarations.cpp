@@ -38,8 +38,7 @@ static std::optional<Span> spanOf(const Preprocessing &PP, SourceRange Tokens) {
   return Span{File, First, Last};
 }
 
-/// \p Tokens and the one behind them, which may be the `#` of a directive.
-static SourceRange withNextToken(const Preprocessing &PP, SourceRange Tokens) {
+SourceRange withNextToken(const Preprocessing &PP, SourceRange Tokens) {
   if (!spanOf(PP, Tokens))
     return Tokens;
   const SourceManager &SM = PP.preprocessor().getSourceManager();

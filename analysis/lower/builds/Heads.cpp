@@ -2,6 +2,7 @@
 
 #include "analysis/lower/builds/Heads.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -287,13 +288,11 @@ bool Heads::mayOverlapOtherwise(const RecordDecl &Record) const {
 }
 
 bool Heads::hasOtherSize(const DeclaratorDecl &Declared) const {
-  if (hasOtherSize(Declared.getType()) || Choices.isRetyped(&Declared))
+  if (hasOtherSize(Declared.getType()) || hasOtherType(Declared))
     return true;
   const TypeSourceInfo *Written = Declared.getTypeSourceInfo();
   if (!Written)
     return false;
-  if (PP.isConfigured(Written->getTypeLoc().getBeginLoc()))
-    return true;
   for (auto Array =
            Written->getTypeLoc().getUnqualifiedLoc().getAs<ArrayTypeLoc>();
        Array;
@@ -328,11 +327,34 @@ static bool takesNoRoom(const Preprocessing &PP, ArrayRef<StringRef> Member,
          count(Head, "<") == count(Head, ">");
 }
 
+static bool spellsAlignment(ArrayRef<StringRef> Text) {
+  return any_of(Text, [](StringRef Word) {
+    return is_contained({"align", "aligned", "alignas", "Alignas", "packed"},
+                        Word.trim('_'));
+  });
+}
+
+/// \p Head is where other builds may have attributes that this one lacks.
+bool Heads::hasOtherAlignment(const Decl &Declared, SourceRange Head) const {
+  return spellsAlignment(otherWords(Head)) ||
+         any_of(Declared.attrs(), [&](const Attr *A) {
+           const auto *Aligned = dyn_cast<AlignedAttr>(A);
+           if (!Aligned && !isa<PackedAttr>(A))
+             return false;
+           return PP.isConfigured(A->getLocation()) ||
+                  !Choices.inactiveText(A->getRange()).empty() ||
+                  (Aligned && Aligned->isAlignmentExpr() &&
+                   Aligned->getAlignmentExpr() &&
+                   Choices.varies(*Aligned->getAlignmentExpr()));
+         });
+}
+
 /// \p Inactive stands between the members of the class.
 bool Heads::mayAddToLayout(const CXXRecordDecl &Class,
                            const InactiveText &Inactive) const {
   const Words Expanded = PP.expand(Inactive.Text);
-  if (is_contained(Expanded, "virtual") || is_contained(Inactive.Text, "#"))
+  if (is_contained(Expanded, "virtual") || spellsAlignment(Expanded) ||
+      is_contained(Inactive.Text, "#"))
     return true;
   if (!Inactive.Macro.empty())
     return any_of(PP.otherDefinitions(Inactive.Macro, {}),
@@ -350,8 +372,8 @@ bool Heads::mayAddToLayout(const CXXRecordDecl &Class,
   return false;
 }
 
-/// Whether another build may give the class other bases, fields or virtual
-/// methods.
+/// Whether another build may give the class other bases, fields, virtual
+/// methods or padding.
 bool Heads::hasOtherLayout(const CXXRecordDecl &Class) const {
   auto MayDiffer = [&](const Decl *Member) {
     if (const auto *Method = dyn_cast<CXXMethodDecl>(Member))
@@ -361,7 +383,8 @@ bool Heads::hasOtherLayout(const CXXRecordDecl &Class) const {
                                        PP.isConfigured(Method->getBeginLoc())
                                  : mayBeVirtual(*Method);
     return isa<FieldDecl>(Member) && (Choices.isOptional(Class, *Member) ||
-                                      Choices.isCut(Member->getSourceRange()));
+                                      Choices.isCut(Member->getSourceRange()) ||
+                                      hasOtherAlignment(*Member, {}));
   };
   auto Defines = [](ArrayRef<StringRef> Before, ArrayRef<StringRef> After) {
     // In a typedef, the name may follow the body.
@@ -371,8 +394,11 @@ bool Heads::hasOtherLayout(const CXXRecordDecl &Class) const {
                  {"struct", "class", "union", "typedef", "using"}, Word);
            });
   };
-  return Choices.isCut(
-             {Class.getBeginLoc(), Class.getBraceRange().getBegin()}) ||
+  const SourceRange Head(Class.getBeginLoc(), Class.getBraceRange().getBegin());
+  return Choices.isCut(Head) || hasOtherAlignment(Class, Head) ||
+         spellsAlignment(
+             otherWords(withNextToken(PP, Class.getBraceRange().getEnd()))) ||
+         PP.followsOptionalPacking(Class.getLocation()) ||
          anyUse(rivalWords(Class), nameOf(Class), {";", "{", "}"}, Defines) ||
          any_of(Class.decls(), MayDiffer) ||
          any_of(Choices.textBetweenMembers(Class),

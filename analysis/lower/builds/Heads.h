@@ -34,6 +34,16 @@ public:
   bool mayActOtherwise(const clang::FunctionDecl &Callee) const;
   /// Whether the fields overlap in some builds only.
   bool mayOverlapOtherwise(const clang::RecordDecl &Record) const;
+  /// Whether a macro that the build chooses spells the type. That leaves no
+  /// trace in the type itself.
+  bool isChosen(const clang::TypeSourceInfo *Written) const {
+    return Written && PP.isConfigured(Written->getTypeLoc().getBeginLoc());
+  }
+  /// Whether another build may spell the declaration with another type.
+  bool hasOtherType(const clang::DeclaratorDecl &Declared) const {
+    return Choices.isRetyped(&Declared) ||
+           isChosen(Declared.getTypeSourceInfo());
+  }
   bool hasOtherSize(clang::QualType T) const;
   bool hasOtherSize(const clang::DeclaratorDecl &Declared) const;
 
@@ -48,6 +58,8 @@ private:
                            clang::QualType T) const;
   bool mayAddToLayout(const clang::CXXRecordDecl &Class,
                       const InactiveText &Inactive) const;
+  bool hasOtherAlignment(const clang::Decl &Declared,
+                         clang::SourceRange Head) const;
   bool hasOtherLayout(const clang::CXXRecordDecl &Class) const;
   bool mayBeVirtual(const clang::CXXMethodDecl &Method) const;
   bool mayThrowOtherwise(const clang::FunctionDecl &Callee) const;

@@ -222,24 +222,22 @@ static SmallVector<const Expr *, 2> countThreads(const CallExpr &Configuration,
   return {Blocks, Threads};
 }
 
-std::optional<OwnElements> findOwnElements(const UnitLowering &Owner,
-                                           const CUDAKernelCallExpr &Launch,
-                                           unsigned Argument) {
+static std::optional<OwnElements> readArgument(const UnitLowering &Owner,
+                                               const IndexReader &Reader,
+                                               const FunctionDecl &Kernel,
+                                               const CUDAKernelCallExpr &Launch,
+                                               unsigned Argument) {
   const QualType T = Launch.getArg(Argument)->getType();
-  const FunctionDecl *Kernel =
-      T->isPointerType() ? onlyDefinition(Owner, Launch) : nullptr;
-  if (!Kernel || !Kernel->getParamDecl(Argument)->getType()->isPointerType() ||
-      holdsPointers(T->getPointeeType()) ||
-      containsAny<LabelStmt, SwitchStmt, StmtExpr>(Kernel->getBody()))
+  const ParmVarDecl *Pointer = Kernel.getParamDecl(Argument);
+  if (!T->isPointerType() || !Pointer->getType()->isPointerType() ||
+      holdsPointers(T->getPointeeType()))
     return std::nullopt;
-  const ParmVarDecl *Pointer = Kernel->getParamDecl(Argument);
   const QualType Element = Pointer->getType()->getPointeeType();
   if (Heads(Owner.PP, Owner.Choices).hasOtherSize(Element))
     return std::nullopt;
 
-  const IndexReader Reader(Owner, *Kernel);
   SmallPtrSet<const ParmVarDecl *, 2> Limits;
-  if (contains<DeclRefExpr>(Kernel->getBody(), [&](const DeclRefExpr &Use) {
+  if (contains<DeclRefExpr>(Kernel.getBody(), [&](const DeclRefExpr &Use) {
         if (Use.getDecl() != Pointer)
           return false;
         Limits.insert(Reader.findLimit(&Use));
@@ -254,6 +252,19 @@ std::optional<OwnElements> findOwnElements(const UnitLowering &Owner,
   // Lowering must not emit anything to give their values once more.
   if (Found.Count.empty() || !all_of(Found.Count, isPlainExpression))
     return std::nullopt;
+  return Found;
+}
+
+SmallVector<std::optional<OwnElements>>
+findOwnElements(const UnitLowering &Owner, const CUDAKernelCallExpr &Launch) {
+  SmallVector<std::optional<OwnElements>> Found(Launch.getNumArgs());
+  const FunctionDecl *Kernel = onlyDefinition(Owner, Launch);
+  if (!Kernel ||
+      containsAny<LabelStmt, SwitchStmt, StmtExpr>(Kernel->getBody()))
+    return Found;
+  const IndexReader Reader(Owner, *Kernel);
+  for (auto [Index, Own] : zip(seq(Kernel->getNumParams()), Found))
+    Own = readArgument(Owner, Reader, *Kernel, Launch, Index);
   return Found;
 }
 

@@ -15,11 +15,11 @@ struct OwnElements {
   llvm::SmallVector<const clang::Expr *, 2> Count;
 };
 
-/// All that a launch touches through a pointer argument, provided that in every
-/// build each thread uses only the element that has its number.
-std::optional<OwnElements>
+/// For each argument: all that the launch touches through it, provided that in
+/// every build each thread uses only the element that has its number.
+llvm::SmallVector<std::optional<OwnElements>>
 findOwnElements(const UnitLowering &Owner,
-                const clang::CUDAKernelCallExpr &Launch, unsigned Argument);
+                const clang::CUDAKernelCallExpr &Launch);
 
 } // namespace gsohc
 

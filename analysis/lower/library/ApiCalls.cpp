@@ -389,8 +389,18 @@ static bool isPerThread(const UnitLowering &Owner, const Api &Row,
           (IsCompiledHere || Row.Kind != OperationKind::Library));
 }
 
-/// A range of characters may come straight from a file.
+/// Whether the argument names a file in which the system keeps its counters.
+static bool namesMeter(const Argument &Passed) {
+  const auto *Path = dyn_cast_if_present<clang::StringLiteral>(
+      Passed.Written ? Passed.Written->IgnoreUnlessSpelledInSource() : nullptr);
+  return Path && (Path->getBytes().starts_with("/proc/") ||
+                  Path->getBytes().starts_with("/sys/"));
+}
+
 static OperationKind kindOf(const Api &Row, const CallSite &Call) {
+  if (Row.Kind == OperationKind::Output && any_of(Call.Arguments, namesMeter))
+    return OperationKind::Clock;
+  // A range of characters may come straight from a file.
   auto ReadsFile = [](const Argument &Passed) {
     return isRecordNamed(Passed.Type, "istreambuf_iterator") ||
            isRecordNamed(Passed.Type, "istream_iterator");

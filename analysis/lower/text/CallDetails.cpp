@@ -35,14 +35,16 @@ CallDetails BodyLowering::describeLaunch(const CUDAKernelCallExpr &Launch,
                     Out.constant(0)};
   addInputs(Launch.getConfig(), Found.Value);
   KernelReader::of(Owner).describe(Kernel, Found);
-  for (auto [Index, Operand, Passed] :
-       zip(seq(Kernel.getNumParams()), Found.Operands, Launch.arguments())) {
+  const auto Elements = findOwnElements(Owner, Launch);
+  for (auto [Own, Operand, Passed] :
+       zip(ArrayRef(Elements).take_front(Kernel.getNumParams()), Found.Operands,
+           Launch.arguments())) {
     const bool IsCopied =
         isAggregate(Passed->getType()) && Values.contains(bare(Passed));
     Operand.Value = valueOf(IsCopied ? bare(Passed) : Passed);
     Operand.Inputs = Out.constant(0);
     addInputs(Passed, Operand.Inputs);
-    if (const auto Own = findOwnElements(Owner, Launch, Index)) {
+    if (Own) {
       Operand.Reach = Out.constant(Own->Size);
       for (const Expr *Factor : Own->Count)
         Operand.Reach =

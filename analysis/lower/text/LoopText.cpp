@@ -39,14 +39,10 @@ static bool hasOtherStride(const UnitLowering &Owner, const Expr &E) {
   // Such as a stream, which is not stepped.
   if (Element->isIncompleteType())
     return false;
-  // A macro that spells a type leaves no trace in the type itself.
-  const TypeSourceInfo *Written =
-      Declared ? Declared->getTypeSourceInfo() : nullptr;
-  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&E))
-    Written = Cast->getTypeInfoAsWritten();
-  return (Declared && Owner.Choices.isRetyped(Declared)) ||
-         (Written &&
-          Owner.PP.isConfigured(Written->getTypeLoc().getBeginLoc()));
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&E);
+      Cast && Others.isChosen(Cast->getTypeInfoAsWritten()))
+    return true;
+  return Declared && Others.hasOtherType(*Declared);
 }
 
 static std::optional<CounterText> spellCounter(const UnitLowering &Owner,
@@ -82,10 +78,6 @@ static std::optional<CounterText> spellCounter(const UnitLowering &Owner,
       Owner.AST.isPromotableIntegerType(T) || T.isVolatileQualified() ||
       !Counted->Bound->getType()->isIntegerType() ||
       !isPlainExpression(Counted->Start) || !isPlainExpression(Counted->Bound))
-    return std::nullopt;
-  // The facts have only this build's strides.
-  if (contains<Expr>(&Loop,
-                     [&](const Expr &E) { return hasOtherStride(Owner, E); }))
     return std::nullopt;
   const auto Start = Owner.textOf(
       {For->getInit()->getBeginLoc(), Counted->Start->getEndLoc()}, File);
@@ -183,6 +175,13 @@ void describeLoops(const UnitLowering &Owner, const FunctionDecl &Defined,
     KernelReader &Kernels = KernelReader::of(Owner);
     if (DoesMore[Id])
       Loop.Counter = spellCounter(Owner, Text.File, *Nodes.front());
+    // The facts have only this build's strides.
+    Loop.HasOtherStrides =
+        Loop.Counter && contains<Expr>(Nodes.front(), [&](const Expr &E) {
+          return hasOtherStride(Owner, E);
+        });
+    if (Loop.HasOtherStrides)
+      Loop.Counter.reset();
     if (DoesMore[Id] && !Launches[Id])
       Loop.Elements = spellElements(Owner, Text.File, *Nodes.front());
     if (Text.File == Owner.SM.getMainFileID() &&

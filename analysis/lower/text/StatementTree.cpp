@@ -2,6 +2,7 @@
 
 #include "analysis/lower/text/StatementTree.h"
 #include "analysis/ast/Types.h"
+#include "analysis/lower/text/IdleNames.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -198,6 +199,8 @@ StatementTree::StatementTree(const UnitLowering &Owner,
   findZones();
   applyDirectives();
   addInactiveNames();
+  for (auto [Id, S] : enumerate(Statements))
+    S.IdleNames = findIdleNames(Owner, *this, Id);
 }
 
 ArrayRef<RawToken> StatementTree::tokensBefore(uint32_t Offset) const {
@@ -262,6 +265,9 @@ void StatementTree::addDeclarations(Statement &To, const Stmt *S) const {
       To.Declares.emplace_back(Named->getName());
     else if (Named && !(Variable && Variable->isImplicit()))
       To.Declares.emplace_back();
+    if (const auto *Parts = dyn_cast<DecompositionDecl>(D))
+      for (const BindingDecl *Part : Parts->bindings())
+        To.Declares.emplace_back(Part->getName());
     if (isa<EnumDecl>(D))
       To.Declares.emplace_back();
   }

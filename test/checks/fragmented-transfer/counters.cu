@@ -144,7 +144,7 @@ static int run() {
   for (int i = 0; i < 16; ++i)
     cudaMemcpy(q + i * 32, h + i * 32, 32 * sizeof(float),
     // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: each iteration pays for a copy of its own, but the pieces are adjacent on both sides; copy them at once [cuda-fragmented-transfer]
-    // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: this loop does not plainly count up by one
+    // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: another build may give the elements in this loop another size
                cudaMemcpyHostToDevice);
   float r[1024];
   cudaMemcpy(r, d, 4096, cudaMemcpyDeviceToHost);

@@ -89,17 +89,17 @@ static void keepOtherStride(int *device, int *host, int count) {
   for (int i = 0; i < count; ++i)
     CHECK(cudaMemcpy(to + i, host + i, sizeof(int), Up));
     // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: each iteration pays for a copy of its own, but the pieces are adjacent on both sides; copy them at once [cuda-fragmented-transfer]
-    // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: this loop does not plainly count up by one
+    // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: another build may give the elements in this loop another size
   fill<<<1, N>>>(device);
   for (int i = 0; i < count; ++i)
     CHECK(cudaMemcpy(host + i, (ELEMENT *)device + i, sizeof(int), Down));
     // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: each iteration pays for a copy of its own, but the pieces are adjacent on both sides; copy them at once [cuda-fragmented-transfer]
-    // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: this loop does not plainly count up by one
+    // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: another build may give the elements in this loop another size
   ELEMENT table[64];
   for (int i = 0; i < 64; ++i)
     CHECK(cudaMemcpy(&table[i], device + i, sizeof(int), Down));
     // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: each iteration pays for a copy of its own, but the pieces are adjacent on both sides; copy them at once [cuda-fragmented-transfer]
-    // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: this loop does not plainly count up by one
+    // CHECK-MESSAGES: :[[@LINE-3]]:3: note: there is no fix: another build may give the elements in this loop another size
   printf("%d\n", (int)table[63]);
 }
 

@@ -1,0 +1,17 @@
+//===- IdleNames.h - Mentions that do not count as uses ---------*- C++ -*-===//
+
+#ifndef GSOHC_ANALYSIS_LOWER_TEXT_IDLENAMES_H
+#define GSOHC_ANALYSIS_LOWER_TEXT_IDLENAMES_H
+
+#include "analysis/lower/text/StatementTree.h"
+
+namespace gsohc {
+
+/// Gives Statement::IdleNames for statement \p Id.
+std::vector<std::string> findIdleNames(const UnitLowering &Owner,
+                                       const StatementTree &Text,
+                                       StatementId Id);
+
+} // namespace gsohc
+
+#endif

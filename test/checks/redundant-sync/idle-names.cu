@@ -1,0 +1,133 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-redundant-sync,cuda-duplicate-transfer
+// A name may stay in the text, and still count as unused.
+#include "common.h"
+#include <cassert>
+
+#define DROP(...) ((void)0)
+#define REQUIRE(test) assert(test)
+#ifdef QUIET
+#define LOG(text) ((void)0)
+#else
+#define LOG(text) fputs(text, stderr)
+#endif
+
+static int droppedArgument(cudaStream_t stream) {
+  int *d = deviceInts();
+  DROP(stream);
+  fill<<<1, N>>>(d);
+  cudaStreamSynchronize(stream);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  return download(d);
+}
+
+static int wrappedAssertion(cudaStream_t stream) {
+  int *d = deviceInts();
+  REQUIRE(stream != cudaStreamPerThread);
+  fill<<<1, N>>>(d);
+  cudaStreamSynchronize(stream);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  return download(d);
+}
+
+static int droppedInOtherBuild(const char *name) {
+  int *d = deviceInts();
+  LOG(name);
+  fill<<<1, N>>>(d);
+  if (cudaStreamSynchronize(0) != cudaSuccess) {
+    // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+    fprintf(stderr, "%s\n", name);
+    exit(1);
+  }
+  return download(d);
+}
+
+static int onlyCounted() {
+  int *d = deviceInts(), stage = 0, done = 0;
+  fill<<<1, N>>>(d);
+  ++stage, done += N;
+  if (cudaStreamSynchronize(0) != cudaSuccess) {
+    // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+    fprintf(stderr, "%d %d\n", stage, done);
+    exit(1);
+  }
+  return download(d);
+}
+
+static int countIsUsed() {
+  int *d = deviceInts(), stage = 0;
+  fill<<<1, N>>>(d);
+  const int last = stage++;
+  if (cudaStreamSynchronize(0) != cudaSuccess) {
+    // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+    fprintf(stderr, "%d\n", stage);
+    exit(1);
+  }
+  return download(d) + last;
+}
+
+static int hiddenByInnerName(int code) {
+  int *d = deviceInts();
+  fill<<<1, N>>>(d);
+  if (cudaStreamSynchronize(0) != cudaSuccess) {
+    // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+    fprintf(stderr, "%d\n", code);
+    exit(1);
+  }
+  int sum = download(d);
+  for (int code = 0; code < 3; ++code)
+    sum += code;
+  return sum;
+}
+
+struct Queue {
+  cudaStream_t stream;
+  int id;
+};
+
+static int binding(Queue queue) {
+  int *d = deviceInts();
+  const auto [stream, id] = queue;
+  fill<<<1, N>>>(d);
+  cudaStreamSynchronize(stream);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  return download(d);
+}
+
+static int closure(int rank) {
+  int *d = deviceInts();
+  auto insist = [rank](cudaError_t status) {
+    if (status != cudaSuccess) {
+      fprintf(stderr, "%d\n", rank);
+      exit(1);
+    }
+  };
+  fill<<<1, N>>>(d);
+  insist(cudaStreamSynchronize(0));
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  return download(d);
+}
+
+static int defaults[N] = {1, 2};
+
+static int onlyMeasured() {
+  int *d = deviceInts(), h[N] = {};
+  CHECK(cudaMemcpy(d, defaults, sizeof defaults, cudaMemcpyHostToDevice));
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this copy is wasted: its destination is overwritten before anything reads it [cuda-duplicate-transfer]
+  CHECK(cudaMemcpy(d, h, sizeof defaults, cudaMemcpyHostToDevice));
+  fill<<<1, N>>>(d);
+  return download(d);
+}
+
+int main(int n, char **) {
+  switch (n) {
+  case 1: return droppedArgument(0);
+  case 2: return wrappedAssertion(0);
+  case 3: return droppedInOtherBuild("fill");
+  case 4: return onlyCounted();
+  case 5: return countIsUsed();
+  case 6: return hiddenByInnerName(n);
+  case 7: return binding({0, 1});
+  case 8: return closure(n);
+  case 9: return onlyMeasured();
+  }
+}
