@@ -42,6 +42,20 @@ bool HandOverFinder::publishes(NodeId At, const DefiniteAccess &Queued) const {
          });
 }
 
+/// Whether a destructor leaves a pinned buffer in memory that outlives it. The
+/// host fills it next, so it does not help to stay on one stream.
+bool HandOverFinder::returnsToPool(NodeId At,
+                                   const DefiniteAccess &Queued) const {
+  const Operand *Stored = Root.Graph[At].Op->find(Role::Stored);
+  return Stored && kindOf(Root.Memory, Queued.Ranges) == MemoryKind::Pinned &&
+         Root.Graph.isInDestructor(At) &&
+         Root.InFlight.names().of(At, Stored->Value) ==
+             Root.Values.base(Queued.Start) &&
+         any_of(
+             Root.Memory.evaluate(At, Role::Target).Places,
+             [&](const Place &P) { return Root.Memory[P.Object].In == NoId; });
+}
+
 /// Whether the root returns the buffer, or an object that holds it, to callers
 /// that have not chosen the stream.
 bool HandOverFinder::isResult(const DefiniteAccess &Queued) const {
@@ -130,7 +144,9 @@ std::optional<Race> HandOverFinder::visit(NodeId At, const InFlightState &F) {
       return Found(RaceKind::ToCaller, Queued);
     if (Returns && isCachedScratch(Queued))
       return Found(RaceKind::ToNextCall, Queued);
-    if (hasPrivateStream() && publishes(At, Queued))
+    if (returnsToPool(At, Queued))
+      return Found(RaceKind::ToPool, Queued);
+    if (publishes(At, Queued) && hasPrivateStream())
       Published = &Queued;
   }
   return std::nullopt;

@@ -29,6 +29,7 @@ private:
   bool isDownloadTo(const DefiniteAccess &Queued, MemoryKind Kinds) const;
   bool hasPrivateStream() const;
   bool publishes(NodeId At, const DefiniteAccess &Queued) const;
+  bool returnsToPool(NodeId At, const DefiniteAccess &Queued) const;
   bool isResult(const DefiniteAccess &Queued) const;
   bool isCachedScratch(const DefiniteAccess &Queued) const;
 

@@ -2,7 +2,9 @@
 
 #include "analysis/fix/BufferName.h"
 #include "analysis/fix/CommonCaller.h"
+#include "analysis/flow/DefiniteAccesses.h"
 #include "checks/Planner.h"
+#include "checks/missing-sync/DeadHandles.h"
 #include "checks/missing-sync/EmptyWaits.h"
 #include "checks/missing-sync/Races.h"
 #include "checks/missing-sync/Turns.h"
@@ -34,6 +36,9 @@ static StringRef describe(RaceKind Kind) {
   case RaceKind::ToThread:
     return "$ is handed to another thread here while the device may still be "
            "using it";
+  case RaceKind::ToPool:
+    return "$ is put back for reuse here while the device may still be using "
+           "it";
   case RaceKind::OtherStream:
     return "this uses $, which work on another stream may still be using";
   case RaceKind::ElapsedTime:
@@ -206,6 +211,29 @@ static SmallVector<NodeId> findForkedWork(const RootAnalysis &Root) {
   return Forks ? Recorded : SmallVector<NodeId>();
 }
 
+/// Whether work was given up on that something could race with. That takes
+/// memory of the host's, a second stream or MPI.
+static bool mayHaveMissedRace(const RootAnalysis &Root,
+                              ArrayRef<NodeId> Works) {
+  auto IsLost = [&](NodeId Work) { return Root.InFlight.hasLostTrackOf(Work); };
+  auto UsesHost = [&](NodeId Work) {
+    return any_of(findDefiniteAccesses(Root, Work), [&](const auto &Queued) {
+      return !any(kindOf(Root.Memory, Queued.Ranges), ~HostVisible);
+    });
+  };
+  auto RunsBeside = [&](NodeId Id) {
+    const Node &N = Root.Graph[Id];
+    return takesTurn(N) ? Root.InFlight.handles().stream(Id).isChosen()
+                        : N.Kind == OperationKind::Signal &&
+                              any_of(N.Op->Operands, [](const Operand &O) {
+                                return accesses(O);
+                              });
+  };
+  return any_of(Works, IsLost) &&
+         (any_of(make_filter_range(Works, IsLost), UsesHost) ||
+          any_of(Root.Graph.order(), RunsBeside));
+}
+
 static void planMissingWaits(FixPlanner &Fixes, RootAnalysis &Root) {
   const Conditions Tests(Root);
   SmallVector<NodeId> Works = findForkedWork(Root);
@@ -215,13 +243,21 @@ static void planMissingWaits(FixPlanner &Fixes, RootAnalysis &Root) {
            Root.InFlight.isLive(Id) && !Root.InFlight.isRecorded(Id);
   });
   reportEmptyWaits(Fixes, Root, Tests, reportRaces(Fixes, Root, Tests, Works));
-  for (const NodeId Work : Works)
+  for (const NodeId Work : Works) {
     if (const Operand *Shared = findSharedBuffer(Tests, Work))
       reportSharedBuffer(Fixes, Root, Work, *Shared);
+    if (const std::optional<Race> Reuse = findEarlyReuse(Tests, Work))
+      reportRace(Fixes, Root, Work, *Reuse);
+  }
+  if (mayHaveMissedRace(Root, Works))
+    Fixes.noteLimit(*Root.Graph.root().Def,
+                    "to follow all its work to a wait, so a race may go "
+                    "unreported");
 }
 
 CheckPlan describeMissingSync() {
-  return {.Planners = {{Phase::AddWaits, planMissingWaits}},
+  return {.Planners = {{Phase::AddWaits, planMissingWaits},
+                       {Phase::AddWaits, planDeadHandles}},
           .Switches = {"Fix", "StrictMode"}};
 }
 

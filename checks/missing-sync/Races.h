@@ -29,6 +29,7 @@ enum class RaceKind {
   ToCaller,
   ToNextCall,
   ToThread,
+  ToPool,
   OtherStream,
   ElapsedTime,
   Timer,

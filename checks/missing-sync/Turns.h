@@ -9,7 +9,7 @@
 #ifndef GSOHC_CHECKS_MISSING_SYNC_TURNS_H
 #define GSOHC_CHECKS_MISSING_SYNC_TURNS_H
 
-#include "analysis/flow/Conditions.h"
+#include "checks/missing-sync/Races.h"
 
 namespace gsohc {
 
@@ -19,9 +19,14 @@ namespace gsohc {
 llvm::SmallVector<NodeId, 0> findTurns(const Conditions &Tests, NodeId Call,
                                        TermId Shared);
 
-/// The operand by which a copy or a fill uses one buffer from several streams,
-/// while it is written; else null. A kernel may be told which part to use.
+/// The operand by which a copy, a fill or a library uses one buffer from
+/// several streams, while it is written; else null. A kernel may be told which
+/// part to use.
 const Operand *findSharedBuffer(const Conditions &Tests, NodeId Call);
+
+/// If \p Work is given buffers in rotation by a loop that never waits: where
+/// the host gets to one of them again.
+std::optional<Race> findEarlyReuse(const Conditions &Tests, NodeId Work);
 
 } // namespace gsohc
 
