@@ -4,6 +4,7 @@
 #include "analysis/fix/BenchmarkLoops.h"
 #include "analysis/fix/CommonPath.h"
 #include "analysis/fix/LoopNest.h"
+#include "analysis/fix/Transfer.h"
 #include "checks/implicit-sync/PoolFix.h"
 
 using namespace llvm;
@@ -11,6 +12,8 @@ using namespace llvm;
 namespace gsohc {
 
 static constexpr double DwarfingLaunches = 100;
+/// What is assumed of a loop over the parts of a model.
+static constexpr double TypicalParts = 16;
 
 namespace {
 
@@ -45,10 +48,12 @@ private:
     return Values ? *Values : Values.emplace(Fixes, Context, Loop);
   }
   bool isCommon(NodeId Id);
+  bool goesThroughParts(LoopInstance Inner, NodeId Work);
   double countRuns(NodeId Work, NodeId Stall);
   NodeId findOwnAllocation(NodeId Free);
   std::optional<Stall> stallAt(NodeId Id);
   Owner ownerOf(NodeId First, NodeId Last) const;
+  bool uploadsOtherData();
   bool isDwarfed(const Owner &Blamed, NodeId Stall);
   void report(const Owner &Blamed, const Stall &Found);
 
@@ -147,18 +152,46 @@ Owner StallFinder::ownerOf(NodeId First, NodeId Last) const {
   return {Body, Context, Loop};
 }
 
+/// Whether the loop gets to the work by a virtual call, on another object each
+/// time.
+bool StallFinder::goesThroughParts(LoopInstance Inner, NodeId Work) {
+  const NodeId Call = Graph.ancestorIn(Work, Inner.In);
+  const Operation &Op = *Graph[Call].Op;
+  return virtualMethodOf(Op) != NoId &&
+         Fixes.bodyOf(*Graph.instance(Inner.In).Def)->isReadable() &&
+         LoopValues(Fixes, {Context.Root, Inner.In}, Inner.Id)
+             .varies(Call, Op.find(Role::Argument)->Value);
+}
+
 /// How often the work runs for each time that the stall does. Unlike a weight,
-/// this knows that the passes of a reduction are few.
+/// this knows that the passes of a reduction are few, and so are the layers of
+/// a network.
 double StallFinder::countRuns(NodeId Work, NodeId Stall) {
   double Runs = 1;
   for (const LoopInstance Around : loopsAround(Graph, Work))
     if (!isInside(Graph, Stall, Around))
-      Runs *= values().tripsOf(Around).Trips;
+      Runs *= goesThroughParts(Around, Work) ? TypicalParts
+                                             : values().tripsOf(Around).Trips;
   return Runs;
 }
 
+/// Whether the loop works through its input, rather than repeating one run.
+bool StallFinder::uploadsOtherData() {
+  return any_of(values().nodes(), [&](NodeId Id) {
+    const std::optional<HostEnd> End = HostEnd::of(Root, Id);
+    if (!End || !End->IsUpload)
+      return false;
+    const Formula Source = values().Values.of(Id, End->Address);
+    return values().varies(Source) &&
+           none_of(Root.Memory.evaluate(Graph[Id].In, End->Address).Places,
+                   [&](const Place &P) {
+                     return values().contains(Root.Memory[P.Object].Creator);
+                   });
+  });
+}
+
 /// Whether the owner has so much else to do that one stall does not matter: it
-/// prints, has a loop of kernels, or drains the device to take a time.
+/// prints, has a loop of kernels, or drains the device to time a run.
 bool StallFinder::isDwarfed(const Owner &Blamed, NodeId Stall) {
   const bool IsIdle =
       none_of(Root.Pending.arrivals(Stall), [&](const auto &Arrival) {
@@ -171,7 +204,7 @@ bool StallFinder::isDwarfed(const Owner &Blamed, NodeId Stall) {
     if (Graph[Id].Kind == OperationKind::Output)
       return !runsInEachIteration(Body, Context, Loop, Id);
     if (Root.Semantics.isTimer(Id))
-      return !IsIdle;
+      return !IsIdle || uploadsOtherData();
     return !runsDeviceCode(Graph[Id]) ||
            Graph.weight(Id) < DwarfingLaunches * Graph.weight(Stall) ||
            countRuns(Id, Stall) < DwarfingLaunches;
