@@ -62,9 +62,10 @@ public:
     const std::string Toolkit = GSOHC_CUDA_INCLUDE;
     tidy::ClangTidyOptions Options;
     Options.ExtraArgs = {
-        "--start-no-unused-arguments",    "--cuda-host-only",
-        "-Wno-unknown-cuda-version",      "-idirafter" + Toolkit,
-        "-idirafter" + Toolkit + "/cccl", "--end-no-unused-arguments"};
+        "--start-no-unused-arguments", "--cuda-host-only",
+        "-Wno-unknown-cuda-version",   "-Wno-error=c++11-narrowing",
+        "-idirafter" + Toolkit,        "-idirafter" + Toolkit + "/cccl",
+        "--end-no-unused-arguments"};
 #ifdef GSOHC_MULTIARCH
     // conda's Clang has its own C library, and would miss the user's others.
     Options.ExtraArgs->insert(Options.ExtraArgs->end() - 1,

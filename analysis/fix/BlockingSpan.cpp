@@ -22,6 +22,11 @@ SmallVector<NodeId> SpanEffects::plumbing() const {
       Nodes, [&](NodeId Id) { return !is_contained(Blocking, Id); }));
 }
 
+Footprint SpanEffects::inputs(const RootAnalysis &Root, ArrayRef<NodeId> Some,
+                              const Footprint &Live) const {
+  return inputsOf(Root, to_vector(concat<const NodeId>(Some, Handlers)), Live);
+}
+
 bool BlockingSpan::blocks() const {
   return any_of(EffectsByContext,
                 [](const SpanEffects &Made) { return !Made.Blocking.empty(); });
@@ -71,6 +76,9 @@ std::optional<SpanEffects> findSpanEffects(const SourceFunction &Body,
     if (Root.Statuses.isHandler(Id) &&
         (End == NoId || !Root.Statuses.isHandler(End))) {
       Found.Jumps |= N.Kind == OperationKind::Jump && N.In == Context.In;
+      if (N.Kind != OperationKind::Output && !callsRuntime(N) &&
+          !N.Op->find(Role::Released))
+        Found.Handlers.push_back(Id);
       // A wait in a handler stays where it is.
       return End == NoId && (N.Op->*About)() ? Cause::InHandler : Cause::None;
     }

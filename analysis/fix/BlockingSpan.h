@@ -28,6 +28,8 @@ struct SpanEffects {
   llvm::SmallVector<NodeId> Nodes;
   llvm::SmallVector<NodeId, 2> Blocking;
   llvm::SmallVector<NodeId, 1> LastErrors;
+  /// The nodes of its handlers that may decide how they end.
+  llvm::SmallVector<NodeId, 0> Handlers;
   /// What all its checks together do about a failure.
   FailureAction Check;
   FailureAction LastErrorCheck;
@@ -39,6 +41,9 @@ struct SpanEffects {
 
   /// The nodes other than the blocking calls.
   llvm::SmallVector<NodeId> plumbing() const;
+  /// What must be the same wherever \p Some of its nodes go with their checks.
+  Footprint inputs(const RootAnalysis &Root, llvm::ArrayRef<NodeId> Some,
+                   const Footprint &Live = {}) const;
 };
 
 /// Statements that consist of blocking calls and checks in every call context.

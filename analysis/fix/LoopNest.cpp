@@ -56,6 +56,7 @@ NodeId LoopNest::findWrite(CallContext Context, const Footprint &Read) const {
 
 std::optional<Objection>
 LoopNest::whyValuesAreBound(const FixPlanner &Fixes, CallContext Context,
+                            const SpanEffects &Made,
                             ArrayRef<NodeId> Nodes) const {
   const RootAnalysis &Root = *Context.Root;
   auto StaysOrReturns = [&](NodeId Id) {
@@ -68,7 +69,7 @@ LoopNest::whyValuesAreBound(const FixPlanner &Fixes, CallContext Context,
       !Body.allNodes(Context, S, StaysOrReturns))
     return Objection{Body.Source.at(Body[Loop].Begin),
                      Cause::CheckDependsOnLoop};
-  if (const NodeId Write = findWrite(Context, inputsOf(Root, Nodes));
+  if (const NodeId Write = findWrite(Context, Made.inputs(Root, Nodes));
       Write != NoId)
     return Fixes.explain(Root, {Write, Cause::ArgumentsChange});
   return std::nullopt;

@@ -31,6 +31,7 @@ public:
   /// Why \p Nodes, of the span, may not do the same outside the loop.
   std::optional<Objection>
   whyValuesAreBound(const FixPlanner &Fixes, CallContext Context,
+                    const SpanEffects &Made,
                     llvm::ArrayRef<NodeId> Nodes) const;
   /// A node of the loop that may write some of \p Read, or NoId.
   NodeId findWrite(CallContext Context, const Footprint &Read) const;

@@ -101,11 +101,14 @@ std::optional<bool> HandleAnalysis::isCreatedBlocking(NodeId Creator) const {
 }
 
 Contents HandleAnalysis::contents(NodeId At, Role Use) const {
-  if (Use != Role::Stream || !Graph[At].Op->find(Role::Context))
+  const Operand *Context = Graph[At].Op->find(Role::Context);
+  if (Use != Role::Stream || !Context)
     return Memory.evaluate(At, Use);
+  const bool IsPlan = Graph.instanceOf(At).code().Values[Context->Value].Kind ==
+                      ValueKind::LoadNumber;
   // It is then of no matter where the handle comes from.
   if (Linked.ignoresDoubts() && Linked.view() == View::WholeProgram &&
-      !Linked.bindsStreams())
+      !(IsPlan ? Linked.bindsPlans() : Linked.bindsStreams()))
     return {.Constant = 0};
   if (const NodeId Binder = Contexts.proved(At); Binder != NoId)
     return Memory.evaluate(Binder, Role::Stored);

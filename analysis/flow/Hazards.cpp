@@ -246,7 +246,8 @@ bool SyncSemantics::abandons(WorkId Work, NodeId At) const {
 bool SyncSemantics::hides(NodeId Kernel, WorkId Work,
                           const OrderingState &O) const {
   if (!O.has(Fact::AheadOfOwnWork) ||
-      Graph[Kernel].Kind != OperationKind::Launch ||
+      !is_contained({OperationKind::Launch, OperationKind::Library},
+                    Graph[Kernel].Kind) ||
       !O.precedes(Handles.stream(Kernel)))
     return false;
   return Work >= FinishedWork || !isKnownToShow(effectOf(Work));

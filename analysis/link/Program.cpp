@@ -50,9 +50,10 @@ static bool makesSharedMemory(const Definition &D) {
   });
 }
 
-static bool bindsOwnStream(const Definition &D) {
+/// A plan is a number, and so has no memory to keep its stream in.
+static bool bindsOwnStream(const Definition &D, bool ToPlan) {
   return any_of(D.Code.Operations, [&](const Operation &Op) {
-    if (!Op.bindsStream())
+    if (!Op.bindsStream() || (ToPlan && Op.find(Role::Target)))
       return false;
     const Value &Bound = D.Code.Values[Op.find(Role::Stored)->Value];
     return Bound.Kind != ValueKind::Constant || Bound.Immediate != 0;
@@ -85,7 +86,10 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
   markUsers(&Definition::UsesDevice, usesDevice);
   markUsers(&Definition::UsesRuntime, usesRuntime);
   SharesMemory = any_of(Definitions, makesSharedMemory);
-  BindsStreams = any_of(Definitions, bindsOwnStream);
+  for (const Definition &D : Definitions) {
+    BindsStreams |= bindsOwnStream(D, /*ToPlan=*/false);
+    BindsPlans |= bindsOwnStream(D, /*ToPlan=*/true);
+  }
   findRoots();
   findDeadCode();
   findSharedGlobals();

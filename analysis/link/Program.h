@@ -68,6 +68,8 @@ public:
   bool sharesMemory() const { return SharesMemory; }
   /// Whether it gives any library's handle a stream.
   bool bindsStreams() const { return BindsStreams; }
+  /// The same for the handles that are numbers, as cuFFT's plans are.
+  bool bindsPlans() const { return BindsPlans; }
   const std::deque<Definition> &definitions() const { return Definitions; }
 
   /// The definitions of which \p Call runs one; none if they are out of sight.
@@ -125,6 +127,7 @@ private:
   bool MayUnwind = true;
   bool SharesMemory = false;
   bool BindsStreams = false;
+  bool BindsPlans = false;
   unsigned NumMains = 0;
   std::deque<Definition> Definitions;
   /// For each unit and symbol, the unit's own definition.

@@ -256,12 +256,9 @@ private:
   void addSerialized(Operands &Used, const CallSite &Call);
   /// Whether the unit lends memory to that part of a library.
   bool isLentTo(llvm::StringRef Part) const;
-  /// Whether a C++ stream may call the program's own code.
-  bool hasStreamHooks();
   /// An access to the library's own storage, at the site of \p Beside.
   Operation touchLibrary(const Operation &Beside, Role Use);
   void addRegionSettings();
-  std::optional<bool> HasStreamHooks;
 
   // Errno.cpp
   void addErrnoUse(OperationId Id, const Api &Row, const CallSite &Call);

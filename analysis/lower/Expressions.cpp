@@ -102,9 +102,13 @@ ValueId BodyLowering::VisitStmt(const Stmt *S) {
     return Out.constant(0);
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr, NoInitExpr>(E))
     return isAggregate(E->getType()) ? zeroed(E->getType()) : Out.constant(0);
-  if (const auto *Quoted = dyn_cast<clang::StringLiteral>(E))
-    return Out.value(ValueKind::Literal, NoId, NoId,
-                     xxh3_64bits(Quoted->getBytes()));
+  if (const auto *Quoted = dyn_cast<clang::StringLiteral>(E)) {
+    const StringRef Text = Quoted->getBytes();
+    // The code that reads the meter may be in another file.
+    if (Text.starts_with("/proc/") || Text.starts_with("/sys/"))
+      Out.emit(OperationKind::Clock, {});
+    return Out.value(ValueKind::Literal, NoId, NoId, xxh3_64bits(Text));
+  }
   if (isa<PredefinedExpr, CXXTypeidExpr>(E))
     return Out.value(ValueKind::Literal);
   if (isa<AtomicExpr>(E))

@@ -83,12 +83,12 @@ void UnitLowering::addFiles() {
          PP.isLibrary(FileStarts.back()),
          Includer && (Facts.Files[Includer->File].IsConditional ||
                       PP.isOptional(Include))});
+    const StringRef Text = SM.getBufferData(File);
+    NamesMeter |= !PP.isLibrary(FileStarts.back()) &&
+                  (Text.contains("\"/proc/") || Text.contains("\"/sys/"));
   };
   Add(SM.getMainFileID());
-  for (const unsigned Index : seq(1U, SM.local_sloc_entry_size()))
-    if (const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(Index);
-        Entry.isFile())
-      Add(SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset())));
+  for_each(PP.enteredFiles(), Add);
   for (const auto &[Path, Contents] : PP.inactiveFiles())
     if (Contents && !ByPath.contains(Path))
       Facts.Files.push_back({Path, xxh3_64bits(Contents->getBuffer())});

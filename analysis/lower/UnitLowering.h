@@ -67,6 +67,10 @@ public:
   /// How many files were entered ahead of a place.
   uint32_t filesBefore(clang::SourceLocation Where) const;
   bool hasPerThreadStream() const { return Facts.HasPerThreadStream; }
+  /// Whether the user's text names a file in which the system keeps counters.
+  bool namesMeter() const { return NamesMeter; }
+  /// Whether a C++ stream may call the program's own code.
+  bool hasStreamHooks();
   /// The user's globals with this plain name.
   llvm::ArrayRef<const clang::VarDecl *>
   globalsNamed(llvm::StringRef Name) const;
@@ -110,6 +114,8 @@ private:
   bool HasMain = false;
   /// Whether a function has the `constructor` attribute.
   bool HasStartHook = false;
+  bool NamesMeter = false;
+  std::optional<bool> HasStreamHooks;
   clang::ASTNameGenerator Mangler;
   llvm::DenseMap<clang::FileID, FileId> Files;
   std::vector<clang::SourceLocation> FileStarts;

@@ -6,6 +6,7 @@
 #include "clang/Lex/MacroArgs.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace llvm;
@@ -124,27 +125,49 @@ bool Preprocessing::isOptional(SourceLocation Where) const {
   return false;
 }
 
-uint32_t Preprocessing::findOptionalPacking(FileID File) const {
-  for (const Group &G : groups(File))
-    if (G.Present == Presence::Sometimes &&
-        SM.getBufferData(File).slice(G.Begin, G.End).contains("pack"))
-      for (const RawToken &T : lex(File, G.Begin, G.End))
-        if (T.directiveName() == "pragma" && is_contained(T.Directive, "pack"))
-          return T.Offset;
-  return NoId;
+SmallVector<FileID> Preprocessing::enteredFiles() const {
+  SmallVector<FileID> Files;
+  for (const unsigned Index : seq(1U, SM.local_sloc_entry_size()))
+    if (const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(Index);
+        Entry.isFile())
+      Files.push_back(
+          SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset())));
+  return Files;
+}
+
+SmallVector<SourceLocation, 0> Preprocessing::findOptionalPackings() const {
+  const Regex Pragma("pragma[ \t(\"]*pack", Regex::IgnoreCase);
+  auto Packs = [&](StringRef Text) {
+    return Text.contains("pack") && Pragma.match(Text);
+  };
+  const bool IsInUnreadFile = any_of(InactiveFiles, [&](const auto &Unread) {
+    return Unread.second && Packs(Unread.second->getBuffer());
+  });
+  SmallVector<SourceLocation, 0> Found;
+  for (const FileID File : enteredFiles()) {
+    const SourceLocation Start = SM.getLocForStartOfFile(File);
+    if (isLibrary(Start))
+      continue;
+    const StringRef Text = SM.getBufferData(File);
+    if (Packs(Text) && isOptional(Start))
+      Found.push_back(Start);
+    for (const Group &G : groups(File))
+      if (const StringRef Own = Text.slice(G.Begin, G.End);
+          G.Present == Presence::Sometimes &&
+          (Packs(Own) || (IsInUnreadFile && Own.contains("include"))))
+        Found.push_back(Start.getLocWithOffset(static_cast<int>(G.Begin)));
+  }
+  return Found;
 }
 
 bool Preprocessing::followsOptionalPacking(SourceLocation Where) const {
-  for (; !isLibrary(Where);
-       Where = SM.getIncludeLoc(SM.getFileID(SM.getExpansionLoc(Where)))) {
-    const auto [File, Offset] = SM.getDecomposedExpansionLoc(Where);
-    const auto [It, IsNew] = Packings.try_emplace(File);
-    if (IsNew)
-      It->second = findOptionalPacking(File);
-    if (It->second < Offset)
-      return true;
-  }
-  return false;
+  if (isLibrary(Where))
+    return false;
+  if (!Packings)
+    Packings = findOptionalPackings();
+  return any_of(*Packings, [&](SourceLocation Pragma) {
+    return SM.isBeforeInTranslationUnit(Pragma, Where);
+  });
 }
 
 bool Preprocessing::isChosenForClang(SourceLocation Where) const {

@@ -57,6 +57,8 @@ public:
   const clang::Preprocessor &preprocessor() const { return PP; }
   /// Whether the place is in a system header, or in one of the toolkit's.
   bool isLibrary(clang::SourceLocation Where) const;
+  /// One for each time that the preprocessor has entered a file.
+  llvm::SmallVector<clang::FileID> enteredFiles() const;
   std::vector<RawToken> lex(clang::FileID File, uint32_t Begin,
                             uint32_t End) const;
 
@@ -74,8 +76,7 @@ public:
   groupsAround(clang::SourceLocation Where) const;
   /// Whether the build decides on one of those, or on including the file.
   bool isOptional(clang::SourceLocation Where) const;
-  /// Whether some builds only have a `#pragma pack` ahead of the place, in its
-  /// file or in one that includes that.
+  /// Whether some builds only have a `#pragma pack` ahead of the place.
   bool followsOptionalPacking(clang::SourceLocation Where) const;
   /// Whether an `#if` around the place asks if the compiler is Clang.
   bool isChosenForClang(clang::SourceLocation Where) const;
@@ -143,7 +144,7 @@ private:
   bool isDefault(llvm::StringRef Name, const clang::MacroInfo &Macro) const;
   void addOverride(llvm::StringRef Name, const clang::MacroInfo &Default,
                    const clang::MacroArgs &Arguments);
-  uint32_t findOptionalPacking(clang::FileID File) const;
+  llvm::SmallVector<clang::SourceLocation, 0> findOptionalPackings() const;
   bool hasCalls(llvm::ArrayRef<llvm::StringRef> Body) const;
   void addExpansion(const clang::Token &Name, const clang::MacroInfo &Macro,
                     const clang::MacroArgs *Arguments);
@@ -162,8 +163,7 @@ private:
   llvm::DenseMap<const clang::MacroInfo *, bool> Defaults;
   mutable std::map<clang::FileID, std::vector<Group>> Groups;
   mutable llvm::DenseMap<clang::FileID, bool> LibraryFiles;
-  /// The offset of each file's first optional `#pragma pack`, or NoId.
-  mutable llvm::DenseMap<clang::FileID, uint32_t> Packings;
+  mutable std::optional<llvm::SmallVector<clang::SourceLocation, 0>> Packings;
   mutable llvm::StringMap<Words> FilesByName;
 };
 

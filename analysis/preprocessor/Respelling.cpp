@@ -24,7 +24,7 @@ public:
   void joinLaunchBrackets();
   void multiplyBracedSizes();
   void dropZeroInitializers();
-  void enableDeviceMacros();
+  void enableNvccText();
 
   std::string Result;
 
@@ -37,6 +37,7 @@ private:
   bool joinThree(size_t Last, char Bracket);
   bool isVariable(size_t Use) const;
   bool isInParentheses(size_t Index) const;
+  bool isPointerDeclaration(size_t Star) const;
 
   StringRef Text;
   std::vector<Spelled> Tokens;
@@ -154,11 +155,22 @@ bool Respeller::isInParentheses(size_t Index) const {
   return word(Index) == "(";
 }
 
+/// Tells `T *a[n]` from a statement that begins with `*a[n]`.
+bool Respeller::isPointerDeclaration(size_t Star) const {
+  size_t Type = Star;
+  while (word(Type) == "*")
+    --Type;
+  return Type != Star && !word(Type).empty() &&
+         (word(Type) == ">" || isAsciiIdentifierStart(word(Type).front())) &&
+         !is_contained({"else", "do", "return"}, word(Type));
+}
+
 /// Clang takes no initializer for an array of variable length. Zeros in a new
 /// local array have no bearing on the analysis.
 void Respeller::dropZeroInitializers() {
   for (const size_t I : seq(Tokens.size())) {
-    if (word(I + 2) != "[" || !isNumberType(word(I)))
+    if (word(I + 2) != "[" ||
+        !(isNumberType(word(I)) || isPointerDeclaration(I)))
       continue;
     size_t End = I + 3;
     while (!is_contained({"=", ";", ",", "{", "(", ""}, word(End)))
@@ -166,8 +178,9 @@ void Respeller::dropZeroInitializers() {
     size_t Last = End + (word(End) == "=");
     if (word(End - 1) != "]" || word(Last++) != "{")
       continue;
-    Last +=
-        is_contained({"0", "0.", "0.0", "0.f", "0.0f", "false"}, word(Last));
+    Last += is_contained(
+        {"0", "0.", "0.0", "0.f", "0.0f", "false", "nullptr", "NULL"},
+        word(Last));
     if (word(Last) == "}" && any_of(seq(I + 3, End), [&](size_t Bound) {
           return isAsciiIdentifierStart(word(Bound).front()) &&
                  !is_contained({"::", "sizeof"}, word(Bound - 1)) &&
@@ -179,9 +192,9 @@ void Respeller::dropZeroInitializers() {
 }
 
 /// Libraries take `__NVCC__` as leave to use nvcc's extensions. So it holds
-/// only for a conditional that defines a macro as `__device__`, in a file that
-/// makes no provision for Clang.
-void Respeller::enableDeviceMacros() {
+/// only for a conditional that defines a macro as `__device__` or uses the
+/// runtime, in a file that makes no provision for Clang.
+void Respeller::enableNvccText() {
   if (Text.contains("__clang__") || Text.contains("__CUDA__"))
     return;
   // For each open conditional, where its conditions name the macro.
@@ -199,7 +212,8 @@ void Respeller::enableDeviceMacros() {
       continue;
     if (T.Text == "__NVCC__" && Directive.contains("if"))
       Open.back().push_back(T.Text);
-    else if (T.Text == "__device__" && Directive == "define")
+    else if ((T.Text == "__device__" && Directive == "define") ||
+             T.Text.starts_with("cuda"))
       for (const StringRef Use : Open.back())
         overwrite(Use, "__CUDA__");
   }
@@ -230,7 +244,7 @@ private:
 };
 
 Respelling::Respelling(Preprocessor &PP) : PP(PP) {
-  if (!PP.getLangOpts().CUDA)
+  if (!PP.getLangOpts().CPlusPlus)
     return;
   const SourceManager &SM = PP.getSourceManager();
   if (const auto Main = SM.getFileEntryRefForID(SM.getMainFileID()))
@@ -251,10 +265,12 @@ void Respelling::respell(FileEntryRef File, bool IsSystem) {
     Respelled = includeToolkitsHeader(Text);
   } else if (!IsSystem || Text.contains("<< <")) {
     Respeller Copy(Text, PP.getLangOpts());
-    Copy.joinLaunchBrackets();
-    Copy.multiplyBracedSizes();
     Copy.dropZeroInitializers();
-    Copy.enableDeviceMacros();
+    if (PP.getLangOpts().CUDA) {
+      Copy.joinLaunchBrackets();
+      Copy.multiplyBracedSizes();
+      Copy.enableNvccText();
+    }
     Respelled = std::move(Copy.Result);
   }
   if (Respelled.empty() || Respelled == Text)

@@ -87,7 +87,7 @@ CopyPlanner::whyBoundInCallee(const CalledOnce &Callee, size_t Index,
       return Fixes.explain(Root, {Outer.instance().Call, Cause::SeveralLevels});
 
   Footprint Inputs;
-  for (const Access &Read : inputsOf(Root, Made.plumbing())) {
+  for (const Access &Read : Made.inputs(Root, Made.plumbing())) {
     const Object &Held = Root.Memory[Read.object()];
     if (Held.In != Inner.In) {
       Inputs.add(Read);

@@ -62,7 +62,7 @@ std::optional<Objection> CopyPlanner::whyBound(const BlockingSpan &Calls,
     if (Made.Nodes.empty())
       continue;
     if (std::optional<Objection> Bound =
-            Nest.whyValuesAreBound(Fixes, Context, Made.plumbing()))
+            Nest.whyValuesAreBound(Fixes, Context, Made, Made.plumbing()))
       return Bound;
     if (Where == Side::Behind)
       for (const NodeId Copy : Made.Blocking)

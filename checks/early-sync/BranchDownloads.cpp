@@ -132,7 +132,7 @@ std::optional<Obstacle> BranchPlanner::findInLoop(size_t Index) const {
   const RootAnalysis &Root = *Context.Root;
   const SpanEffects &Made = Calls.EffectsByContext[Index];
   const Transfer &Copy = Copies[Index];
-  const Footprint Inputs = inputsOf(Root, Made.Nodes);
+  const Footprint Inputs = Made.inputs(Root, Made.Nodes);
   if (!Copy.isUndisturbed())
     return Obstacle{Copy.At, Cause::MemoryInUse};
   for (const NodeId Id : Body.nodes(Context, Loop)) {

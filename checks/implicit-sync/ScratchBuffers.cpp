@@ -157,10 +157,11 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
   // The statement sets the pointer, and nothing else in the loop may.
   const Footprint Pointer =
       liveWrites(Root, Made.Nodes, Context.end(Buffer.Allocation.Where.Last));
-  Footprint Inputs = inputsOf(Root, Made.Nodes, Pointer);
+  Footprint Inputs = Made.inputs(Root, Made.Nodes, Pointer);
   if (Inputs.conflictsWith(Pointer))
     return Obstacle{Call, Cause::DependsOnAllocation};
-  Inputs.add(inputsOf(Root, Buffer.Release.EffectsByContext[Index].plumbing()));
+  const SpanEffects &Release = Buffer.Release.EffectsByContext[Index];
+  Inputs.add(Release.inputs(Root, Release.plumbing()));
   Footprint Declared = Pointer;
   for (const StatementId Size : Buffer.Sizes) {
     Declared.add(Context.Root->Effects.footprint(Body.nodes(Context, Size)));

@@ -138,7 +138,7 @@ LoopExit ExitPlanner::plan() {
     if (Made.Nodes.empty())
       continue;
     if (std::optional<Objection> Bound =
-            Nest.whyValuesAreBound(Fixes, Context, Made.Nodes))
+            Nest.whyValuesAreBound(Fixes, Context, Made, Made.Nodes))
       return {Bound};
     if (!Harm)
       Harm = whyExtraWaitHarms(Context, Made);

@@ -11,6 +11,11 @@ HEADER = """\
 #else
 #define BOTH
 #endif
+#ifdef __NVCC__
+inline bool failed(cudaError_t Status) { return Status != cudaSuccess; }
+#elif defined __HIP__
+inline bool failed(hipError_t Status) { return Status != hipSuccess; }
+#endif
 BOTH inline int twice(int X) { return 2 * X; }
 static __global__ void fill(int *Data) { __stcs(Data, twice(*Data)); }
 inline void launch(int *Data) { fill << <1, 1 >> > (Data); }
@@ -36,8 +41,9 @@ template <int Rows, int N> int first() {
 }
 int main(int N, char **) {
   int *Data;
-  cudaMalloc(&Data, 4);
+  failed(cudaMalloc(&Data, 4));
   int Counts[N] = {0};
+  Box<int> *Boxes[N] = {nullptr};
 #pragma unroll
   Counts[0] = isnan(1.0 * N) + time(0) + clock();
   launch(Data);
@@ -135,6 +141,17 @@ int main() {
   return cudaStreamCreate(&Stream);
 }
 """
+GCC_ONLY = """\
+#include <cuda_runtime.h>
+int main(int N, char **) {
+  float *Buffers[N] = {nullptr};
+  const unsigned long Sizes[]{N};
+  cudaMalloc(Buffers, Sizes[0]);
+  cudaMemset(Buffers[0], 0, Sizes[0]);
+  cudaDeviceSynchronize();
+  cudaDeviceSynchronize();
+}
+"""
 
 
 class DialectTest(ProjectTest):
@@ -159,6 +176,13 @@ class DialectTest(ProjectTest):
         self.fix()
         self.assert_fixed(RESPELLED)
         self.assertEqual(self.read("cuda.h"), HEADER)
+
+    def test_host_file_that_only_gcc_takes_is_fixed(self):
+        file = str(self.write("main.cpp", GCC_ONLY))
+        self.database({"directory": str(self.root), "file": file,
+                       "arguments": ["g++", "-c", file]})
+        self.fix()
+        self.assertEqual(self.read("main.cpp").count("cudaDeviceSync"), 1)
 
     def test_errors_in_device_code_leave_the_host_checked(self):
         self.use(DEVICE_ERRORS)

@@ -20,6 +20,24 @@ FILES = {
     "twice.cu": PURE,
     "unused.cu": "int unused() { return 0; }\n",
 }
+TRANSFORMS = """\
+#include <cufft.h>
+struct Field { cufftHandle Plan; cufftComplex *Data; } Grid;
+void observe(Field &);
+__global__ void scale(cufftComplex *Data) { Data->x *= 2; }
+
+int main() {
+  cudaMalloc(&Grid.Data, 512);
+  cufftPlan1d(&Grid.Plan, 64, CUFFT_C2C, 1);
+  for (int Step = 0; Step < 100; ++Step) {
+    scale<<<1, 1>>>(Grid.Data);
+    cudaDeviceSynchronize();
+    cufftExecC2C(Grid.Plan, Grid.Data, Grid.Data, CUFFT_FORWARD);
+    observe(Grid);
+  }
+}
+"""
+BINDER = "void bind(cudaStream_t S) { cufftSetStream(Grid.Plan, S); }\n"
 
 
 class LinkTest(ProjectTest):
@@ -113,3 +131,9 @@ class LinkTest(ProjectTest):
         self.assertIn('"Total Summary"', self.read("trace.json"))
         self.assertIn(b"cuda-redundant-sync", *self.snapshot(REPORTS).values())
         self.assert_equals_cold_link()
+
+    def test_plan_that_nothing_binds_is_in_the_default_stream(self):
+        self.project({"main.cu": TRANSFORMS})
+        self.assertIn("main.cu:11:5", self.check(1, "--whole-program").stdout)
+        self.write("main.cu", TRANSFORMS + BINDER)
+        self.check(0, "--whole-program", "--checks=-*,cuda-redundant-sync")

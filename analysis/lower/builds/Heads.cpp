@@ -1,9 +1,11 @@
 //===- Heads.cpp - Declarations that mean something else elsewhere --------===//
 
 #include "analysis/lower/builds/Heads.h"
+#include "analysis/ast/Types.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/RecordLayout.h"
 
 using namespace clang;
 using namespace llvm;
@@ -336,6 +338,12 @@ static bool spellsAlignment(ArrayRef<StringRef> Text) {
 
 /// \p Head is where other builds may have attributes that this one lacks.
 bool Heads::hasOtherAlignment(const Decl &Declared, SourceRange Head) const {
+  auto Varies = [&](const AlignedAttr &Aligned) {
+    if (Aligned.isAlignmentExpr())
+      return Aligned.getAlignmentExpr() &&
+             Choices.varies(*Aligned.getAlignmentExpr());
+    return Choices.varies(Aligned.getAlignmentType()->getType());
+  };
   return spellsAlignment(otherWords(Head)) ||
          any_of(Declared.attrs(), [&](const Attr *A) {
            const auto *Aligned = dyn_cast<AlignedAttr>(A);
@@ -343,9 +351,7 @@ bool Heads::hasOtherAlignment(const Decl &Declared, SourceRange Head) const {
              return false;
            return PP.isConfigured(A->getLocation()) ||
                   !Choices.inactiveText(A->getRange()).empty() ||
-                  (Aligned && Aligned->isAlignmentExpr() &&
-                   Aligned->getAlignmentExpr() &&
-                   Choices.varies(*Aligned->getAlignmentExpr()));
+                  (Aligned && Varies(*Aligned));
          });
 }
 
@@ -372,6 +378,18 @@ bool Heads::mayAddToLayout(const CXXRecordDecl &Class,
   return false;
 }
 
+/// Whether the class is packed, or has gaps that packing would close.
+static bool dependsOnPacking(const CXXRecordDecl &Class) {
+  if (Class.hasAttr<MaxFieldAlignmentAttr>() || Class.isDependentType() ||
+      Class.isInvalidDecl())
+    return true;
+  const ASTContext &AST = Class.getASTContext();
+  int64_t Filled = 0;
+  for (const FieldDecl *Field : Class.fields())
+    Filled += sizeOf(AST, Field->getType());
+  return Filled != AST.getASTRecordLayout(&Class).getSize().getQuantity();
+}
+
 /// Whether another build may give the class other bases, fields, virtual
 /// methods or padding.
 bool Heads::hasOtherLayout(const CXXRecordDecl &Class) const {
@@ -382,9 +400,12 @@ bool Heads::hasOtherLayout(const CXXRecordDecl &Class) const {
                                                       Method->getLocation()}) ||
                                        PP.isConfigured(Method->getBeginLoc())
                                  : mayBeVirtual(*Method);
-    return isa<FieldDecl>(Member) && (Choices.isOptional(Class, *Member) ||
-                                      Choices.isCut(Member->getSourceRange()) ||
-                                      hasOtherAlignment(*Member, {}));
+    const auto *Field = dyn_cast<FieldDecl>(Member);
+    return Field &&
+           (Choices.isOptional(Class, *Member) ||
+            (Field->isBitField() && Choices.varies(*Field->getBitWidth())) ||
+            Choices.isCut(Member->getSourceRange()) ||
+            hasOtherAlignment(*Member, {}));
   };
   auto Defines = [](ArrayRef<StringRef> Before, ArrayRef<StringRef> After) {
     // In a typedef, the name may follow the body.
@@ -398,7 +419,8 @@ bool Heads::hasOtherLayout(const CXXRecordDecl &Class) const {
   return Choices.isCut(Head) || hasOtherAlignment(Class, Head) ||
          spellsAlignment(
              otherWords(withNextToken(PP, Class.getBraceRange().getEnd()))) ||
-         PP.followsOptionalPacking(Class.getLocation()) ||
+         (dependsOnPacking(Class) &&
+          PP.followsOptionalPacking(Class.getLocation())) ||
          anyUse(rivalWords(Class), nameOf(Class), {";", "{", "}"}, Defines) ||
          any_of(Class.decls(), MayDiffer) ||
          any_of(Choices.textBetweenMembers(Class),
@@ -410,8 +432,19 @@ bool Heads::hasOtherLayout(const CXXRecordDecl &Class) const {
 bool Heads::hasOtherSize(QualType T) const {
   if (Choices.varies(T))
     return true;
-  const CXXRecordDecl *Class =
-      T.getNonReferenceType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  for (const auto *Alias = T->getAs<TypedefType>(); Alias;
+       Alias = Alias->desugar()->getAs<TypedefType>())
+    if (const TypedefNameDecl &Named = *Alias->getDecl();
+        !PP.isLibrary(Named.getLocation()) &&
+        hasOtherAlignment(Named, Named.getSourceRange()))
+      return true;
+  const clang::Type *Element =
+      T.getNonReferenceType()->getBaseElementTypeUnsafe();
+  if (const auto *Enum = dyn_cast_if_present<EnumDecl>(Element->getAsTagDecl()))
+    return Enum->getIntegerTypeSourceInfo() &&
+           (isChosen(Enum->getIntegerTypeSourceInfo()) ||
+            Choices.varies(Enum->getIntegerTypeSourceInfo()->getType()));
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
   Class = Class ? Class->getDefinition() : nullptr;
   if (!Class)
     return false;

@@ -68,12 +68,8 @@ void DeviceText::read(const UnitLowering &Owner) {
   if (std::exchange(IsRead, true))
     return;
   const SourceManager &SM = Owner.SM;
-  for (const unsigned Index : seq(1U, SM.local_sloc_entry_size())) {
-    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(Index);
-    if (!Entry.isFile())
-      continue;
-    const auto Start = SourceLocation::getFromRawEncoding(Entry.getOffset());
-    const FileID File = SM.getFileID(Start);
+  for (const FileID File : Owner.PP.enteredFiles()) {
+    const SourceLocation Start = SM.getLocForStartOfFile(File);
     if (!Owner.PP.inactiveText(File).empty())
       UserFiles.push_back(File);
     // In other headers, both sides see the same definitions.

@@ -94,7 +94,7 @@ bool BodyLowering::exceeds(const Api &Row, const Argument &Passed) {
         Passed.Written ? Passed.Written->getReferencedDeclOfCallee() : nullptr;
     return !isa_and_present<FunctionDecl>(Named) || !Owner.isLibrary(*Named);
   }
-  if (pointsTo(Passed.Type, "ios_base") && hasStreamHooks())
+  if (pointsTo(Passed.Type, "ios_base") && Owner.hasStreamHooks())
     return true;
   // The elements of a range may have conversions.
   if (Row.Kind != OperationKind::Library)
@@ -389,16 +389,11 @@ static bool isPerThread(const UnitLowering &Owner, const Api &Row,
           (IsCompiledHere || Row.Kind != OperationKind::Library));
 }
 
-/// Whether the argument names a file in which the system keeps its counters.
-static bool namesMeter(const Argument &Passed) {
-  const auto *Path = dyn_cast_if_present<clang::StringLiteral>(
-      Passed.Written ? Passed.Written->IgnoreUnlessSpelledInSource() : nullptr);
-  return Path && (Path->getBytes().starts_with("/proc/") ||
-                  Path->getBytes().starts_with("/sys/"));
-}
-
-static OperationKind kindOf(const Api &Row, const CallSite &Call) {
-  if (Row.Kind == OperationKind::Output && any_of(Call.Arguments, namesMeter))
+static OperationKind kindOf(const UnitLowering &Owner, const Api &Row,
+                            const CallSite &Call) {
+  // Any file that such a unit reads may be a meter.
+  if (Row.Kind == OperationKind::Output && Owner.namesMeter() &&
+      !any(Row.Flags, OperationFlag::Prints))
     return OperationKind::Clock;
   // A range of characters may come straight from a file.
   auto ReadsFile = [](const Argument &Passed) {
@@ -494,8 +489,8 @@ ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
       find_if(Used, [](const Operand &O) { return O.Use == Role::Source; });
   const ValueId Old =
       Allocates && Reallocated != Used.end() ? Reallocated->Value : NoId;
-  const OperationId Id = Out.emit(kindOf(Row, Call), std::move(Used), Flags,
-                                  to_underlying(Row.Memory));
+  const OperationId Id = Out.emit(kindOf(Owner, Row, Call), std::move(Used),
+                                  Flags, to_underlying(Row.Memory));
   addErrnoUse(Id, Row, Call);
   if (isCudaCall(Row.Kind) || Row.Kind == OperationKind::Allocate)
     addApiText(Call.Written ? Call.Written : Call.Name, Id, TakesPolicy);

@@ -21,14 +21,14 @@ bool BodyLowering::isLentTo(StringRef Part) const {
   });
 }
 
-bool BodyLowering::hasStreamHooks() {
+bool UnitLowering::hasStreamHooks() {
   auto IsHook = [&](const clang::Type *T) {
     const CXXRecordDecl *Record =
         isa<RecordType>(T) ? T->getAsCXXRecordDecl() : nullptr;
     return Record && Record->hasDefinition() && Record->isPolymorphic() &&
            (isRecordNamed({T, 0}, "basic_streambuf") ||
             isRecordNamed({T, 0}, "facet")) &&
-           !Owner.isLibrary(*Record);
+           !isLibrary(*Record);
   };
   if (!HasStreamHooks)
     HasStreamHooks = any_of(AST.getTypes(), IsHook);

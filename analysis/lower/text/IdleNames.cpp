@@ -46,12 +46,32 @@ static const DeclRefExpr *variableAround(const Expr &Part) {
 /// Whether the values of the node's children count for no more than its own.
 static bool passesValueOn(const Stmt &S) {
   const auto *Pair = dyn_cast<BinaryOperator>(&S);
-  return isa<ParenExpr, FullExpr>(S) || (Pair && Pair->isCommaOp());
+  return isa<ParenExpr, FullExpr, ConditionalOperator>(S) ||
+         (Pair && Pair->isCommaOp());
+}
+
+/// Whether the compiler takes the node to set a variable and not to use it.
+static bool onlySets(const Stmt &S, bool IsDiscarded) {
+  const auto *Pair = dyn_cast<BinaryOperator>(&S);
+  return IsDiscarded || (Pair && Pair->getOpcode() == BO_Assign);
+}
+
+StringSet<> findLocalNames(const FunctionDecl &Defined) {
+  StringSet<> Names;
+  auto Add = [&](const Decl *Member) {
+    if (const auto *Local = dyn_cast<VarDecl>(Member);
+        Local && Local->getIdentifier())
+      Names.insert(Local->getName());
+  };
+  for_each(Defined.parameters(), Add);
+  for_each(Defined.decls(), Add);
+  return Names;
 }
 
 std::vector<std::string> findIdleNames(const UnitLowering &Owner,
                                        const StatementTree &Text,
-                                       StatementId Id) {
+                                       StatementId Id,
+                                       const StringSet<> &Locals) {
   const Statement &Whole = Text.Statements[Id];
   if (Whole.Kind == StatementKind::Block)
     return {};
@@ -63,10 +83,25 @@ std::vector<std::string> findIdleNames(const UnitLowering &Owner,
         if (Owner.PP.isIdentifier(Word))
           Idle.insert(Word);
 
+  // A word may look like a local variable and name something else, or nothing.
+  const uint32_t HeadEnd =
+      Id + 1 < Whole.AfterLast ? Text.Statements[Id + 1].Begin : Whole.End;
+  for (const RawToken &T : Text.tokensBefore(HeadEnd).drop_front(
+           Text.tokensBefore(Whole.Begin).size()))
+    if (Locals.contains(T.Word))
+      Idle.insert(T.Word);
+  auto IsNamesake = [&](const ValueDecl &Named) {
+    const auto [File, Offset] =
+        Owner.SM.getDecomposedExpansionLoc(Named.getLocation());
+    return Locals.contains(Named.getName()) &&
+           (!Named.getDeclContext()->isFunctionOrMethod() ||
+            (File == Text.File && Whole.Begin <= Offset && Offset < HeadEnd));
+  };
+
   SmallDenseSet<StringRef, 16> Used;
   SmallPtrSet<const Expr *, 2> Assigned;
   auto Add = [&](const Expr &Use, const ValueDecl &Named, NonOdrUseReason Why) {
-    if (!Named.getIdentifier())
+    if (!Named.getIdentifier() || IsNamesake(Named))
       return;
     if (Why == NOUR_Unevaluated || Assigned.contains(&Use) ||
         mayBeDropped(Owner, Use.getExprLoc(), Named.getName()))
@@ -80,7 +115,7 @@ std::vector<std::string> findIdleNames(const UnitLowering &Owner,
     Stack.emplace_back(Part, true);
   while (!Stack.empty()) {
     const auto [S, IsDiscarded] = Stack.pop_back_val();
-    if (const Expr *Target = IsDiscarded ? targetOf(*S) : nullptr)
+    if (const Expr *Target = onlySets(*S, IsDiscarded) ? targetOf(*S) : nullptr)
       Assigned.insert(variableAround(*Target));
     if (const auto *Name = dyn_cast<DeclRefExpr>(S))
       Add(*Name, *Name->getDecl(), Name->isNonOdrUse());

@@ -7,10 +7,14 @@
 
 namespace gsohc {
 
+/// The names of the function's parameters and variables.
+llvm::StringSet<> findLocalNames(const clang::FunctionDecl &Defined);
+
 /// Gives Statement::IdleNames for statement \p Id.
 std::vector<std::string> findIdleNames(const UnitLowering &Owner,
                                        const StatementTree &Text,
-                                       StatementId Id);
+                                       StatementId Id,
+                                       const llvm::StringSet<> &Locals);
 
 } // namespace gsohc
 

@@ -199,8 +199,9 @@ StatementTree::StatementTree(const UnitLowering &Owner,
   findZones();
   applyDirectives();
   addInactiveNames();
+  const StringSet<> Locals = findLocalNames(Defined);
   for (auto [Id, S] : enumerate(Statements))
-    S.IdleNames = findIdleNames(Owner, *this, Id);
+    S.IdleNames = findIdleNames(Owner, *this, Id, Locals);
 }
 
 ArrayRef<RawToken> StatementTree::tokensBefore(uint32_t Offset) const {

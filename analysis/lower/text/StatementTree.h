@@ -31,6 +31,7 @@ public:
   void addInactiveBraces(uint32_t Offset, unsigned Closes, unsigned Opens);
   /// The stretches of blocks that those braces enclose.
   std::vector<TextRange> takeInactiveBlocks();
+  llvm::ArrayRef<RawToken> tokensBefore(uint32_t Offset) const;
 
   clang::FileID File;
   std::vector<Statement> Statements;
@@ -64,7 +65,6 @@ private:
   std::pair<StatementKind, llvm::SmallVector<const clang::Stmt *, 2>>
   structureOf(const clang::Stmt *S) const;
   std::optional<Extent> extentOf(const clang::Stmt *S) const;
-  llvm::ArrayRef<RawToken> tokensBefore(uint32_t Offset) const;
   StatementId add(StatementKind Kind, StatementId Parent, Extent Text,
                   llvm::ArrayRef<const clang::Stmt *> Parts);
   void addStatement(const clang::Stmt *S, StatementId Parent, Extent Text);

@@ -75,6 +75,20 @@ static int intoBranch(int *d) {
   return sum + download(d);
 }
 
+static int keepForStatusOfStep(int *d) {
+  int h[N] = {}, status = 1;
+  for (int step = 0; step < 400; ++step) {
+    fill<<<1, N>>>(d);
+    if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration overwrites the last one's copy unread; one copy after the loop is enough [cuda-duplicate-transfer]
+    // CHECK-MESSAGES: note: there is no fix: its arguments may change here
+    // CHECK-REFUSED: :[[@LINE-3]]:5: [arguments-change]
+      exit(status);
+    status = 2;
+  }
+  return h[0];
+}
+
 int main(int n, char **) {
   int *d = deviceInts();
   switch (n) {
@@ -84,5 +98,6 @@ int main(int n, char **) {
   case 4: return failureExits(d);
   case 5: return keepOutOfBranch(d);
   case 6: return intoBranch(d);
+  case 7: return keepForStatusOfStep(d);
   }
 }

@@ -64,6 +64,17 @@ static int intoBranch(int *d) {
   return sum + download(d);
 }
 
+static int keepForStatusOfStep(int *d) {
+  int h[N] = {}, status = 1;
+  for (int step = 0; step < 400; ++step) {
+    fill<<<1, N>>>(d);
+    if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess)
+      exit(status);
+    status = 2;
+  }
+  return h[0];
+}
+
 int main(int n, char **) {
   int *d = deviceInts();
   switch (n) {
@@ -73,5 +84,6 @@ int main(int n, char **) {
   case 4: return failureExits(d);
   case 5: return keepOutOfBranch(d);
   case 6: return intoBranch(d);
+  case 7: return keepForStatusOfStep(d);
   }
 }

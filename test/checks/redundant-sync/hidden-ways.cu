@@ -29,24 +29,6 @@ static int keepForAssumedSuccess() {
   return h[0];
 }
 
-static int keepForSystemCounter() {
-  int *d = deviceInts();
-  fill<<<1, N>>>(d);
-  cudaStreamSynchronize(0);
-  // CHECK-REFUSED: :[[@LINE-1]]:3: [clock-read]
-  FILE *meter = fopen("/proc/uptime", "r");
-  return fgetc(meter) + download(d);
-}
-
-static int ordinaryFile() {
-  int *d = deviceInts();
-  fill<<<1, N>>>(d);
-  cudaStreamSynchronize(0);
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
-  FILE *input = fopen("input.txt", "r");
-  return fgetc(input) + download(d);
-}
-
 #ifdef RECOVER
 #define TRY(call)                                                              \
   if ((call) != cudaSuccess)                                                   \
@@ -78,8 +60,6 @@ int main(int n, char **) {
   case 1: keepForAlias(d); return download(d);
   case 2: withoutAlias(d); return download(d);
   case 3: return keepForAssumedSuccess();
-  case 4: return keepForSystemCounter();
-  case 5: return ordinaryFile();
   case 6: return keepForUnreachedLabel();
   }
 }

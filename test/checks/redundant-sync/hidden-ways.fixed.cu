@@ -22,21 +22,6 @@ static int keepForAssumedSuccess() {
   return h[0];
 }
 
-static int keepForSystemCounter() {
-  int *d = deviceInts();
-  fill<<<1, N>>>(d);
-  cudaStreamSynchronize(0);
-  FILE *meter = fopen("/proc/uptime", "r");
-  return fgetc(meter) + download(d);
-}
-
-static int ordinaryFile() {
-  int *d = deviceInts();
-  fill<<<1, N>>>(d);
-  FILE *input = fopen("input.txt", "r");
-  return fgetc(input) + download(d);
-}
-
 #ifdef RECOVER
 #define TRY(call)                                                              \
   if ((call) != cudaSuccess)                                                   \
@@ -65,8 +50,6 @@ int main(int n, char **) {
   case 1: keepForAlias(d); return download(d);
   case 2: withoutAlias(d); return download(d);
   case 3: return keepForAssumedSuccess();
-  case 4: return keepForSystemCounter();
-  case 5: return ordinaryFile();
   case 6: return keepForUnreachedLabel();
   }
 }

@@ -95,6 +95,28 @@ static int onlyMeasured() {
   return download(d);
 }
 
+struct Defaults {
+  static constexpr int lane = 1;
+};
+
+static int namesakes(int n) {
+  cudaStream_t lane = n ? cudaStreamLegacy : 0;
+  int *d = deviceInts();
+  auto twice = [](int lane) { return 2 * lane; };
+  fill<<<1, N>>>(d);
+  (void)lane;
+  return download(d) + twice(Defaults::lane);
+}
+
+static int setInChain(int n) {
+  cudaStream_t lane, other;
+  other = lane = 0;
+  int *d = deviceInts();
+  fill<<<1, N, 0, other>>>(d);
+  (void)lane;
+  return download(d) + n;
+}
+
 int main(int n, char **) {
   switch (n) {
   case 1: return droppedArgument(0);
@@ -106,5 +128,7 @@ int main(int n, char **) {
   case 7: return binding({0, 1});
   case 8: return closure(n);
   case 9: return onlyMeasured();
+  case 10: return namesakes(n);
+  case 11: return setInChain(n);
   }
 }
