@@ -90,6 +90,8 @@ struct DeviceCode {
   DeviceTrait Traits = DeviceTrait::None;
   /// The callees whose definitions are in other units.
   std::vector<SymbolId> ExternalCallees;
+  /// For a kernel that other units can launch: what it does with each pointer.
+  std::vector<KernelUse> Parameters;
 };
 
 /// What a virtual call of Method runs.

@@ -137,6 +137,8 @@ struct Operand {
   /// Whether the role extends to all memory that is reachable from there.
   bool IsDeep = false;
   KernelUse InKernel = KernelUse::Plain;
+  /// For a kernel that another unit defines: which parameter this is, or NoId.
+  uint32_t Parameter = NoId;
 };
 
 enum class OperationKind : uint32_t {

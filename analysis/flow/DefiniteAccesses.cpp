@@ -22,8 +22,8 @@ bool accesses(const Operand &O) {
   return accesses(O.Use) && O.InKernel != KernelUse::Internal;
 }
 
-bool writes(const Operand &O) {
-  const KernelUse Seen = O.InKernel;
+bool writes(const RootAnalysis &Root, NodeId At, const Operand &O) {
+  const KernelUse Seen = Root.Memory.kernelUse(At, O);
   return writes(O.Use) && Seen != KernelUse::Table &&
          Seen != KernelUse::ReadOnly;
 }
@@ -31,10 +31,10 @@ bool writes(const Operand &O) {
 DefiniteAccess DefiniteAccess::of(const RootAnalysis &Root, NodeId At,
                                   const Operand &O) {
   return {.Ranges = knownRanges(Root.Memory, At, O),
-          .Writes = writes(O),
+          .Writes = writes(Root, At, O),
           .Start = Root.InFlight.names().of(At, O.Value),
           .IsSized = O.Size != NoId,
-          .IsAtomic = O.InKernel == KernelUse::Atomic,
+          .IsAtomic = Root.Memory.kernelUse(At, O) == KernelUse::Atomic,
           .Named = &O,
           .At = At};
 }
@@ -141,7 +141,8 @@ bool shareBuffer(const RootAnalysis &Root, NodeId L, NodeId R) {
   for (const Operand &First : Root.Graph[L].Op->Operands)
     for (const Operand &Second : Root.Graph[R].Op->Operands)
       if (IsQueued(First) && IsQueued(Second) &&
-          (writes(First) || writes(Second)) && IsSame(First, Second))
+          (writes(Root, L, First) || writes(Root, R, Second)) &&
+          IsSame(First, Second))
         return true;
   return false;
 }

@@ -36,7 +36,7 @@ bool writes(Role Use);
 bool accesses(Role Use);
 /// Whether the memory that \p O points to is seen to be used, or to be written.
 bool accesses(const Operand &O);
-bool writes(const Operand &O);
+bool writes(const RootAnalysis &Root, NodeId At, const Operand &O);
 
 /// Whether the node is seen to give its stream work. A library may instead work
 /// on the host, or only change its own state.

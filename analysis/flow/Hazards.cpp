@@ -145,7 +145,7 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
   if (!Linked.options().ConcurrentManagedAccess &&
       (IsKernel || Work.Lasting.touches(MemoryKind::Managed)) &&
       (Here.Host.touches(MemoryKind::Managed) ||
-       (N.Kind == OperationKind::Allocate &&
+       (N.Kind == OperationKind::Allocate && !Linked.ignoresDoubts() &&
         any(static_cast<MemoryKind>(N.Op->Immediate), MemoryKind::Managed))) &&
       MayShareMemory())
     return Cause::ManagedMemory;

@@ -184,6 +184,9 @@ void PendingWorkAnalysis::propagate(
 
 void PendingWorkAnalysis::arrive(NodeId At, WorkId Work,
                                  const OrderingState &O) {
+  // In a class, it would blur the work that the wait is for.
+  if (Semantics.isBeyondWait(O, At))
+    return;
   Arrivals &All = Arrived[At];
   if (All.size() >= CrowdLimit && !All.contains(Work))
     Work = Semantics.classOf(Work);

@@ -148,6 +148,12 @@ Wait SyncSemantics::waitAt(const OrderingState &O, NodeId At) const {
   }
 }
 
+bool SyncSemantics::isBeyondWait(const OrderingState &O, NodeId At) const {
+  return Linked.ignoresDoubts() &&
+         Graph[At].Kind == OperationKind::DeviceSync &&
+         O.has(Fact::DeviceDrained) && !O.has(Fact::Complete);
+}
+
 bool SyncSemantics::stalls(const OrderingState &O, NodeId At) const {
   const Node &N = Graph[At];
   if (O.has(Fact::Complete))

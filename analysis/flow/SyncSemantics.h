@@ -49,6 +49,9 @@ public:
   OrderingState startOfCallers() const;
   /// How far the node, if it is trusted, waits for work in state \p O.
   Wait waitAt(const OrderingState &O, NodeId At) const;
+  /// Whether a warning may leave the work out at a wait for the device: it is
+  /// complete, or on another device.
+  bool isBeyondWait(const OrderingState &O, NodeId At) const;
   /// Whether the node is likely to block on the work. This counts for profit.
   bool stalls(const OrderingState &O, NodeId At) const;
   /// Whether the node looks for a fault of the work only after a wait of its

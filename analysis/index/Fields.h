@@ -21,7 +21,7 @@ concept Is = std::same_as<std::remove_const_t<T>, Record>;
     return std::tie(__VA_ARGS__);                                              \
   }
 GSOHC_FIELDS(gsohc::Value, A, B, C, D)
-GSOHC_FIELDS(Operand, A, B, C, D, E)
+GSOHC_FIELDS(Operand, A, B, C, D, E, F)
 GSOHC_FIELDS(Operation, A, B, C, D, E, F, G, H, I)
 GSOHC_FIELDS(Position, A, B)
 GSOHC_FIELDS(TextRange, A, B)
@@ -44,7 +44,7 @@ GSOHC_FIELDS(Deferrable, A, B, C)
 GSOHC_FIELDS(Statement, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S,
              T, U, V, W, X)
 GSOHC_FIELDS(gsohc::Function, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
-GSOHC_FIELDS(DeviceCode, A, B)
+GSOHC_FIELDS(DeviceCode, A, B, C)
 GSOHC_FIELDS(Override, A, B)
 GSOHC_FIELDS(Symbol, A, B, C, D, E, F, G, H, I, J, K, L)
 GSOHC_FIELDS(Global, A, B, C, D, E, F, G, H)

@@ -110,6 +110,8 @@ public:
   llvm::ArrayRef<Range> usedAtExit() const { return UsedAtExit; }
   /// What the device code that a node queues may do.
   DeviceTrait traits(NodeId At) const;
+  /// What it does with an operand, wherever it is defined.
+  KernelUse kernelUse(NodeId At, const Operand &O) const;
   /// The functions that unseen code, or unwinding, has been given a way to run.
   llvm::ArrayRef<const Definition *> exposed() const {
     return Exposed.getArrayRef();

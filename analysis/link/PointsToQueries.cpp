@@ -269,6 +269,17 @@ DeviceTrait PointsTo::traits(NodeId At) const {
   return Traits;
 }
 
+KernelUse PointsTo::kernelUse(NodeId At, const Operand &O) const {
+  if (O.Parameter == NoId || O.InKernel != KernelUse::Plain)
+    return O.InKernel;
+  const Contents Kernels = evaluate(At, Role::Callee);
+  if (Kernels.Places.size() != 1 ||
+      !Objects[Kernels.Places.front().Object].Traits)
+    return KernelUse::Plain;
+  return Linked.useOf(Objects[Kernels.Places.front().Object].Symbol,
+                      O.Parameter);
+}
+
 MemoryKind kindOf(const PointsTo &Memory, ArrayRef<Range> Ranges) {
   MemoryKind Kind = MemoryKind::None;
   for (const Range &R : Ranges)

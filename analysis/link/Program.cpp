@@ -279,6 +279,19 @@ Program::declarations(ArrayRef<const Definition *> Defined) const {
   return Found;
 }
 
+KernelUse Program::useOf(SymbolRef Kernel, uint32_t Parameter) const {
+  const auto It =
+      DeviceExports.find(Units[Kernel.first].Symbols[Kernel.second].LinkName);
+  if (It == DeviceExports.end())
+    return KernelUse::Plain;
+  const auto Uses = to_vector(map_range(It->second, [&](SymbolRef Defined) {
+    const ArrayRef<KernelUse> All =
+        Units[Defined.first].Symbols[Defined.second].Device->Parameters;
+    return Parameter < All.size() ? All[Parameter] : KernelUse::Plain;
+  }));
+  return all_equal(Uses) ? Uses.front() : KernelUse::Plain;
+}
+
 DeviceTrait Program::traits(UnitId Owner, SymbolId Kernel) const {
   DeviceTrait Traits = DeviceTrait::None;
   SmallSetVector<std::pair<UnitId, SymbolId>, 4> Reached;

@@ -88,6 +88,8 @@ public:
   declarations(llvm::ArrayRef<const Definition *> Defined) const;
   /// What the kernel and everything that it calls may do.
   DeviceTrait traits(UnitId Owner, SymbolId Kernel) const;
+  /// What another unit's definition of the kernel does with a parameter.
+  KernelUse useOf(SymbolRef Kernel, uint32_t Parameter) const;
 
   uint32_t globalIndex(UnitId Owner, GlobalId Id) const {
     return GlobalIndices[Owner][Id];

@@ -365,6 +365,9 @@ void UnitLowering::lowerBodies() {
     if (Defined.hasAttr<CUDAGlobalAttr>() ||
         (runsOnDevice(Defined) && isExported(Defined))) {
       DeviceCode Scanned = scanDeviceCode(*this, Defined);
+      if (Defined.hasAttr<CUDAGlobalAttr>() &&
+          !Facts.Symbols[Id].LinkName.empty())
+        Scanned.Parameters = usesOfParameters(Defined);
       Facts.Symbols[Id].Device = std::move(Scanned);
     }
     if (std::optional<Function> Lowered =

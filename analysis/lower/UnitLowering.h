@@ -103,6 +103,10 @@ private:
   bool isExported(const clang::FunctionDecl &Defined) const;
   bool isConfined(const clang::FunctionDecl &Declared) const;
 
+  // Launches.cpp
+  std::vector<KernelUse>
+  usesOfParameters(const clang::FunctionDecl &Kernel) const;
+
   // VirtualTables.cpp
   void addOtherClasses(const References &Found);
   bool isOverriddenElsewhere(const clang::CXXMethodDecl &Method,

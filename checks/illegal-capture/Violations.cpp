@@ -115,7 +115,8 @@ bool CaptureScan::waitsInLibrary(NodeId Id) const {
   return Op.has(OperationFlag::MayThrow) ||
          (Op.has(OperationFlag::BreaksCapture) &&
           any_of(Op.Operands, [&](const Operand &O) {
-            return O.Use == Role::DeviceWrites && accesses(O) && writes(O) &&
+            return O.Use == Role::DeviceWrites && accesses(O) &&
+                   writes(Root, Id, O) &&
                    kindOf(Root.Memory, knownRanges(Root.Memory, Id, O)) ==
                        MemoryKind::Pageable;
           }));

@@ -126,8 +126,9 @@ RaceFinder::findConflict(NodeId At, const InFlightState &F,
   const Operation &Op = *Graph[At].Op;
   for (const DefiniteAccess &Queued : Accesses)
     for (const Operand &Used : Op.Operands) {
-      if (!accesses(Used) || !(Queued.Writes || writes(Used)) ||
-          (Queued.IsAtomic && Used.InKernel == KernelUse::Atomic) ||
+      if (!accesses(Used) || !(Queued.Writes || writes(Root, At, Used)) ||
+          (Queued.IsAtomic &&
+           Root.Memory.kernelUse(At, Used) == KernelUse::Atomic) ||
           any(kindOf(Root.Memory, Queued.Ranges), ~Among) ||
           !isSameMemory(Queued, At, Used, F))
         continue;
@@ -148,7 +149,7 @@ const Operand *RaceFinder::findLikelyUse(NodeId At) const {
       continue;
     const SmallVector<Range, 2> Touched = knownRanges(Root.Memory, At, Used);
     for (const DefiniteAccess &Queued : Accesses)
-      if ((Queued.Writes || writes(Used)) && Queued.Named &&
+      if ((Queued.Writes || writes(Root, At, Used)) && Queued.Named &&
           Touched.size() == 1 && Queued.Ranges.size() == 1 &&
           Touched[0].Start.Object == Queued.Ranges[0].Start.Object &&
           Touched[0].overlaps(Queued.Ranges[0]) &&
@@ -324,7 +325,8 @@ static bool runsOnHost(const RootAnalysis &Root, NodeId Work) {
   return Root.Graph[Work].Kind != OperationKind::Launch &&
          Root.Graph[Work].Kind != OperationKind::Signal &&
          any_of(Root.Graph[Work].Op->Operands, [&](const Operand &O) {
-           return O.Use == Role::DeviceWrites && accesses(O) && writes(O) &&
+           return O.Use == Role::DeviceWrites && accesses(O) &&
+                  writes(Root, Work, O) &&
                   kindOf(Root.Memory, knownRanges(Root.Memory, Work, O)) ==
                       MemoryKind::Pageable;
          });
@@ -373,7 +375,8 @@ SmallVector<Race, 1> findRaces(const RootAnalysis &Root,
         }
         if (const Operand *Used = Suspect ? nullptr : Finder.findLikelyUse(At);
             Used && Run.reaches(At, F.Avoided != NoId))
-          Suspect = {At, writes(*Used) ? RaceKind::Write : RaceKind::Read,
+          Suspect = {At,
+                     writes(Root, At, *Used) ? RaceKind::Write : RaceKind::Read,
                      F.LeansOn, F.Avoided, Used};
         // A new record takes the place of the old.
         return Root.Graph[At].Kind != OperationKind::RecordEvent ||

@@ -79,7 +79,7 @@ const Operand *findSharedBuffer(const Conditions &Tests, NodeId Call) {
     if (any_of(findTurns(Tests, Call, Buffer), [&](NodeId Id) {
           return usesStream(Root.Graph[Id]) &&
                  any_of(Root.Graph[Id].Op->Operands, [&](const Operand &Other) {
-                   return accesses(Other) && writes(Other) &&
+                   return accesses(Other) && writes(Root, Id, Other) &&
                           Names.of(Id, Other.Value) == Buffer;
                  });
         }))
@@ -118,11 +118,12 @@ std::optional<Race> findEarlyReuse(const Conditions &Tests, NodeId Work) {
       });
       for (const Operand &Used : N.Op->Operands)
         if (accesses(Used) &&
-            (writes(Used) ? IsUnconditional : Queued.Writes) &&
+            (writes(Root, Id, Used) ? IsUnconditional : Queued.Writes) &&
             Root.Values.base(Names.of(Id, Used.Value)) == Queued.Start)
-          return Race{Id,    writes(Used) ? RaceKind::Write : RaceKind::Read,
-                      NoId,  NoId,
-                      &Used, Queued.Named};
+          return Race{
+              Id,    writes(Root, Id, Used) ? RaceKind::Write : RaceKind::Read,
+              NoId,  NoId,
+              &Used, Queued.Named};
     }
   }
   return std::nullopt;

@@ -2,7 +2,7 @@
 
 import shutil
 
-from project import CALLER, LAUNCHER, ProjectTest
+from project import CALLER, LAUNCHER, NVCC, ProjectTest
 
 REPORTS = "build/.gsohc/reports"
 PURE = "int twice(int Value) { return 2 * Value; }\n"
@@ -38,6 +38,21 @@ int main() {
 }
 """
 BINDER = "void bind(cudaStream_t S) { cufftSetStream(Grid.Plan, S); }\n"
+SHARERS = """\
+__global__ void scale(int *Own, int *Shared);
+int main() {
+  int *A, *B, *Shared;
+  cudaMalloc(&A, 4);
+  cudaMalloc(&B, 4);
+  cudaMalloc(&Shared, 4);
+  cudaStream_t First, Second;
+  cudaStreamCreate(&First);
+  cudaStreamCreate(&Second);
+  scale<<<1, 1, 0, First>>>(A, Shared);
+  scale<<<1, 1, 0, Second>>>(B, Shared);
+  cudaDeviceSynchronize();
+}
+"""
 
 
 class LinkTest(ProjectTest):
@@ -133,7 +148,22 @@ class LinkTest(ProjectTest):
         self.assert_equals_cold_link()
 
     def test_plan_that_nothing_binds_is_in_the_default_stream(self):
-        self.project({"main.cu": TRANSFORMS})
+        file = str(self.write("main.cu", TRANSFORMS))
+        self.database({"directory": str(self.root), "file": file,
+                       "arguments": [NVCC, "-c", file]})
         self.assertIn("main.cu:11:5", self.check(1, "--whole-program").stdout)
         self.write("main.cu", TRANSFORMS + BINDER)
         self.check(0, "--whole-program", "--checks=-*,cuda-redundant-sync")
+
+    def test_race_rests_on_the_kernel_in_another_file(self):
+        for body, status in (("*Own *= *Shared;", 0),
+                             ("*Shared *= *Own;", 1),
+                             ("atomicAdd(Shared, *Own);", 0)):
+            with self.subTest(body):
+                self.write("main.cu", SHARERS)
+                self.write("scale.cu", "__global__ void scale(int *Own, "
+                                       f"int *Shared) {{ {body} }}\n")
+                self.database(*({"directory": str(self.root), "file": name,
+                                 "arguments": [NVCC, "-c", name]}
+                                for name in ("main.cu", "scale.cu")))
+                self.check(status, "--checks=-*,cuda-missing-sync")

@@ -33,6 +33,31 @@ static bool onlyReadsBeyond(const UnitLowering &Owner,
          });
 }
 
+/// What a kernel does with a table of pointers that it does not write.
+static KernelUse useOfTable(const UnitLowering &Owner,
+                            const FunctionDecl *Kernel, QualType Table) {
+  return Kernel && onlyReadsBeyond(Owner, *Kernel, Table) ? KernelUse::ReadOnly
+                                                          : KernelUse::Table;
+}
+
+std::vector<KernelUse>
+UnitLowering::usesOfParameters(const FunctionDecl &Kernel) const {
+  std::vector<KernelUse> Uses(Kernel.getNumParams(), KernelUse::Plain);
+  for (auto [Index, Seen] : enumerate(Uses)) {
+    const QualType T = Kernel.getParamDecl(Index)->getType();
+    if (!T->isPointerType())
+      continue;
+    const QualType Pointee = T->getPointeeType();
+    const PointerUse Use = findUse(*this, Kernel, Index);
+    if (Use == PointerUse::UpdatesAtomically)
+      Seen = KernelUse::Atomic;
+    else if (Use == PointerUse::Reads)
+      Seen = holdsPointers(Pointee) ? useOfTable(*this, &Kernel, Pointee)
+                                    : KernelUse::ReadOnly;
+  }
+  return Uses;
+}
+
 /// Whether a kernel may write through a parameter in some build.
 static bool mayWrite(const UnitLowering &Owner, const FunctionDecl &Kernel,
                      unsigned Index) {
@@ -84,9 +109,7 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
                                                           : KernelUse::Plain;
     if (holdsPointers(Pointee)) {
       if (Use == PointerUse::Reads || Pointee.isConstQualified())
-        Seen = Kernel && onlyReadsBeyond(Owner, *Kernel, Pointee)
-                   ? KernelUse::ReadOnly
-                   : KernelUse::Table;
+        Seen = useOfTable(Owner, Kernel, Pointee);
     } else if (Use == PointerUse::Reads) {
       T = AST.getPointerType(Pointee.withConst());
     } else if (hasMutableParts(Pointee)) {
@@ -126,6 +149,7 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
       continue;
     }
     const QualType Pointee = Passed.Type->getPointeeType();
+    const size_t First = Used.size();
     auto Writes = [&](const FunctionDecl *F) {
       return mayWrite(Owner, *F, Index);
     };
@@ -138,6 +162,8 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
     else
       AddPointer(Passed.Value, Passed.Type,
                  Kernel ? findUse(Owner, *Kernel, Index) : PointerUse::Writes);
+    if (Kernel && !Kernel->isDefined() && First < Used.size())
+      Used[First].Parameter = Index;
   }
 
   for (const Expr *Dimensions : ArrayRef(E->getConfig()->getArgs(), 2))
