@@ -148,6 +148,19 @@ ValueId BodyLowering::callBody(const CallSite &Call) {
   return Result;
 }
 
+/// Whether another build may convert the variable on its way into the callee.
+static bool mayBeConverted(const UnitLowering &Owner, const VarDecl &Passed,
+                           const FunctionDecl &Callee, StringRef Parameter) {
+  const Heads Others(Owner.PP, Owner.Choices);
+  return any_of(Callee.parameters(), [&](const ParmVarDecl *Received) {
+    const QualType From = Passed.getType(), To = Received->getType();
+    return Received->getName() == Parameter && !To->isPointerType() &&
+           (Others.hasOtherType(Passed) || Others.hasOtherType(*Received) ||
+            (From.getTypePtr() != To.getTypePtr() &&
+             (Owner.Choices.varies(From) || Owner.Choices.varies(To))));
+  });
+}
+
 void BodyLowering::addCallText(const CallSite &Call, OperationId Id) {
   const StatementId In = Out.site().Statement;
   if (In == NoId || IsOutsideGraph || !Call.Written ||
@@ -169,7 +182,8 @@ void BodyLowering::addCallText(const CallSite &Call, OperationId Id) {
         Declared && Named->getLocation().isFileID() &&
         !Declared->getType()->isReferenceType() &&
         is_contained({CK_LValueToRValue, CK_ArrayToPointerDecay},
-                     Cast->getCastKind());
+                     Cast->getCastKind()) &&
+        !mayBeConverted(Owner, *Declared, *Call.Callee, Passed.Name);
     Described.Variables.push_back(IsPlain ? lookupId(Locals, Declared) : NoId);
   }
   Text->Statements[In].Calls.push_back(std::move(Described));

@@ -1,0 +1,44 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-duplicate-transfer
+// An argument stands for its parameter only if no build converts it.
+#include "common.h"
+
+#ifdef UNSIGNED_INDEX
+typedef unsigned Index;
+#else
+typedef int Index;
+#endif
+
+static void takesInt(int *out, int *in, int *h, int n) {
+  cudaMemcpy(in, h + N + (n - 8), BYTES, cudaMemcpyHostToDevice);
+  add<<<1, N>>>(out, in);
+}
+
+static void takesIndex(int *out, int *in, int *h, Index n) {
+  cudaMemcpy(in, h + N + (n - 8), BYTES, cudaMemcpyHostToDevice);
+  add<<<1, N>>>(out, in);
+}
+
+static int keepForConversion(int *h, Index n) {
+  int *out = deviceInts(), *in = deviceInts();
+  for (int step = 0; step < 100; ++step) {
+    takesInt(out, in, h, n);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
+    // CHECK-MESSAGES: note: there is no fix: this copy is part of a larger statement or function
+  }
+  return download(out);
+}
+
+static int sameAlias(int *h, Index n) {
+  int *out = deviceInts(), *in = deviceInts();
+  for (int step = 0; step < 100; ++step) {
+    takesIndex(out, in, h, n);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
+    // CHECK-MESSAGES: note: there is no fix: this copy is part of a larger statement or function
+  }
+  return download(out);
+}
+
+int main(int n, char **) {
+  static int h[4 * N];
+  return n == 1 ? keepForConversion(h, n) : sameAlias(h, n);
+}
