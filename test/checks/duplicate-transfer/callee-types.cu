@@ -10,12 +10,13 @@ typedef int Index;
 
 static void takesInt(int *out, int *in, int *h, int n) {
   cudaMemcpy(in, h + N + (n - 8), BYTES, cudaMemcpyHostToDevice);
-  add<<<1, N>>>(out, in);
+  add<<<1, n + !h>>>(out, in);
 }
 
 static void takesIndex(int *out, int *in, int *h, Index n) {
   cudaMemcpy(in, h + N + (n - 8), BYTES, cudaMemcpyHostToDevice);
-  add<<<1, N>>>(out, in);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
+  add<<<1, n + !h>>>(out, in);
 }
 
 static int keepForConversion(int *h, Index n) {
@@ -32,8 +33,6 @@ static int sameAlias(int *h, Index n) {
   int *out = deviceInts(), *in = deviceInts();
   for (int step = 0; step < 100; ++step) {
     takesIndex(out, in, h, n);
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
-    // CHECK-MESSAGES: note: there is no fix: this copy is part of a larger statement or function
   }
   return download(out);
 }

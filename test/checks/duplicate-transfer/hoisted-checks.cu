@@ -29,9 +29,9 @@ static void keepUploadBehindItsStatus(int *d, int *w) {
     stage = 2;
     TRY(cudaMemcpy(w, table, BYTES, cudaMemcpyHostToDevice));
     // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: every iteration copies the same bytes; one copy before the loop is enough [cuda-duplicate-transfer]
-    // CHECK-MESSAGES: :[[@LINE-3]]:5: note: there is no fix: this has to take effect before its check can fail
+    // CHECK-MESSAGES: :[[@LINE-3]]:5: note: there is no fix: its arguments may change here
     // CHECK-REFUSED: :[[@LINE-3]]:5: [bytes-may-differ]
-    // CHECK-REFUSED: :[[@LINE-4]]:5: [ahead-of-check]
+    // CHECK-REFUSED: :[[@LINE-4]]:5: [arguments-change]
     // CHECK-REFUSED: :[[@LINE-5]]:5: [depends-on-call]
     add<<<1, N>>>(d, w);
   }

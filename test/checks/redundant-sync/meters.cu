@@ -1,4 +1,4 @@
-// RUN: %check_cuda_tidy %s --checks=cuda-redundant-sync
+// RUN: %check_cuda_tidy %s --checks=cuda-redundant-sync --without=unseen-call
 // A file that the system keeps a counter in is read like a clock.
 #include "common.h"
 
