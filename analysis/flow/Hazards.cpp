@@ -223,6 +223,29 @@ static bool isKnownToShow(const Effect &Work) {
          });
 }
 
+/// Whether the node calls host code that never returns.
+static bool callsNoReturn(const InlinedCFG &Graph, NodeId At) {
+  return Graph[At].Kind == OperationKind::Call &&
+         all_of(Graph[At].Successors, [&](NodeId First) {
+           const Instance &Callee = Graph.instanceOf(First);
+           return Callee.Call == At && !Callee.Def->UsesDevice &&
+                  Graph[Callee.last()].Rank == NoId;
+         });
+}
+
+/// Whether the node is a callee's exit under a condition, as after an error.
+static bool givesUp(const InlinedCFG &Graph, NodeId At) {
+  const Instance &In = Graph.instanceOf(At);
+  if ((Graph[At].Kind != OperationKind::Exit && !callsNoReturn(Graph, At)) ||
+      In.Def->isMain())
+    return false;
+  const ArrayRef<Statement> Text = In.code().Statements;
+  StatementId Up = Graph[At].Op->Statement;
+  while (Up != NoId && Text[Up].Kind != StatementKind::If)
+    Up = Text[Up].Parent;
+  return Up != NoId || !In.code().isUserCode();
+}
+
 bool SyncSemantics::mayOutlastErrors(WorkId Work) const {
   return Linked.ignoresDoubts() &&
          (Work >= FinishedWork || !isKnownToShow(effectOf(Work)));
@@ -240,7 +263,8 @@ bool SyncSemantics::abandons(WorkId Work, NodeId At) const {
                        all_of(Graph[At].Predecessors, [&](NodeId Thrower) {
                          return Graph[Thrower].Catcher == At;
                        });
-  return Unwinds && mayOutlastErrors(Work);
+  const bool Dies = Graph[At].Kind == OperationKind::Call && givesUp(Graph, At);
+  return (Unwinds || Dies) && mayOutlastErrors(Work);
 }
 
 bool SyncSemantics::hides(NodeId Kernel, WorkId Work,
@@ -298,18 +322,6 @@ std::optional<Obstacle> SyncSemantics::timingHazard(const OrderingState &O,
       !takesHostTime(Graph, Memory, At, Wait))
     return std::nullopt;
   return Obstacle{At, Cause::LeavesTimedRegion};
-}
-
-/// Whether the node is a callee's exit under a condition, as after an error.
-static bool givesUp(const InlinedCFG &Graph, NodeId At) {
-  const Instance &In = Graph.instanceOf(At);
-  if (Graph[At].Kind != OperationKind::Exit || In.Def->isMain())
-    return false;
-  const ArrayRef<Statement> Text = In.code().Statements;
-  StatementId Up = Graph[At].Op->Statement;
-  while (Up != NoId && Text[Up].Kind != StatementKind::If)
-    Up = Text[Up].Parent;
-  return Up != NoId || !In.code().isUserCode();
 }
 
 /// Whether a warning may take it that nothing misses the work beyond the node.

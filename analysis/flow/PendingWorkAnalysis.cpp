@@ -421,7 +421,7 @@ NodeId PendingWorkAnalysis::findOtherCheck(FailureAction Check,
         {{LoopEnd, Unreported}}, [&](NodeId At, OrderingState &O) {
           if (Found != NoId || O.has(Fact::Reported) || Statuses.isHandler(At))
             return false;
-          if (Statuses.handling(At).mayStop() && Statuses.handling(At) != Check)
+          if (Statuses.handling(At) && Statuses.handling(At) != Check)
             Found = At;
           Semantics.step(O, At);
           return true;

@@ -103,6 +103,11 @@ ExitPlanner::whyExtraWaitHarms(CallContext Context,
               : NoId;
       Other != NoId)
     return Fixes.explain(Root, {Other, Cause::OtherHandler});
+  // A fault in the rest of the last iteration must not become fatal.
+  if (Made.Check.mayStop() && !Fixes.program().ignoresDoubts())
+    for (const NodeId Id : Body.nodes(Context, Loop))
+      if (Root.Statuses.handling(Id).Kind == FailureAction::Logged)
+        return Fixes.explain(Root, {Id, Cause::OtherHandler});
   const Arrivals &Unfinished = Root.Pending.arrivals(Context.end(Loop));
   if (any_of(make_first_range(Unfinished), [&](WorkId Work) {
         return Work < FinishedWork &&

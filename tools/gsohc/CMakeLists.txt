@@ -76,10 +76,13 @@ target_precompile_headers(GSOHCTool PRIVATE <map> <set>
 
 set(pages ${PROJECT_SOURCE_DIR}/docs/checks)
 file(GLOB page_files CONFIGURE_DEPENDS ${pages}/*.md)
+# The list changes when a page is deleted.
+file(CONFIGURE OUTPUT CheckPages.txt CONTENT "${page_files}")
 add_custom_command(OUTPUT CheckPages.inc
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${pages} -DOUTPUT=CheckPages.inc
           -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPages.cmake
-  DEPENDS ${page_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedPages.cmake VERBATIM)
+  DEPENDS ${page_files} ${CMAKE_CURRENT_BINARY_DIR}/CheckPages.txt
+          ${PROJECT_SOURCE_DIR}/cmake/EmbedPages.cmake VERBATIM)
 target_include_directories(GSOHCTool PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # SARIF links the pages where an installation has them.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/doc)

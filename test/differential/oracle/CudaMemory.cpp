@@ -38,7 +38,7 @@ static bool isHost(MemoryKind Kind) {
 
 static cudaError_t allocate(void **Address, size_t Size, MemoryKind Kind,
                             bool FromPool = false) {
-  if (machine().allocationFails(Size, Kind)) {
+  if (machine().allocationFails(Size, Kind, FromPool)) {
     *Address = nullptr;
     return cudaErrorMemoryAllocation;
   }

@@ -86,9 +86,10 @@ bool Machine::fails(Fault Kind, std::string_view Name,
   return Options.Injected == Kind && Candidates++ == Options.FaultyCall;
 }
 
-bool Machine::allocationFails(size_t Size, MemoryKind Kind) {
+bool Machine::allocationFails(size_t Size, MemoryKind Kind, bool FromPool) {
   return fails(Fault::Allocation, "allocation",
-               std::to_string(Size) + " " + describe(Kind));
+               std::to_string(Size) + " " + describe(Kind) +
+                   (FromPool ? " 1" : " 0"));
 }
 
 bool Machine::copyFails(Range Destination, MemoryKind To, MemoryKind From) {

@@ -73,7 +73,7 @@ public:
            Options.FaultyCall < Launches + Count;
   }
   /// These note a call that can fail, and say whether it does.
-  bool allocationFails(size_t Size, MemoryKind Kind);
+  bool allocationFails(size_t Size, MemoryKind Kind, bool FromPool);
   bool copyFails(Range Destination, MemoryKind To, MemoryKind From);
   cudaError_t waitFor(const OperationSet &Operations, int Device);
   /// What a call on \p Device returns: its sticky error, once the host has to
