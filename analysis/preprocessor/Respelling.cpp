@@ -192,30 +192,17 @@ void Respeller::dropZeroInitializers() {
 }
 
 /// Libraries take `__NVCC__` as leave to use nvcc's extensions. So it holds
-/// only for a conditional that defines a macro as `__device__` or uses the
-/// runtime, in a file that makes no provision for Clang.
+/// only in a file that makes no provision for Clang, and there in every
+/// conditional, as one may declare what another uses.
 void Respeller::enableNvccText() {
   if (Text.contains("__clang__") || Text.contains("__CUDA__"))
     return;
-  // For each open conditional, where its conditions name the macro.
-  SmallVector<SmallVector<StringRef, 1>> Open;
   StringRef Directive;
   for (const auto [I, T] : enumerate(Tokens)) {
-    if (T.StartsLine) {
+    if (T.StartsLine)
       Directive = T.Text == "#" ? word(I + 1) : "";
-      if (Directive.starts_with("if"))
-        Open.emplace_back();
-      else if (Directive == "endif" && !Open.empty())
-        Open.pop_back();
-    }
-    if (Open.empty())
-      continue;
     if (T.Text == "__NVCC__" && Directive.contains("if"))
-      Open.back().push_back(T.Text);
-    else if ((T.Text == "__device__" && Directive == "define") ||
-             T.Text.starts_with("cuda"))
-      for (const StringRef Use : Open.back())
-        overwrite(Use, "__CUDA__");
+      overwrite(T.Text, "__CUDA__");
   }
 }
 

@@ -12,7 +12,10 @@ HEADER = """\
 #define BOTH
 #endif
 #ifdef __NVCC__
-inline bool failed(cudaError_t Status) { return Status != cudaSuccess; }
+inline bool isSet(int Number) { return Number != 0; }
+#endif
+#ifdef __NVCC__
+inline bool failed(cudaError_t Status) { return isSet(Status); }
 #elif defined __HIP__
 inline bool failed(hipError_t Status) { return Status != hipSuccess; }
 #endif
