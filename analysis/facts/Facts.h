@@ -123,6 +123,13 @@ struct Symbol {
   /// that derive from the program's.
   bool MayMakeObjects = false;
   std::vector<Override> Table;
+
+  /// Whether it is the program's own definition of the global `operator new`.
+  bool replacesNew() const {
+    const char *const Names[] = {"_Znwm", "_Znam", "_ZnwmSt11align_val_t",
+                                 "_ZnamSt11align_val_t"};
+    return Host && !IsLibrary && llvm::is_contained(Names, LinkName);
+  }
 };
 
 /// The method that \p Call dispatches by its first argument, or NoId.

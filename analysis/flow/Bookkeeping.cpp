@@ -77,6 +77,22 @@ static bool releasesOperandOf(const InlinedCFG &Graph, const PointsTo &Memory,
   });
 }
 
+bool storesOwnAddress(const InlinedCFG &Graph, const PointsTo &Memory,
+                      const ValueNumbering &Values) {
+  return any_of(Graph.order(), [&](NodeId Id) {
+    const Operand *Stored = Graph[Id].Op->find(Role::Stored),
+                  *Target = Graph[Id].Op->find(Role::Target);
+    if (!Stored || !Target)
+      return false;
+    const TermId Object = Values.base(Values.of(Id, Stored->Value));
+    return Object != NoId &&
+           Object == Values.base(Values.of(Id, Target->Value)) &&
+           any_of(Memory.ranges(Id, *Target), [](const Range &R) {
+             return R.Start.Object == PointsTo::Unknown;
+           });
+  });
+}
+
 bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
                    const ValueNumbering &Values, NodeId At, NodeId Work,
                    bool IsForFix) {
@@ -106,8 +122,10 @@ bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
                         return any_of(Own.Places, [&](const Place &Used) {
                           return Used.Object == P.Object;
                         });
+                      // Callers promise nothing about the ends of a copy.
                       return IsForFix && Given.Use != Role::DeviceBits &&
-                             !isPlainBuffer(Graph, Memory, Values, Base);
+                             (Graph[Work].Kind == OperationKind::Copy ||
+                              !isPlainBuffer(Graph, Memory, Values, Base));
                     });
     });
   };

@@ -21,6 +21,10 @@ bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
                    const ValueNumbering &Values, NodeId At, NodeId Work,
                    bool IsForFix = false);
 
+/// Whether the root lets an object of its callers point into itself.
+bool storesOwnAddress(const InlinedCFG &Graph, const PointsTo &Memory,
+                      const ValueNumbering &Values);
+
 } // namespace gsohc
 
 #endif

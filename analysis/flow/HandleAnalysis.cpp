@@ -115,6 +115,14 @@ Contents HandleAnalysis::contents(NodeId At, Role Use) const {
   return Memory.evaluate(At, Use);
 }
 
+bool HandleAnalysis::hasOtherStreamMode(NodeId At) const {
+  return Graph[At].Kind == OperationKind::Launch &&
+         any_of(Memory.evaluate(At, Role::Callee).Places, [&](const Place &P) {
+           return Memory[P.Object].Traits &&
+                  Linked.hasOtherStreamMode(Memory[P.Object].Symbol);
+         });
+}
+
 Handle HandleAnalysis::identify(NodeId At, Role Use) const {
   const Operand *O = Graph[At].Op->find(Use);
   const Contents Named = O ? contents(At, Use) : Contents{.Constant = 0};
@@ -122,7 +130,8 @@ Handle HandleAnalysis::identify(NodeId At, Role Use) const {
     if (Use == Role::Event || *Number < 0 || *Number > PerThreadValue)
       return {};
     HandleKey Key = *Number == LegacyValue ? Handle::Legacy : Handle::PerThread;
-    if (*Number == 0 && Linked.view() == View::Headers)
+    if (*Number == 0 &&
+        (Linked.view() == View::Headers || hasOtherStreamMode(At)))
       Key = Graph[At].Kind == OperationKind::Library ? NoId
                                                      : Handle::EitherDefault;
     else if (*Number == 0 && !Graph[At].Op->has(OperationFlag::PerThread))
@@ -156,7 +165,8 @@ Handle HandleAnalysis::identify(NodeId At, Role Use) const {
     }
   }
   // A variable that holds zero means different streams in the two modes.
-  if (const HandleKey Key = Values.of(At, O->Value); Key != NoId)
+  if (const HandleKey Key = Values.of(At, O->Value);
+      Key != NoId && !(H.MayBeDefault && hasOtherStreamMode(At)))
     H.Key = Values.intern(
         {ValueKind::Foreign, Key, NoId,
          Use == Role::Stream && Graph[At].Op->has(OperationFlag::PerThread)});

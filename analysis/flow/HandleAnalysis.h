@@ -72,6 +72,7 @@ public:
 private:
   const Handle &handle(NodeId At, Role Use) const;
   Contents contents(NodeId At, Role Use) const;
+  bool hasOtherStreamMode(NodeId At) const;
   Handle identify(NodeId At, Role Use) const;
 
   const Program &Linked;

@@ -55,8 +55,12 @@ bool SyncSemantics::uses(NodeId At, const Footprint &Held) const {
 
 bool SyncSemantics::isTrustedHostUse(NodeId At, NodeId Work) const {
   const bool IsForFix = !Linked.ignoresDoubts();
+  if (!Linked.trustsCallers())
+    return false;
+  if (IsForFix && !StoresOwnAddress)
+    StoresOwnAddress = storesOwnAddress(Graph, Memory, Values);
   // What the members of a class are given is not known.
-  return Linked.trustsCallers() && !(IsForFix && isClass(Work)) &&
+  return !(IsForFix && (isClass(Work) || *StoresOwnAddress)) &&
          isBookkeeping(Graph, Memory, Values, At, Work, IsForFix);
 }
 

@@ -36,13 +36,14 @@ private:
   std::optional<hash_code> describe(InstanceId In, ValueId Id) const;
   void mixValue(NodeId At, ValueId Id);
   hash_code describePlaces(InstanceId In, ValueId Id) const;
+  bool isAmbiguous(InstanceId In, ValueId Id) const;
   hash_code describeOperand(NodeId At, ValueId Passed) const;
   hash_code describeInputs(NodeId At) const;
   void mixOperand(NodeId At, ValueId Passed) {
     mix(describeOperand(At, Passed));
   }
   void mixOperands(NodeId At);
-  void mixAccessPath(InstanceId In, ValueId Id);
+  hash_code describePath(NodeId At, InstanceId In, ValueId Id) const;
   void mixFiles(NodeId Report);
   bool isStandardStream(InstanceId In, ValueId Id) const;
   bool isMadeHere(ObjectId Id) const;
@@ -132,6 +133,16 @@ hash_code Summarizer::describePlaces(InstanceId In, ValueId Id) const {
   return All;
 }
 
+/// Whether the places that a pointer may point to do not tell it from others.
+bool Summarizer::isAmbiguous(InstanceId In, ValueId Id) const {
+  const Contents Held = Memory.evaluate(In, Id);
+  return any_of(Held.Places, [&](const Place &P) {
+    return !isMadeHere(P.Object) &&
+           (Held.Places.size() > 1 || P.Object == PointsTo::Unknown ||
+            !P.isExact());
+  });
+}
+
 /// A variable is known by its place, as nothing may change what a handler
 /// reads.
 hash_code Summarizer::describeOperand(NodeId At, ValueId Passed) const {
@@ -144,10 +155,12 @@ hash_code Summarizer::describeOperand(NodeId At, ValueId Passed) const {
     return hash_value(V.Immediate);
   if (const std::optional<hash_code> Known = describe(In, Id))
     return *Known;
-  if (V.Kind == ValueKind::LoadNumber)
-    return describePlaces(In, V.Left);
-  return Memory.evaluate(In, Id).Places.empty() ? hash_value(At)
-                                                : describePlaces(In, Id);
+  const ValueId Address = V.Kind == ValueKind::LoadNumber ? V.Left : Id;
+  if (isAmbiguous(In, Address))
+    return describePath(At, In, Address);
+  return Address == Id && Memory.evaluate(In, Id).Places.empty()
+             ? hash_value(At)
+             : describePlaces(In, Address);
 }
 
 /// All that the node's writes may be made of.
@@ -167,15 +180,19 @@ void Summarizer::mixOperands(NodeId At) {
       mixOperand(At, O.Value);
 }
 
-/// Knows a pointer that may point anywhere by where it is loaded from.
-void Summarizer::mixAccessPath(InstanceId In, ValueId Id) {
+/// Knows a pointer that may point to several places by how it is computed.
+hash_code Summarizer::describePath(NodeId At, InstanceId In, ValueId Id) const {
+  if (const std::optional<hash_code> Known = describe(In, Id))
+    return *Known;
   std::tie(In, Id) = argumentOf(Graph, In, Id);
   const Value &V = Graph.instance(In).code().Values[Id];
-  mix(V.Kind);
   if (V.Left == NoId)
-    return mix(describePlaces(In, Id));
-  mix(V.Immediate);
-  mixAccessPath(In, V.Left);
+    return Memory.evaluate(In, Id).Places.empty()
+               ? hash_value(At)
+               : hash_combine(V.Kind, describePlaces(In, Id));
+  return hash_combine(V.Kind, V.Immediate, describePath(At, In, V.Left),
+                      V.Right == V.Left ? hash_code(0)
+                                        : describePath(At, In, V.Right));
 }
 
 /// Each mention of a standard stream is a temporary of its own, or one that
@@ -206,7 +223,7 @@ void Summarizer::mixFiles(NodeId Report) {
       continue;
     for (const Place &P : Memory.evaluate(In, Stream).Places)
       if (P.Object == PointsTo::Unknown)
-        mixAccessPath(In, Stream);
+        mix(describePath(Report, In, Stream));
       else if (!isMadeHere(P.Object))
         mix(P.Object);
   }
@@ -236,6 +253,13 @@ void Summarizer::addStoredCode(NodeId At) {
 std::optional<hash_code> Summarizer::describeCondition(NodeId Branch) const {
   const Node &N = Graph[Branch];
   const gsohc::Function &Code = Graph.instanceOf(Branch).code();
+  // The callee, or the object, chooses among the targets of a call.
+  if (N.Kind == OperationKind::Call && N.Successors.size() > 1) {
+    const Operand *Chooser = N.Op->find(
+        virtualMethodOf(*N.Op) == NoId ? Role::Callee : Role::Argument);
+    return Chooser ? describePath(Branch, N.In, Chooser->Value)
+                   : hash_value(Branch);
+  }
   if (N.Kind != OperationKind::Branch || N.Successors.size() < 2 ||
       !Code.isUserCode() || N.Op->selectsBuild())
     return std::nullopt;
@@ -349,6 +373,8 @@ void Summarizer::addWrites(NodeId At, function_ref<bool(ObjectId)> Survives) {
       if (isOwn(Id) || !Survives(Id))
         continue;
       mix(Id, Written.Start.Offset);
+      if (isAmbiguous(Graph[At].In, O.Value))
+        mix(describePath(At, Graph[At].In, O.Value));
       if (const Operand *Stored = Op.find(Role::Stored))
         mixValue(At, Stored->Value);
       else

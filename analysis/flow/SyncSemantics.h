@@ -133,7 +133,7 @@ private:
   const Emptiness Sizes;
   llvm::BitVector Distrusted;
   Effect Unseen;
-  mutable std::optional<bool> CallersQueueMoreWork;
+  mutable std::optional<bool> CallersQueueMoreWork, StoresOwnAddress;
   mutable std::map<std::tuple<OperationKind, HandleKey, DeviceTrait, bool>,
                    WorkId>
       Classes;

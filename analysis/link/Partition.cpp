@@ -116,6 +116,9 @@ void Needs::addNames(UnitId Id, const Unit &Facts, const Program &Linked) {
       need(Id, {Topic::Inactive, InactiveLinks::keyOf(S), 0});
     if (S.LinkName.empty())
       continue;
+    // Like an exit handler, it has a say in every unit.
+    if (S.replacesNew())
+      supply(Id, {Topic::Exit, "", 0});
     if (!S.Host)
       need(Id, {Topic::Host, S.LinkName, 0});
     else if (S.Host->IsExported)

@@ -153,7 +153,10 @@ void PointsTo::addObjects() {
     if (Graph[Id].Op->find(Role::Created)) {
       Allocations[Id] = Objects.size();
       // A handle is no memory that the host could touch.
-      const auto Kind = static_cast<MemoryKind>(Graph[Id].Op->Immediate);
+      auto Kind = static_cast<MemoryKind>(Graph[Id].Op->Immediate);
+      if (Linked.hasCudaHeap() && Kind == MemoryKind::Pageable &&
+          Graph[Id].Op->has(OperationFlag::OnExhaustion))
+        Kind |= MemoryKind::Pinned | MemoryKind::Managed;
       Objects.push_back(
           {.Kind = Kind == MemoryKind::None ? MemoryKind::Device : Kind,
            .Creator = Id});

@@ -87,9 +87,11 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
   markUsers(&Definition::UsesRuntime, usesRuntime);
   SharesMemory = any_of(Definitions, makesSharedMemory);
   for (const Definition &D : Definitions) {
+    HasCudaHeap |= D.UsesRuntime && D.Name.replacesNew();
     BindsStreams |= bindsOwnStream(D, /*ToPlan=*/false);
     BindsPlans |= bindsOwnStream(D, /*ToPlan=*/true);
   }
+  findRegistrars();
   findRoots();
   findDeadCode();
   findSharedGlobals();
@@ -243,7 +245,8 @@ bool Program::addExitHandler(UnitId Owner, SymbolId Handler) {
 }
 
 std::vector<Definition *> Program::initializers(const Definition &Main) const {
-  // Among several programs, each gets the units that a linker would pull in.
+  // Among several programs, each gets the units that a linker would pull in,
+  // and those that register themselves with these.
   SetVector<UnitId> Needed;
   Needed.insert(Main.UnitIndex);
   if (NumMains == 1)
@@ -254,9 +257,11 @@ std::vector<Definition *> Program::initializers(const Definition &Main) const {
         for (const Definition *D : Exports.lookup(S.LinkName))
           Needed.insert(D->UnitIndex);
     for (auto [G, Index] :
-         zip(Units[Needed[I]].Globals, GlobalIndices[Needed[I]]))
+         zip(Units[Needed[I]].Globals, GlobalIndices[Needed[I]])) {
       if (!G.IsDefined)
         Needed.set_union(GlobalDefiners[Index]);
+      Needed.set_union(Registrars.lookup(Index));
+    }
   }
   std::vector<Definition *> Found;
   for (const UnitId Id : Needed)
@@ -277,6 +282,16 @@ Program::declarations(ArrayRef<const Definition *> Defined) const {
           }))
         Found.emplace_back(&U, &S);
   return Found;
+}
+
+bool Program::hasOtherStreamMode(SymbolRef Kernel) const {
+  const Unit &Own = Units[Kernel.first];
+  const Symbol &Named = Own.Symbols[Kernel.second];
+  return !Named.Device &&
+         any_of(DeviceExports.lookup(Named.LinkName), [&](SymbolRef Defined) {
+           return Units[Defined.first].HasPerThreadStream !=
+                  Own.HasPerThreadStream;
+         });
 }
 
 KernelUse Program::useOf(SymbolRef Kernel, uint32_t Parameter) const {

@@ -66,6 +66,8 @@ public:
   bool mayUnwind() const { return MayUnwind; }
   /// Whether it makes managed memory, or gives host memory a second address.
   bool sharesMemory() const { return SharesMemory; }
+  /// Whether its own `operator new` may hand out memory of the runtime's.
+  bool hasCudaHeap() const { return HasCudaHeap; }
   /// Whether it gives any library's handle a stream.
   bool bindsStreams() const { return BindsStreams; }
   /// The same for the handles that are numbers, as cuFFT's plans are.
@@ -88,6 +90,9 @@ public:
   declarations(llvm::ArrayRef<const Definition *> Defined) const;
   /// What the kernel and everything that it calls may do.
   DeviceTrait traits(UnitId Owner, SymbolId Kernel) const;
+  /// Whether the kernel's definition has another default stream than the unit
+  /// that names it. The code that launches it is compiled with the definition.
+  bool hasOtherStreamMode(SymbolRef Kernel) const;
   /// What another unit's definition of the kernel does with a parameter.
   KernelUse useOf(SymbolRef Kernel, uint32_t Parameter) const;
 
@@ -117,6 +122,7 @@ private:
   // Roots.cpp
   void findRoots();
   void findDeadCode();
+  void findRegistrars();
   void findSharedGlobals();
   bool addExitHandler(UnitId Owner, SymbolId Handler);
 
@@ -128,6 +134,7 @@ private:
   bool IsExitObserved = false;
   bool MayUnwind = true;
   bool SharesMemory = false;
+  bool HasCudaHeap = false;
   bool BindsStreams = false;
   bool BindsPlans = false;
   unsigned NumMains = 0;
@@ -142,6 +149,8 @@ private:
   std::vector<LinkedGlobal> Globals;
   std::vector<llvm::SmallVector<UnitId, 1>> GlobalDefiners;
   llvm::StringMap<uint32_t> GlobalsByName;
+  /// For each global, the units without a `main` whose initializers use it.
+  llvm::DenseMap<uint32_t, llvm::SmallVector<UnitId, 1>> Registrars;
   std::vector<std::vector<uint32_t>> GlobalIndices;
 };
 

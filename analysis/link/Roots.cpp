@@ -49,6 +49,26 @@ void Program::findRoots() {
         (D.Owner.IsHeader && D.Code.Where.File == Unit::MainFile && !IsClosed);
 }
 
+void Program::findRegistrars() {
+  if (NumMains < 2)
+    return;
+  for (const auto [Id, U] : enumerate(Units)) {
+    const ArrayRef<Definition *> Own = OwnDefinitions[Id];
+    if (U.Initializer == NoId || !Own[U.Initializer] ||
+        any_of(Own, [](const Definition *D) { return D && D->isMain(); }))
+      continue;
+    for (const Definition *D : depth_first(Own[U.Initializer]))
+      for (const Value &V : D->Code.Values) {
+        if (V.Kind != ValueKind::Global)
+          continue;
+        const uint32_t Index = globalOf(*D, V);
+        if (Globals[Index].IsDefined && !Globals[Index].IsPlainConstant &&
+            !is_contained(Registrars[Index], Id))
+          Registrars[Index].push_back(Id);
+      }
+  }
+}
+
 void Program::findDeadCode() {
   if (Seen != View::WholeProgram || NumMains == 0)
     return;

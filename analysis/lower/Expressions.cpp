@@ -483,10 +483,15 @@ ValueId BodyLowering::VisitCXXThrowExpr(const CXXThrowExpr *E) {
   Operands Used;
   if (const Expr *Thrown = E->getSubExpr())
     Used.push_back({Role::Captured, valueOf(Thrown)});
-  const std::string Type =
-      Used.empty()
-          ? ""
-          : E->getSubExpr()->getType().getCanonicalType().getAsString();
+  std::string Type;
+  if (!Used.empty()) {
+    const QualType T = E->getSubExpr()->getType().getCanonicalType();
+    Type = T.getAsString();
+    // Each file may have a type of that name to itself.
+    if (!isExternallyVisible(T->getLinkage()))
+      Type += Owner.SM.getBufferName(
+          Owner.SM.getLocForStartOfFile(Owner.SM.getMainFileID()));
+  }
   // Outside the CFG, the other branch of a conditional follows.
   Out.emit(IsOutsideGraph ? OperationKind::Compute : OperationKind::Throw,
            std::move(Used), OperationFlag::MayThrow, xxh3_64bits(Type));

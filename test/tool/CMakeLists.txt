@@ -17,9 +17,9 @@ target_precompile_headers(GSOHCToolTests PRIVATE <gtest/gtest.h>
   <clang/Tooling/Core/Diagnostic.h> <llvm/Support/FileSystem.h>)
 add_test(NAME tool-units COMMAND GSOHCToolTests)
 
-set(suites baseline changes commands databases dialect dump example exclusions extents
-  failures files folders formats gains guides hooks index link other_files
-  ranking settings setup stream_mode try)
+set(suites across_files baseline changes commands databases dialect dump example
+  exclusions extents failures files folders formats gains guides hooks index link
+  other_files ranking settings setup stream_mode try)
 if(GSOHC_INSTALL)
   list(APPEND suites install)
 endif()

@@ -123,7 +123,8 @@ def _changed_handling(before: Trace, after: Trace, *output: str) -> str:
     if reported.of("spoilt") and len(late) == len(was_late):
         late = was_late
     # Hardware may report a fault at any call, so an earlier report is fine.
-    if after.of("report") and late == was_late:
+    gives_up = after.of("leaving") and after.of("exit") != _SUCCESS
+    if (after.of("report") or gives_up) and late == was_late:
         was_early = was_early[:len(early)]
     return _first_difference(
         Trace(was_early + was_late), Trace(early + late), *output)
