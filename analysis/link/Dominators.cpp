@@ -89,8 +89,8 @@ std::vector<NodeId> findImmediateDominators(
   std::vector<NodeId> Dominators(Graph.size(), NoId);
   BlockAt(Graph.entry());
   // The list grows on the way.
-  for (size_t Done = 0; Done < Reached.Blocks.size(); ++Done) {
-    Block &Own = Reached.Blocks[Done];
+  for (size_t Done = 0; Done < Reached.Blocks.size();) {
+    Block &Own = Reached.Blocks[Done++];
     SmallVector<NodeId, 2> Next = SuccessorsOf(Own.Last);
     for (; Next.size() == 1 && !IsJoin[Next[0]]; Next = SuccessorsOf(Own.Last))
       Dominators[Next[0]] = std::exchange(Own.Last, Next[0]);
