@@ -149,6 +149,11 @@ std::optional<Obstacle> MoveState::deviceHazard(NodeId Id) const {
       return std::nullopt;
     break;
   case OperationKind::Copy:
+    // The same statement may go on to use what an unchecked download has left.
+    if (Check.mayStop() && Root.Effects[Id].IsDownload &&
+        !Root.Statuses.handling(Id).stops() &&
+        !Fixes->program().ignoresDoubts())
+      return Obstacle{Id, Cause::FaultAtUse};
     // A program may count on a download to finish an earlier upload.
     if (N.Op->blocks() &&
         (!LeavesWork || !Root.Effects[Id].Ordered.conflictsWith(
