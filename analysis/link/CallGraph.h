@@ -4,6 +4,7 @@
 #define GSOHC_ANALYSIS_LINK_CALLGRAPH_H
 
 #include "analysis/link/Definition.h"
+#include "analysis/link/Program.h"
 #include "llvm/ADT/GraphTraits.h"
 
 // NOLINTBEGIN(readability-identifier-naming): GraphTraits' names.
@@ -34,5 +35,16 @@ template <> struct llvm::GraphTraits<llvm::Inverse<gsohc::Definition *>> {
   static ChildIteratorType child_end(NodeRef N) { return N->Users.end(); }
 };
 // NOLINTEND(readability-identifier-naming)
+
+namespace gsohc {
+
+/// Whether an operation of \p Owner reads a clock, or runs code out of sight.
+inline bool mayReadClock(const Program &Linked, const Definition &Owner,
+                         const Operation &Op) {
+  return Op.Kind == OperationKind::Clock || Op.Kind == OperationKind::Unknown ||
+         (Op.Kind == OperationKind::Call && Linked.callees(Owner, Op).empty());
+}
+
+} // namespace gsohc
 
 #endif

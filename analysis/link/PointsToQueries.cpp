@@ -240,9 +240,7 @@ SmallVector<Range, 1> PointsTo::constantRanges(NodeId At) const {
 static bool mayReadClock(const Program &Linked, const Definition *Callback) {
   return any_of(depth_first(Callback), [&](const Definition *D) {
     return any_of(D->Code.Operations, [&](const Operation &Op) {
-      return Op.Kind == OperationKind::Clock ||
-             Op.Kind == OperationKind::Unknown ||
-             (Op.Kind == OperationKind::Call && Linked.callees(*D, Op).empty());
+      return mayReadClock(Linked, *D, Op);
     });
   });
 }

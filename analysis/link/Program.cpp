@@ -86,11 +86,16 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
   markUsers(&Definition::UsesDevice, usesDevice);
   markUsers(&Definition::UsesRuntime, usesRuntime);
   SharesMemory = any_of(Definitions, makesSharedMemory);
-  for (const Definition &D : Definitions) {
-    HasCudaHeap |= D.UsesRuntime && D.Name.replacesNew();
-    BindsStreams |= bindsOwnStream(D, /*ToPlan=*/false);
-    BindsPlans |= bindsOwnStream(D, /*ToPlan=*/true);
-  }
+  HasCudaHeap = any_of(Definitions, [](const Definition &D) {
+    return D.UsesRuntime && D.Name.replacesNew();
+  });
+  auto AnyBinds = [&](bool ToPlan) {
+    return any_of(Definitions, [&](const Definition &D) {
+      return bindsOwnStream(D, ToPlan);
+    });
+  };
+  BindsStreams = AnyBinds(/*ToPlan=*/false);
+  BindsPlans = BindsStreams && AnyBinds(/*ToPlan=*/true);
   findRegistrars();
   findRoots();
   findDeadCode();
@@ -235,10 +240,7 @@ bool Program::addExitHandler(UnitId Owner, SymbolId Handler) {
       UsesMemory |= any_of(Op.Operands, [](const Operand &O) {
         return O.Use != Role::Released;
       });
-      IsExitObserved |=
-          Op.Kind == OperationKind::Clock ||
-          Op.Kind == OperationKind::Unknown ||
-          (Op.Kind == OperationKind::Call && callees(*D, Op).empty());
+      IsExitObserved |= mayReadClock(*this, *D, Op);
     }
   }
   return UsesMemory;
