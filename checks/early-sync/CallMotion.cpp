@@ -16,6 +16,16 @@ double CallMotion::gain() const {
   return Most;
 }
 
+bool CallMotion::sharesNames(StatementId Other) const {
+  if (In != Home)
+    return any_of(Bindings, [&](const Binding &Bound) {
+      return is_contained((*In)[Other].Declares, Bound.Name);
+    });
+  return any_of(Members, [&](Span Member) {
+    return In->usesNamesOf(Other, Member) || In->usesNamesOf(Member, Other);
+  });
+}
+
 Snippet CallMotion::text() const {
   Snippet All;
   for (const Span Member : Members) {

@@ -37,6 +37,9 @@ struct CallMotion {
   llvm::SmallVector<Edit, 0> Plumbing;
 
   double gain() const;
+  /// Whether a statement of the present function declares a name that the calls
+  /// use, or uses one that they declare.
+  bool sharesNames(StatementId Other) const;
   /// The statements as they read in the present function.
   Snippet text() const;
 

@@ -77,16 +77,8 @@ static Cause whyNotMovable(const FixPlanner &Fixes, const SourceFunction &Body,
 
 std::optional<Objection> TargetSearch::cross(CallMotion &C,
                                              StatementId Next) const {
-  const SourceFunction &Body = *C.In;
-  const Location Here = Body.Source.at(Body[Next].Begin);
-  for (const Span Member : C.Members) {
-    if (C.In == C.Home
-            ? Body.usesNamesOf(Next, Member) || Body.usesNamesOf(Member, Next)
-            : any_of(C.Bindings, [&](const Binding &Bound) {
-                return is_contained(Body[Next].Declares, Bound.Name);
-              }))
-      return Objection{Here, Cause::SharesName};
-  }
+  if (C.sharesNames(Next))
+    return Objection{C.In->Source.at((*C.In)[Next].Begin), Cause::SharesName};
   SmallVector<MoveState, 1> Advanced = C.MoveStates;
   for (MoveState &Move : Advanced)
     if (std::optional<Obstacle> Found = Move.advance(Move.At.end(Next)))
@@ -226,8 +218,17 @@ static std::vector<Edit> findCompanions(const FixPlanner &Fixes,
   return Companions;
 }
 
-static void addMoveEdits(FixPlanner &Fixes, const MovePlan &Chosen,
-                         Finding &Planned) {
+/// Takes all that the fix touches away from the plans that follow.
+static void claim(FixPlanner &Fixes, const CallMotion &Calls,
+                  const Hoist &Later) {
+  Fixes.ReservedNodes.insert_range(Later.ReservedNodes);
+  for (const MoveState &Move : Calls.MoveStates)
+    Move.claim(Fixes);
+}
+
+/// \p Later is the work that comes from behind the stop, if there is just one.
+static bool acceptMove(FixPlanner &Fixes, const MovePlan &Chosen,
+                       const Hoist &Later, Finding Planned) {
   const CallMotion &First = Chosen.Stops.front();
   const SourceFunction &Home = *First.Home;
   // On the way into a callee, the variables become arguments.
@@ -244,8 +245,11 @@ static void addMoveEdits(FixPlanner &Fixes, const MovePlan &Chosen,
   }
   const MoveState *Best = nullptr;
   for (const CallMotion &Stop : Chosen.Stops) {
+    Snippet Added = Later.Moved;
+    Added.append(Stop.text());
     Planned.Edits.push_back(
-        Stop.In->Source.insertAfter(Stop.In->range(Stop.After), Stop.text()));
+        Stop.In->Source.insertAfter(Stop.In->range(Stop.After), Added));
+    append_range(Planned.Edits, Later.Edits);
     append_range(Planned.Edits, Stop.Plumbing);
     for (const MoveState &Move : Stop.MoveStates)
       if (!Best || Move.gain() > Best->gain())
@@ -254,17 +258,22 @@ static void addMoveEdits(FixPlanner &Fixes, const MovePlan &Chosen,
   Planned.Notes.insert(Planned.Notes.begin(),
                        {Fixes.locate(*Best->At.Root, Best->heaviest()),
                         "this work could overlap the device"});
+  if (!Fixes.accept(Home, std::move(Planned)))
+    return false;
+  for (const CallMotion &Stop : Chosen.Stops)
+    claim(Fixes, Stop, Later);
+  return true;
 }
 
 static bool tryHoist(FixPlanner &Fixes, const SourceFunction &Body,
-                     const BlockingSpan &Calls, ArrayRef<MoveState> Loaded,
+                     const BlockingSpan &Calls, const CallMotion &Start,
                      Finding Planned) {
   const bool OverlapsTimers = Fixes.isOn("OverlapTimers");
   Hoist Found;
   if (!OverlapsTimers)
-    Found = planHoist(Fixes, Body, Calls, Loaded, Timers::Stop);
+    Found = planHoist(Fixes, Start);
   if (Found.Edits.empty())
-    Found = planHoist(Fixes, Body, Calls, Loaded, Timers::Pass);
+    Found = planHoistPastTimers(Fixes, Start, Calls);
   if (Found.Blocked)
     Fixes.refuse(Body, Calls.Where, "overtaken by later work", *Found.Blocked);
   if (Found.Edits.empty())
@@ -284,15 +293,14 @@ static bool tryHoist(FixPlanner &Fixes, const SourceFunction &Body,
   Planned.Notes.insert(Planned.Notes.begin(),
                        {Body.Source.at(Body[Found.Work].Begin),
                         "this work could overlap the device"});
-  Planned.Edits = std::move(Found.Edits);
+  Planned.Edits = Found.Edits;
+  Planned.Edits.push_back(
+      Body.Source.insertBefore(Body.range(Calls.Where), Found.Moved));
   Planned.Companions =
       findCompanions(Fixes, Body, Calls.Where, Calls.Where.First);
   if (!Fixes.accept(Body, std::move(Planned)))
     return false;
-  Fixes.ReservedNodes.insert(Found.ReservedNodes.begin(),
-                             Found.ReservedNodes.end());
-  for (const MoveState &Move : Loaded)
-    Move.claim(Fixes);
+  claim(Fixes, Start, Found);
   return true;
 }
 
@@ -328,19 +336,18 @@ static StatementId tryMove(FixPlanner &Fixes, const SourceFunction &Body,
     const CallMotion &First = Chosen.Stops.front();
     Planned.Message = "the host blocks here, ahead of work that does not need "
                       "the device; block after that work instead";
-    addMoveEdits(Fixes, Chosen, Planned);
     Planned.Companions =
         findCompanions(Fixes, Body, Calls.Where,
                        First.In == &Body ? First.After : Body.size());
-    if (!Fixes.accept(Body, std::move(Planned)))
-      return NoId;
-    for (const CallMotion &Stop : Chosen.Stops)
-      for (const MoveState &Move : Stop.MoveStates)
-        Move.claim(Fixes);
-    return First.Members.back().Last;
+    // Work from behind the stop would otherwise take another run of the fixes.
+    const bool Hoists =
+        Chosen.Stops.size() == 1 &&
+        acceptMove(Fixes, Chosen, planHoist(Fixes, First), Planned);
+    return Hoists || acceptMove(Fixes, Chosen, {}, std::move(Planned))
+               ? First.Members.back().Last
+               : NoId;
   }
-
-  if (tryHoist(Fixes, Body, Calls, Start.MoveStates, std::move(Planned)))
+  if (tryHoist(Fixes, Body, Calls, Start, std::move(Planned)))
     return Calls.Where.Last;
   Fixes.refuse(Body, Calls.Where, "moved past enough host work",
                Chosen.Missed.value_or(Chosen.Blocked.value_or(

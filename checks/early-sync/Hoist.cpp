@@ -26,19 +26,18 @@ struct Follower {
 
 class Hoister {
 public:
-  Hoister(const FixPlanner &Fixes, const SourceFunction &Body,
-          const BlockingSpan &Calls, ArrayRef<MoveState> Loaded)
-      : Fixes(Fixes), Body(Body), Calls(Calls), MoveStates(Loaded),
-        Clocks(Fixes, Body, Calls) {}
+  Hoister(const FixPlanner &Fixes, const CallMotion &Calls)
+      : Fixes(Fixes), Body(*Calls.In), Calls(Calls),
+        MoveStates(Calls.MoveStates) {}
 
-  std::optional<Hoist> plan(Timers AtClocks);
-
-  /// Why the first heavy statement that stays does so.
-  std::optional<Objection> Blocked;
+  /// Lets the statements pass the clocks behind \p Waits. Fails if nothing can
+  /// be hoisted past the first.
+  bool passTimers(const BlockingSpan &Waits);
+  Hoist plan();
 
 private:
   StatementId last() const {
-    return Followers.empty() ? Calls.Where.Last : Followers.back().Id;
+    return Followers.empty() ? Calls.After : Followers.back().Id;
   }
   std::optional<Objection> whyTextStays(StatementId Id) const;
   /// Takes one call context past \p Next, and returns what bars that. \p Stays
@@ -47,15 +46,16 @@ private:
                                   std::optional<Objection> &Stays);
   /// Each of these fails if nothing can be hoisted past the statements.
   bool pass(StatementId Id, std::optional<Advance> Retimed = {});
-  bool passStop();
-  bool passTimedWork(StatementId Start);
+  bool passTimedWork(const std::optional<TimedWork> &Timed);
   Hoist write() const;
 
   const FixPlanner &Fixes;
   const SourceFunction &Body;
-  const BlockingSpan &Calls;
+  const CallMotion &Calls;
   SmallVector<MoveState, 1> MoveStates;
-  TimerRewriter Clocks;
+  std::optional<TimerRewriter> Clocks;
+  /// Why the first heavy statement that stays does so.
+  std::optional<Objection> Blocked;
   std::vector<Follower> Followers;
   std::vector<std::pair<const RootAnalysis *, NodeId>> ReservedNodes;
 };
@@ -102,14 +102,13 @@ static bool isQuiet(const Node &N) {
 std::optional<Objection> Hoister::whyTextStays(StatementId Id) const {
   const Location Here = Body.Source.at(Body[Id].Begin);
   if (Body.adjacent(last()) != Id || Body[Id].IsFixed ||
-      !Body.filler(Id).empty() ||
-      Body[Id].Region != Body[Calls.Where.First].Region)
+      !Body.filler(Id).empty() || Body[Id].Region != Body[Calls.After].Region)
     return Objection{Here, Cause::TiedToPlace};
   if (Body[Id].DeclaresGuard)
     return Objection{Here, Cause::DeclaresGuard};
   if (Fixes.isEdited(Body, Id))
     return Objection{Here, Cause::EditedByOtherFix};
-  if (Body.usesNamesOf(Id, Calls.Where) || Body.usesNamesOf(Calls.Where, Id))
+  if (Calls.sharesNames(Id))
     return Objection{Here, Cause::SharesName};
   return std::nullopt;
 }
@@ -177,15 +176,16 @@ bool Hoister::pass(StatementId Id, std::optional<Advance> Retimed) {
   return true;
 }
 
-bool Hoister::passStop() {
+bool Hoister::passTimers(const BlockingSpan &Waits) {
+  Clocks.emplace(Fixes, Body, Waits);
   if (const std::optional<BlockingSpan> Check =
-          findLastErrorCheck(Body, Calls.Where))
+          findLastErrorCheck(Body, Waits.Where))
     for (const StatementId Id : Body.statements(Check->Where))
       if (!pass(Id))
         return false;
   const StatementId Stop = Body.next(last());
   std::optional<Advance> Deferred =
-      Stop == NoId ? std::nullopt : Clocks.deferStop(Stop);
+      Stop == NoId ? std::nullopt : Clocks->deferStop(Stop);
   if (!Deferred)
     return true;
   // It runs at some time before the wait returns, so nothing may pass it that
@@ -194,12 +194,12 @@ bool Hoister::passStop() {
          std::exchange(Followers.back().IsFree, false);
 }
 
-bool Hoister::passTimedWork(StatementId Start) {
-  const std::optional<TimedWork> Timed = Clocks.findTimedWork(Start);
-  if (!Timed || !pass(Start, Timed->Start) || !Followers.back().IsWanted)
+bool Hoister::passTimedWork(const std::optional<TimedWork> &Timed) {
+  if (!Timed || !pass(Timed->Where.First, Timed->Start) ||
+      !Followers.back().IsWanted)
     return false;
   double Gain = 0;
-  for (StatementId Id = Body.next(Start); Id != Timed->Where.Last;
+  for (StatementId Id = Body.next(Timed->Where.First); Id != Timed->Where.Last;
        Id = Body.next(Id)) {
     if (!pass(Id) || !Followers.back().IsFree)
       return false;
@@ -224,7 +224,6 @@ Hoist Hoister::write() const {
   };
   Hoist Planned{.Work = (*max_element(Hoisted, IsLighter))->Id,
                 .ReservedNodes = ReservedNodes};
-  Snippet Moved;
   while (!Hoisted.empty()) {
     const Follower &First = *Hoisted.pop_back_val();
     // Neighbors go as one, with the space between them.
@@ -233,37 +232,38 @@ Hoist Hoister::write() const {
            Hoisted.back()->Id == Body.next(Run.Last))
       Run.Last = Hoisted.pop_back_val()->Id;
     const Advance How = First.Retimed ? *First.Retimed : Advance::of(Body, Run);
-    Moved.append(How.Ahead);
+    Planned.Moved.append(How.Ahead);
     Planned.Edits.push_back(How.Behind);
     if (First.Retimed)
       Planned.Timer = std::min(Planned.Timer, First.Id);
   }
-  Planned.Edits.push_back(
-      Body.Source.insertBefore(Body.range(Calls.Where), Moved));
   return Planned;
 }
 
-std::optional<Hoist> Hoister::plan(Timers AtClocks) {
-  if (AtClocks == Timers::Pass && !passStop())
-    return std::nullopt;
-  std::optional<Hoist> Best;
+Hoist Hoister::plan() {
+  Hoist Best;
   for (StatementId Id;
        (Id = Body.next(last())) != NoId && Followers.size() < FollowerLimit;) {
-    const bool IsTimed = AtClocks == Timers::Pass && ClockRead::of(Body, Id);
-    if (!(IsTimed ? passTimedWork(Id) : pass(Id)))
+    if (!(Clocks && ClockRead::of(Body, Id)
+              ? passTimedWork(Clocks->findTimedWork(Id))
+              : pass(Id)))
       break;
     if (Followers.back().IsWanted)
       Best = write();
   }
+  if (Best.Edits.empty())
+    Best.Blocked = Blocked;
   return Best;
 }
 
-Hoist planHoist(const FixPlanner &Fixes, const SourceFunction &Body,
-                const BlockingSpan &Calls, ArrayRef<MoveState> Loaded,
-                Timers AtClocks) {
-  Hoister Planner(Fixes, Body, Calls, Loaded);
-  std::optional<Hoist> Found = Planner.plan(AtClocks);
-  return Found ? std::move(*Found) : Hoist{.Blocked = Planner.Blocked};
+Hoist planHoist(const FixPlanner &Fixes, const CallMotion &Calls) {
+  return Hoister(Fixes, Calls).plan();
+}
+
+Hoist planHoistPastTimers(const FixPlanner &Fixes, const CallMotion &Calls,
+                          const BlockingSpan &Waits) {
+  Hoister Planner(Fixes, Calls);
+  return Planner.passTimers(Waits) ? Planner.plan() : Hoist();
 }
 
 } // namespace gsohc

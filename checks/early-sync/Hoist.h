@@ -8,12 +8,15 @@
 #ifndef GSOHC_CHECKS_EARLY_SYNC_HOIST_H
 #define GSOHC_CHECKS_EARLY_SYNC_HOIST_H
 
-#include "checks/early-sync/MoveState.h"
+#include "checks/early-sync/CallMotion.h"
 
 namespace gsohc {
 
 struct Hoist {
-  /// Empty if nothing can move. Blocked may then say what holds the work back.
+  /// What goes ahead of the calls.
+  Snippet Moved;
+  /// What takes it from its place. Empty if nothing can move; Blocked may then
+  /// say what holds the work back.
   std::vector<Edit> Edits;
   std::optional<Objection> Blocked;
   /// The heaviest statement that moves.
@@ -24,13 +27,13 @@ struct Hoist {
   std::vector<std::pair<const RootAnalysis *, NodeId>> ReservedNodes;
 };
 
-enum class Timers { Stop, Pass };
+/// Finds statements behind the place that \p Calls have got to, which can run
+/// ahead of them.
+Hoist planHoist(const FixPlanner &Fixes, const CallMotion &Calls);
 
-/// Finds later statements that can run ahead of \p Calls. \p Loaded has those
-/// on board, and has not set out.
-Hoist planHoist(const FixPlanner &Fixes, const SourceFunction &Body,
-                const BlockingSpan &Calls, llvm::ArrayRef<MoveState> Loaded,
-                Timers AtClocks);
+/// The same, and past clocks, for \p Calls that have yet to leave \p Waits.
+Hoist planHoistPastTimers(const FixPlanner &Fixes, const CallMotion &Calls,
+                          const BlockingSpan &Waits);
 
 } // namespace gsohc
 
