@@ -68,11 +68,9 @@ void addDoubtedFindings(MutableArrayRef<Unit> Units, View Seen,
   std::vector<Report> Planned(Units.size());
   FixPlanner Fixes(Linked, ReadSource, Planned, Run, PastLimit);
   const Schedule Planners;
-  // Past a limit, the first run may have missed advice too.
-  const Phase Last = PastLimit.empty() ? Phase::MoveWaits : Phase::PinMemory;
   for (const unsigned Position : seq(Planners.size())) {
     const Phase When = Planners.phase(Position);
-    if (When < Phase::DeleteWaits || When > Last)
+    if (When < Phase::DeleteWaits || When > Phase::PinMemory)
       continue;
     // Of two calls that cover each other, the one with a fix has to go again.
     if (When <= Phase::DeleteCopies) {
@@ -87,7 +85,9 @@ void addDoubtedFindings(MutableArrayRef<Unit> Units, View Seen,
       for (const Finding &Found : Conclusions.Findings) {
         const auto Call = Refused.find(Found.Where);
         const bool IsDoubted = Call != Refused.end() && !Found.Edits.empty();
-        if ((!IsDoubted && PastLimit.empty()) ||
+        // This run tells apart more of the memory, and so finds more advice.
+        const bool IsAdvice = When >= Phase::Advise;
+        if ((!IsDoubted && !IsAdvice && PastLimit.empty()) ||
             !Reported.insert(Found.Where).second)
           continue;
         if (IsDoubted)
@@ -96,8 +96,9 @@ void addDoubtedFindings(MutableArrayRef<Unit> Units, View Seen,
         else if (Found.Edits.empty())
           Shown.Findings.push_back(Found);
         else
-          Shown.Findings.push_back(
-              withoutFix(Found, {Found.Where, Cause::PastLimit}));
+          Shown.Findings.push_back(withoutFix(
+              Found, {Found.Where,
+                      PastLimit.empty() ? Cause::Unproved : Cause::PastLimit}));
       }
   }
   addRemainingObstacles(Fixes, Refused);

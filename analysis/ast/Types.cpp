@@ -48,6 +48,29 @@ bool anyPart(QualType T, function_ref<bool(QualType)> Test) {
           }));
 }
 
+QualType mostDerived(QualType T) {
+  if (const auto *Base = dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+          T->getAsCXXRecordDecl()))
+    for (const TemplateArgument &A : Base->getTemplateArgs().asArray())
+      if (const CXXRecordDecl *Derived =
+              A.getKind() == TemplateArgument::Type
+                  ? A.getAsType()->getAsCXXRecordDecl()
+                  : nullptr;
+          Derived && Derived->hasDefinition() && Derived->isDerivedFrom(Base))
+        return A.getAsType();
+  return T;
+}
+
+bool isFunctor(QualType T) {
+  const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
+  return Record && Record->hasDefinition() &&
+         !Record
+              ->lookup(
+                  Record->getASTContext().DeclarationNames.getCXXOperatorName(
+                      OO_Call))
+              .empty();
+}
+
 bool holdsPointers(QualType T) {
   return anyPart(T, [](QualType Part) {
     return isAddress(Part) ||

@@ -27,6 +27,11 @@ inline bool isAddress(clang::QualType T) {
 bool holdsPointers(clang::QualType T);
 /// Whether \p Test holds for the type, or for a base, field or element of it.
 bool anyPart(clang::QualType T, llvm::function_ref<bool(clang::QualType)> Test);
+/// The class that the type has for a template argument and that derives from
+/// it, or else the type itself.
+clang::QualType mostDerived(clang::QualType T);
+/// Whether it is a class that can be called.
+bool isFunctor(clang::QualType T);
 /// Whether the type is, or derives from, a record with this plain name.
 bool isRecordNamed(clang::QualType T, llvm::StringRef Name);
 

@@ -151,6 +151,9 @@ struct Global {
   SymbolId Destructor = NoId;
   /// Whether it is in constant memory, which no kernel writes.
   bool IsDeviceConstant = false;
+  /// Whether another unit's definition is another variable, as it is on the
+  /// device unless the code is relocatable.
+  bool IsPerUnit = false;
 };
 
 struct SourceFile {
@@ -180,6 +183,15 @@ struct InactiveSymbols {
   std::vector<InactiveDefinition> Defined;
   /// The runtime's names that it turns into macros, as a port to HIP does.
   std::vector<std::string> Renamed;
+};
+
+/// What a name stands for in a unit, as far as the preprocessor decides.
+struct Macro {
+  std::string Name;
+  /// A hash of all its definitions and `#undef`s; zero for a library's macro.
+  uint64_t History = 0;
+  /// Whether a header of the user's expands it.
+  bool ShapesHeader = false;
 };
 
 /// The options that change what is planned.
@@ -213,6 +225,14 @@ struct Unit {
   InactiveSymbols Inactive;
   /// The host functions that seem to use the device, and that Clang rejects.
   std::vector<Position> Unparsed;
+  /// Sorted by name.
+  std::vector<Macro> Macros;
+
+  const Macro *findMacro(llvm::StringRef Name) const {
+    const auto It = llvm::partition_point(
+        Macros, [&](const Macro &M) { return M.Name < Name; });
+    return It != Macros.end() && It->Name == Name ? &*It : nullptr;
+  }
 };
 
 } // namespace gsohc

@@ -114,6 +114,8 @@ enum class CallForm : uint32_t {
   Algorithm,
   /// The same, if it needs no scratch memory either.
   ElementWise,
+  /// A Thrust algorithm that has a result for the host, and allocates for it.
+  Query,
   /// A cuBLAS call that computes one number.
   Reduction,
   Last = Reduction

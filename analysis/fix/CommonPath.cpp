@@ -75,7 +75,21 @@ static std::optional<bool> findRareOutcome(LoopValues &Loop, NodeId Branch,
              : std::nullopt;
 }
 
-SmallVector<NodeId> findCommonPath(LoopValues &Loop) {
+/// The outcome that a comparison with the loop's counter has just once, if any.
+static std::optional<bool> findSingleOutcome(LoopValues &Loop, NodeId,
+                                             const Formula &Tested) {
+  const Atom *Test = Loop.Values.asAtom(Tested);
+  if (!Test || !(Test->is(Operator::Equal) || Test->is(Operator::Unequal)))
+    return std::nullopt;
+  const std::optional<Polynomial> Stride =
+      Loop.strideOf({.Index = Test->Left.Index - Test->Right.Index});
+  return Stride && Stride->size() != 0
+             ? std::optional(Test->is(Operator::Equal))
+             : std::nullopt;
+}
+
+static SmallVector<NodeId> findPath(LoopValues &Loop,
+                                    decltype(findRareOutcome) FindAvoided) {
   const InlinedCFG &Graph = Loop.Graph;
   DenseSet<NodeId> Reached;
   for (SmallVector<NodeId> Worklist{Loop.nodes().front()}; !Worklist.empty();) {
@@ -89,13 +103,21 @@ SmallVector<NodeId> findCommonPath(LoopValues &Loop) {
     const std::optional<bool> Rare =
         N.Kind == OperationKind::Branch && Tested && N.Successors.size() == 2 &&
                 S && S.text(Graph).Kind != StatementKind::Loop
-            ? findRareOutcome(Loop, Id, Loop.Values.of(Id, Tested->Value))
+            ? FindAvoided(Loop, Id, Loop.Values.of(Id, Tested->Value))
             : std::nullopt;
     append_range(Worklist,
                  Rare ? ArrayRef(N.Successors[*Rare]) : ArrayRef(N.Successors));
   }
   return to_vector(make_filter_range(
       Loop.nodes(), [&](NodeId Id) { return Reached.contains(Id); }));
+}
+
+SmallVector<NodeId> findCommonPath(LoopValues &Loop) {
+  return findPath(Loop, findRareOutcome);
+}
+
+SmallVector<NodeId> findRepeatedPath(LoopValues &Loop) {
+  return findPath(Loop, findSingleOutcome);
 }
 
 } // namespace gsohc

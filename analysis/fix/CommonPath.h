@@ -10,6 +10,9 @@ namespace gsohc {
 /// The loop's nodes, without those that only every so many iterations run.
 llvm::SmallVector<NodeId> findCommonPath(LoopValues &Loop);
 
+/// The same, but only without those that a single iteration runs.
+llvm::SmallVector<NodeId> findRepeatedPath(LoopValues &Loop);
+
 } // namespace gsohc
 
 #endif

@@ -141,6 +141,27 @@ static bool holdsLambda(const FixPlanner &Fixes, const SourceFunction &Body,
   });
 }
 
+/// Whether the statement computes, and sets only what it declares.
+static bool onlyInitializes(const SourceFunction &Body, const Function &Code,
+                            StatementId Id) {
+  auto IsHarmless = [&](const Operand &O) {
+    if (is_contained({Role::Reads, Role::Source, Role::Stored}, O.Use))
+      return true;
+    ValueId Address = O.Value;
+    while (is_contained({ValueKind::Offset, ValueKind::Index, ValueKind::Array},
+                        Code.Values[Address].Kind))
+      Address = Code.Values[Address].Left;
+    const Value &Set = Code.Values[Address];
+    return Set.Kind == ValueKind::Variable &&
+           (Code.Variables[Set.Immediate].empty() ||
+            Code.Variables[Set.Immediate] == Body[Id].Declares[0]);
+  };
+  return all_of(Body.operations(Code, Id), [&](OperationId Op) {
+    return Code.Operations[Op].Kind == OperationKind::Compute &&
+           all_of(Code.Operations[Op].Operands, IsHarmless);
+  });
+}
+
 static bool isPlainDeclaration(const FixPlanner &Fixes,
                                const SourceFunction &Body, StatementId Id) {
   const Function &Code = Body.Def.Code;
@@ -152,9 +173,9 @@ static bool isPlainDeclaration(const FixPlanner &Fixes,
          Body[Id].Declares.size() == 1 && !Body[Id].IsFixed &&
          !Body[Id].HasDirectives && Body.filler(Id).empty() &&
          !Fixes.isEdited(Body, Id) &&
-         all_of(Body.operations(Code, Id),
-                [&](OperationId Op) {
-                  return Code.Operations[Op].Kind == OperationKind::Compute;
+         all_of(Body.Definitions,
+                [&](const Definition *Def) {
+                  return onlyInitializes(Body, Def->Code, Id);
                 }) &&
          none_of(wordsOf(Body, Id),
                  [&](StringRef Word) {

@@ -78,6 +78,13 @@ bool FixPlanner::isWrapper(const SourceFunction &Body) const {
   });
 }
 
+bool FixPlanner::wrapsWaits(const SourceFunction &Body) const {
+  return !Body.Def.isMain() && all_of(Body.Contexts, [&](CallContext Context) {
+    const std::optional<SpanEffects> Made = findSpanEffects(Body, Context, 0);
+    return Made && Made->OnlyWaits;
+  });
+}
+
 Location FixPlanner::locate(const RootAnalysis &Root, NodeId Id) const {
   Id = Root.Graph.inUserCode(Id);
   return {Root.Graph.instanceOf(Id).Def->file().Path,

@@ -54,6 +54,8 @@ public:
   }
   /// Whether the body is but another name for the calls that it makes.
   bool isWrapper(const SourceFunction &Body) const;
+  /// Whether, moreover, all those calls are waits.
+  bool wrapsWaits(const SourceFunction &Body) const;
 
   /// The place in the user's text under which a node runs.
   Location locate(const RootAnalysis &Root, NodeId Id) const;

@@ -178,6 +178,16 @@ bool Formulas::overwrites(NodeId Writer, const Range &Cell) const {
   });
 }
 
+/// Whether the unseen code at a node is handed the object, or can name it.
+static bool isGiven(const RootAnalysis &Root, NodeId At, ObjectId Id) {
+  const Node &N = Root.Graph[At];
+  return (Root.Memory[Id].Global != NoId && Root.Graph.isOpen()) ||
+         any_of(N.Op->Operands, [&](const Operand &O) {
+           return any_of(Root.Memory.evaluate(N.In, O.Value).Places,
+                         [&](const Place &P) { return P.Object == Id; });
+         });
+}
+
 /// The nodes whose writes to the cell may reach \p At, in order.
 std::vector<NodeId> Formulas::findWriters(NodeId At, const Range &Cell) {
   const InlinedCFG &Graph = Root.Graph;
@@ -198,7 +208,8 @@ std::vector<NodeId> Formulas::findWriters(NodeId At, const Range &Cell) {
     const Effect &Here = Root.Effects[Earlier];
     if (++Steps > StepLimit)
       return WalkResult::Interrupt;
-    if ((N.Kind == OperationKind::Unknown || !Here.Host.of(Id).empty() ||
+    if (((N.Kind == OperationKind::Unknown && isGiven(Root, Earlier, Id)) ||
+         !Here.Host.of(Id).empty() ||
          (N.Op->copies() && !Here.Ordered.of(Id).empty())) &&
         Here.conflictsWith(Read)) {
       if (N.Op->find(Role::Released) && isKnownHostCode(N.Kind))

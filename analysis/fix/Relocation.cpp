@@ -40,6 +40,18 @@ static bool namesLocalScope(const SourceFunction &From, Span S,
   });
 }
 
+/// Whether a macro gives statement \p Id, or a header that it may rest on,
+/// another meaning in unit \p To.
+static bool expandsOtherwise(const SourceFunction &From, StatementId Id,
+                             const Unit &To) {
+  return any_of(To.Macros, [&](const Macro &There) {
+    const Macro *Here = From.Def.Owner.findMacro(There.Name);
+    return Here ? Here->History != There.History &&
+                      (Here->ShapesHeader || From.mentions(Id, There.Name))
+                : From.mentions(Id, There.Name);
+  });
+}
+
 Cause whyNamesDiffer(const SourceFunction &From, Span S,
                      const SourceFunction &To, bool SharesThis) {
   const Function &Home = From.Def.Code;
@@ -50,7 +62,8 @@ Cause whyNamesDiffer(const SourceFunction &From, Span S,
                                        Home.ThisType != Def->Code.ThisType)))
         return Cause::NotPortable;
       if (&Def->Owner != &From.Def.Owner &&
-          (Text->NeedsUnit || Def->Owner.IsC != From.Def.Owner.IsC))
+          (Text->NeedsUnit || Def->Owner.IsC != From.Def.Owner.IsC ||
+           expandsOtherwise(From, Id, Def->Owner)))
         return Cause::OtherMeaningThere;
       if (namesLocalScope(From, Id, Home) ||
           namesLocalScope(From, Id, Def->Code))

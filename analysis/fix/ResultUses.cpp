@@ -1,6 +1,7 @@
 //===- ResultUses.cpp - What a loop does with a number from the device ----===//
 
 #include "analysis/fix/ResultUses.h"
+#include "analysis/fix/FixPlanner.h"
 #include "analysis/fix/LoopNest.h"
 
 using namespace llvm;
@@ -112,6 +113,18 @@ bool stallsAnyway(const LoopValues &Loop,
 Location locateIn(const LoopValues &Loop, NodeId Id) {
   return Loop.Body.Source.at(
       Loop.Graph[Loop.Graph.ancestorIn(Id, Loop.Loop.In)].Op->Offset);
+}
+
+std::pair<const SourceFunction *, Location>
+findOwner(const FixPlanner &Fixes, const LoopValues &Loop, NodeId Id) {
+  const InlinedCFG &Graph = Loop.Graph;
+  for (NodeId Up = Id; Graph[Up].In > Loop.Loop.In;
+       Up = Graph.instanceOf(Up).Call)
+    if (const SourceFunction *Body = Fixes.bodyOf(*Graph.instanceOf(Up).Def);
+        Body && Body->isReadable() && !Body->Def.isInHeader() &&
+        (Body->Calls.size() <= 1 || !Fixes.isWrapper(*Body)))
+      return {Body, Body->Source.at(Graph[Up].Op->Offset)};
+  return {&Loop.Body, locateIn(Loop, Id)};
 }
 
 } // namespace gsohc

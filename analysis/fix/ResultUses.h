@@ -42,6 +42,11 @@ bool stallsAnyway(const LoopValues &Loop,
 /// The place in the loop's own function under which a node runs.
 Location locateIn(const LoopValues &Loop, NodeId Id);
 
+/// The same in the innermost function that is more than a helper: it is in no
+/// header, and is no wrapper that several places call.
+std::pair<const SourceFunction *, Location>
+findOwner(const FixPlanner &Fixes, const LoopValues &Loop, NodeId Id);
+
 } // namespace gsohc
 
 #endif

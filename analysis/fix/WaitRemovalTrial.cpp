@@ -51,11 +51,9 @@ Cause whyNeeded(const FixPlanner &Fixes, const SourceFunction &Body,
   return {};
 }
 
-void forEachBlockingSpan(const FixPlanner &Fixes, const SourceFunction &Body,
-                         Subject About,
-                         function_ref<bool(const BlockingSpan &)> Try) {
-  if (Fixes.isWrapper(Body))
-    return;
+static void offerSpans(const FixPlanner &Fixes, const SourceFunction &Body,
+                       Subject About,
+                       function_ref<bool(const BlockingSpan &)> Try) {
   for (StatementId Id = 1; Id < Body.size();) {
     std::optional<BlockingSpan> Calls;
     if (Body.UsesDevice[Id] && Body[Id].Kind != StatementKind::Block &&
@@ -68,6 +66,21 @@ void forEachBlockingSpan(const FixPlanner &Fixes, const SourceFunction &Body,
     else
       ++Id;
   }
+}
+
+void forEachBlockingSpan(const FixPlanner &Fixes, const SourceFunction &Body,
+                         Subject About,
+                         function_ref<bool(const BlockingSpan &)> Try) {
+  if (!Fixes.isWrapper(Body))
+    offerSpans(Fixes, Body, About, Try);
+}
+
+void forEachWait(const FixPlanner &Fixes, const SourceFunction &Body,
+                 function_ref<bool(const BlockingSpan &)> Try) {
+  if (!Fixes.wrapsWaits(Body))
+    offerSpans(Fixes, Body, &Operation::blocks, [&](const BlockingSpan &Waits) {
+      return Waits.onlyWaits() && Try(Waits);
+    });
 }
 
 } // namespace gsohc

@@ -43,10 +43,15 @@ Cause whyNeeded(const FixPlanner &Fixes, const SourceFunction &Body,
                 const BlockingSpan &Waits);
 
 /// Offers the outermost blocking spans, and if \p Try declines, the ones within
-/// them.
+/// them. A wrapper has none, as its calls are offered instead.
 void forEachBlockingSpan(const FixPlanner &Fixes, const SourceFunction &Body,
                          Subject About,
                          llvm::function_ref<bool(const BlockingSpan &)> Try);
+
+/// The same for the spans that only wait. A call of a wrapper that also copies
+/// is none of those, so the waits in that wrapper are offered.
+void forEachWait(const FixPlanner &Fixes, const SourceFunction &Body,
+                 llvm::function_ref<bool(const BlockingSpan &)> Try);
 
 } // namespace gsohc
 

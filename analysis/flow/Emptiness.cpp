@@ -66,7 +66,7 @@ static std::optional<Linear> apply(Operator Op, Linear L, Linear R) {
       return Linear();
     break;
   case Operator::ShiftRight:
-    if (AreKnown && R.Constant >= 0 && R.Constant < 63)
+    if (AreKnown && L.Constant >= 0 && R.Constant >= 0 && R.Constant < 63)
       return Linear{L.Constant >> R.Constant};
     break;
   case Operator::Less:

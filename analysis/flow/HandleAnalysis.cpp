@@ -21,7 +21,7 @@ HandleAnalysis::HandleAnalysis(const Program &Linked, const InlinedCFG &Graph,
   SmallVector<NodeId> DeviceChanges;
   for (const NodeId Id : Graph.order()) {
     const OperationKind Kind = Graph[Id].Kind;
-    if (Kind == OperationKind::SetDevice || Kind == OperationKind::Unknown)
+    if (changesDevice(Id) && Kind != OperationKind::ResetDevice)
       DeviceChanges.push_back(Id);
     if (Kind != OperationKind::ElapsedTime)
       continue;
@@ -54,12 +54,11 @@ bool HandleAnalysis::isChangedBy(HandleKey Key, NodeId At) const {
   // A handle that the program has created stays the same on every device.
   const bool MayBeDefault = Key < ValueNumbering::Reserved || isVariable(Key) ||
                             Graph[At].Kind == OperationKind::ResetDevice;
-  return (MayBeDefault && mayChangeDevice(Graph[At])) ||
-         Values.isChangedBy(Key, At);
+  return (MayBeDefault && changesDevice(At)) || Values.isChangedBy(Key, At);
 }
 
 bool HandleAnalysis::isAnyChangedBy(NodeId At) const {
-  return mayChangeDevice(Graph[At]) ||
+  return changesDevice(At) ||
          (!KeyInputs.empty() && Effects[At].conflictsWith(KeyInputs));
 }
 

@@ -44,6 +44,13 @@ public:
 
   const ContextBindings &contexts() const { return Contexts; }
 
+  /// Whether the current device may be another, or a fresh one, after the node.
+  /// A warning takes unseen code to leave it as it is.
+  bool changesDevice(NodeId At) const {
+    return mayChangeDevice(Graph[At]) &&
+           !(Graph[At].Kind == OperationKind::Unknown &&
+             Linked.ignoresDoubts());
+  }
   /// Whether \p Key may name another handle after the node has run.
   bool isChangedBy(HandleKey Key, NodeId At) const;
   /// Whether that may be so for the key of any call.

@@ -55,7 +55,7 @@ bool SyncSemantics::uses(NodeId At, const Footprint &Held) const {
 
 bool SyncSemantics::isTrustedHostUse(NodeId At, NodeId Work) const {
   const bool IsForFix = !Linked.ignoresDoubts();
-  if (!Linked.trustsCallers())
+  if (!Linked.trustsCallers() || (IsForFix && Linked.lendsVariables()))
     return false;
   if (IsForFix && !StoresOwnAddress)
     StoresOwnAddress = storesOwnAddress(Graph, Memory, Values);
@@ -229,11 +229,11 @@ static bool isKnownToShow(const Effect &Work) {
 
 /// Whether the node calls host code that never returns.
 static bool callsNoReturn(const InlinedCFG &Graph, NodeId At) {
-  return Graph[At].Kind == OperationKind::Call &&
-         all_of(Graph[At].Successors, [&](NodeId First) {
-           const Instance &Callee = Graph.instanceOf(First);
-           return Callee.Call == At && !Callee.Def->UsesDevice &&
-                  Graph[Callee.last()].Rank == NoId;
+  const Node &N = Graph[At];
+  return N.Kind == OperationKind::Call && !N.Callees.empty() &&
+         all_of(N.Callees, [&](InstanceId Id) {
+           const Instance &Callee = Graph.instance(Id);
+           return !Callee.Def->UsesDevice && Graph[Callee.last()].Rank == NoId;
          });
 }
 

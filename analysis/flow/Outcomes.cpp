@@ -72,9 +72,9 @@ std::optional<hash_code> Summarizer::describe(InstanceId In, ValueId Id) const {
     return hash_value(Id);
   const Value &V = Graph.instance(In).code().Values[Id];
   if (V.Kind == ValueKind::LoadNumber)
-    if (const Sense Held = Status.sense(In, Id);
-        Held == Sense::NonZeroOnFailure || Held == Sense::ZeroOnFailure)
-      return hash_combine(V.Kind, Held);
+    if (const Sense Held = Status.sense(In, Id); tellsFailure(Held))
+      return hash_combine(V.Kind, Held,
+                          Held == Sense::Code ? Status.OwnCodes : NoId);
   if (const std::optional<int64_t> Number =
           Memory.evaluate(In, Id).asConstant())
     return hash_combine(ValueKind::Constant, *Number);

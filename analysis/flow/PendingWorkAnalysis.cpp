@@ -110,7 +110,7 @@ PendingWorkAnalysis::PendingWorkAnalysis(const InlinedCFG &Graph,
   std::vector<WorkId> Pieces;
   for (const NodeId Id : Graph.order()) {
     if (Semantics.startsUnseenWork(Id))
-      Unseen.emplace_back(Id, Fact::Sealed).second.Blurred = Id;
+      Unseen.emplace_back(Id, Semantics.startOfUnseen(Id));
     if (usesStream(Graph[Id]) && Effects[Id].IsWork && !Statuses.isFatal(Id))
       Pieces.push_back(Id);
   }

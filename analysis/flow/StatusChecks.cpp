@@ -77,8 +77,11 @@ uint64_t StatusChecks::addOtherCheck(NodeId Test, OtherHandlers &To) const {
 
 FailureAction StatusChecks::follow(NodeId Call) {
   StatusHolders Status(Graph, Memory);
-  if (!Status.assign(Memory.evaluate(Call, Role::Result),
-                     Sense::NonZeroOnFailure))
+  // CUB takes its status from the runtime's last error.
+  if (Graph[Call].Kind == OperationKind::Library &&
+      !Graph[Call].Op->has(OperationFlag::ClearsLastError))
+    Status.OwnCodes = Call;
+  if (!Status.assign(Memory.evaluate(Call, Role::Result), Sense::Code))
     return {FailureAction::Unclear};
   uint64_t Variant = 0;
   OtherHandlers Others;
@@ -118,7 +121,7 @@ FailureAction StatusChecks::follow(NodeId Call) {
       continue;
     }
     if (N.Kind == OperationKind::Branch && N.Successors.size() == 2 &&
-        (Found == Sense::NonZeroOnFailure || Found == Sense::ZeroOnFailure)) {
+        tellsFailure(Found)) {
       Tests[Call] = At;
       const NodeId Failure = N.Successors[Found == Sense::ZeroOnFailure];
       Failures[Failure] = Call;

@@ -89,11 +89,13 @@ public:
   bool isGuardedBy(FailureAction Check, NodeId At) const;
   /// Whether it would show if the check failed ahead of the node instead. Any
   /// call may fail, so a line of text does not count. A failure that nothing
-  /// has handled must not be cleared.
+  /// has handled must not be cleared, and a fault must meet the same handler.
   bool mustPrecede(FailureAction Check, NodeId At) const {
     if (Graph[At].Kind == OperationKind::LastError &&
         Graph[At].Op->has(OperationFlag::ClearsLastError))
       return !Check.stops() && !handling(At).stops();
+    if (Check.mayStop() && handling(At).mayStop() && handling(At) != Check)
+      return true;
     return !Graph[At].Op->has(OperationFlag::Prints) && isGuardedBy(Check, At);
   }
 

@@ -19,10 +19,9 @@ Sense StatusHolders::sense(InstanceId In, ValueId Id) const {
                    : Sense::Other;
   }
   const Sense Left = sense(In, V.Left);
-  if (V.Kind == ValueKind::IsZero && Left == Sense::NonZeroOnFailure)
-    return Sense::ZeroOnFailure;
-  if (V.Kind == ValueKind::IsZero && Left == Sense::ZeroOnFailure)
-    return Sense::NonZeroOnFailure;
+  if (V.Kind == ValueKind::IsZero && tellsFailure(Left))
+    return Left == Sense::ZeroOnFailure ? Sense::TrueOnFailure
+                                        : Sense::ZeroOnFailure;
   return Left == Sense::Unrelated &&
                  (V.Right == V.Left || sense(In, V.Right) == Sense::Unrelated)
              ? Sense::Unrelated

@@ -8,7 +8,11 @@
 namespace gsohc {
 
 /// How a value depends on the status.
-enum class Sense { Unrelated, NonZeroOnFailure, ZeroOnFailure, Other };
+enum class Sense { Unrelated, Code, TrueOnFailure, ZeroOnFailure, Other };
+
+inline bool tellsFailure(Sense Found) {
+  return Found != Sense::Unrelated && Found != Sense::Other;
+}
 
 /// The variables that hold one call's status, at one point of a straight path.
 class StatusHolders {
@@ -23,6 +27,9 @@ public:
   bool assign(const Contents &Address, Sense Stored);
   /// Steps over a node. Fails if it uses the status other than by copying it.
   bool step(NodeId At);
+
+  /// The call, if it reports a fault by a code of its library's own; else NoId.
+  NodeId OwnCodes = NoId;
 
 private:
   void dropTemporaries(InstanceId In);

@@ -125,6 +125,16 @@ OrderingState SyncSemantics::startOfCallers() const {
   return O;
 }
 
+OrderingState SyncSemantics::startOfUnseen(NodeId At) const {
+  OrderingState O(Fact::Sealed);
+  O.Blurred = At;
+  if (Linked.ignoresDoubts() && Linked.view() == View::WholeProgram &&
+      !Linked.hasFreeStreams() && Graph[At].Kind == OperationKind::Unknown)
+    O.add(Fact::OnCurrentDevice | Fact::InBlockingStream |
+          Fact::AheadOfOwnWork);
+  return O;
+}
+
 Wait SyncSemantics::waitAt(const OrderingState &O, NodeId At) const {
   auto CertainIf = [&](bool Holds) {
     return Holds || O.has(Fact::Complete) ? Wait::Certain : Wait::None;
@@ -216,7 +226,7 @@ Wait SyncSemantics::step(OrderingState &O, NodeId At) const {
     O.Blurred = At;
     return true;
   });
-  if (mayChangeDevice(Graph[At]))
+  if (Handles.changesDevice(At))
     O.remove(Fact::OnCurrentDevice | Fact::InBlockingStream |
              Fact::InLegacyStream | Fact::DeviceDrained);
   if (!callsRuntime(Graph[At]))

@@ -47,6 +47,9 @@ public:
   OrderingState start(NodeId Work) const;
   /// The same for what unseen callers have left when the root begins.
   OrderingState startOfCallers() const;
+  /// The same for what a node starts out of sight. A warning takes a library to
+  /// have no stream of a kind that the whole program does without.
+  OrderingState startOfUnseen(NodeId At) const;
   /// How far the node, if it is trusted, waits for work in state \p O.
   Wait waitAt(const OrderingState &O, NodeId At) const;
   /// Whether a warning may leave the work out at a wait for the device: it is

@@ -143,7 +143,36 @@ MemoryKind PointsTo::kindsOnDevice() const {
                                : MemoryKind::Device | MemoryKind::Pool;
 }
 
+/// A record for a kernel often holds the host's pointers next to the device's,
+/// and a pointer that leads to either leads to the device by the launch.
+void PointsTo::dropHostSide(SmallVectorImpl<Range> &Ranges,
+                            size_t FirstIndirect) const {
+  if (none_of(Ranges, [&](const Range &R) {
+        return Objects[R.Start.Object].Kind == MemoryKind::Device;
+      }))
+    return;
+  Ranges.erase(std::remove_if(Ranges.begin() + FirstIndirect, Ranges.end(),
+                              [&](const Range &R) {
+                                return Objects[R.Start.Object].IsStaging;
+                              }),
+               Ranges.end());
+  erase_if(Ranges, [&](const Range &R) {
+    return Objects[R.Start.Object].Kind == MemoryKind::Pageable;
+  });
+}
+
+void PointsTo::findStagingBuffers() {
+  for (const NodeId Id : Graph.order())
+    for (const Role End : {Role::Source, Role::Target})
+      if (Graph[Id].Op->copies() &&
+          !any(kindsAtEnd(Id, End), MemoryKind::Device))
+        for (const Place &P : evaluate(Id, End).Places)
+          Objects[P.Object].IsStaging =
+              Objects[P.Object].Kind == MemoryKind::Pinned;
+}
+
 void PointsTo::inferKinds() {
+  findStagingBuffers();
   if (Paths.empty())
     return;
   auto StatementOf = [&](NodeId Id) {

@@ -101,16 +101,8 @@ Event Continuation::behind(const Definition &Caller, OperationId Call) {
   return Event::Nothing;
 }
 
-/// Whether the function has a stream that the default one does not order.
-static bool escapesDefaultStream(const Definition &Def) {
-  return any_of(Def.Code.Operations, [](const Operation &Op) {
-    return Op.has(OperationFlag::PerThread) ||
-           (Op.Kind == OperationKind::CreateStream && Op.find(Role::Tested));
-  });
-}
-
 bool callersQueueMoreWork(const Program &Linked, const Definition &Callee) {
-  if (Callee.IsRoot || any_of(Linked.definitions(), escapesDefaultStream))
+  if (Callee.IsRoot || Linked.hasFreeStreams())
     return false;
   Continuation Next(Linked);
   SetVector<const Definition *> Returning;

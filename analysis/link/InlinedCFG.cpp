@@ -23,6 +23,13 @@ InlinedCFG::InlinedCFG(const Program &Linked, const Definition &Root,
   if (Root.isMain())
     for (const Definition *Initializer : Linked.initializers(Root))
       Entry = Instances[addInstance(*Initializer, NoId)].First;
+  // The linker decides on their order, so none may count on another.
+  auto UsingDevice =
+      make_filter_range(drop_begin(Instances),
+                        [](const Instance &I) { return I.Def->UsesDevice; });
+  if (hasNItemsOrMore(UsingDevice, 2))
+    for (Instance &I : UsingDevice)
+      I.Inherited |= OperationFlag::Conditional;
   connect();
 }
 

@@ -88,7 +88,7 @@ void Needs::addDefinition(const Definition &Def, const Program &Linked) {
   if (!Def.UsesRuntime)
     return;
   const UnitId Id = Def.UnitIndex;
-  if (involvesStreams(Def.Code))
+  if (involvesStreams(Def.Code) || lendsVariables(Def))
     share(Id, {Topic::Streams, "", 0});
   if (!Def.UsesDevice &&
       none_of(Def.Code.Operations, std::mem_fn(&Operation::allocatesForDevice)))

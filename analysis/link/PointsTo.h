@@ -30,6 +30,8 @@ struct Object {
   bool HoldsForeign = false;
   /// While a callee is summed up: whether its callers can reach the object.
   bool IsVisible = false;
+  /// For a warning: whether it is the host's end of some copy.
+  bool IsStaging = false;
   /// For a global: its index in the program.
   uint32_t Global = NoId;
   /// For a variable: where it belongs.
@@ -147,6 +149,11 @@ private:
     return SplitsUnknown && Id != Unknown && !Objects[Id].Traits &&
            (Objects[Id].IsEscaped || Objects[Id].HoldsForeign);
   }
+  /// Drops what a kernel can reach, and is not taken to use. The ranges from
+  /// \p FirstIndirect on are reached through pointers in memory.
+  void dropHostSide(llvm::SmallVectorImpl<Range> &Ranges,
+                    size_t FirstIndirect) const;
+  void findStagingBuffers();
   bool holdsAddress(const Range &Cell) const;
   /// Gives a cell of unknown contents something to point to.
   void extendPath(const Range &Cell, unsigned Copies = 0);

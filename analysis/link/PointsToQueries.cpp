@@ -200,17 +200,10 @@ SmallVector<Range, 2> PointsTo::deviceRanges(NodeId At,
   SmallVector<Range, 2> Ranges = ranges(At, O);
   if (!O.IsDeep && any(traits(At), DeviceTrait::ForgesPointers))
     addReachable(Ranges);
+  if (Linked.ignoresDoubts())
+    dropHostSide(Ranges, evaluate(Graph[At].In, O.Value).Places.size());
   // Literals never change, and the C library's storage is the host's alone.
   erase_if(Ranges, [](const Range &R) { return R.Start.Object == Static; });
-  // If a pointer leads to either kind, a warning takes it to lead to the device
-  // by the time that a kernel gets it.
-  auto IsOfKind = [&](MemoryKind Kind) {
-    return [&, Kind](const Range &R) {
-      return (*this)[R.Start.Object].Kind == Kind;
-    };
-  };
-  if (Linked.ignoresDoubts() && any_of(Ranges, IsOfKind(MemoryKind::Device)))
-    erase_if(Ranges, IsOfKind(MemoryKind::Pageable));
   // Device code may index a pointer backwards too.
   for (Range &R : Ranges)
     R.Start = R.Start.spread(1);
@@ -222,8 +215,10 @@ SmallVector<Range, 2> PointsTo::implicitRanges(NodeId At) const {
   SmallVector<Range, 2> Ranges;
   if (any(Traits, DeviceTrait::UsesGlobals)) {
     Ranges.push_back({{DeviceGlobals, 0, 1}});
-    if (any(Traits, DeviceTrait::FollowsGlobals))
+    if (any(Traits, DeviceTrait::FollowsGlobals | DeviceTrait::ForgesPointers))
       addReachable(Ranges);
+    if (Linked.ignoresDoubts())
+      dropHostSide(Ranges, /*FirstIndirect=*/1);
     Ranges.front().Start.High = FirstConstant;
   }
   if (any(Traits, DeviceTrait::ForgesPointers))

@@ -41,6 +41,10 @@ static bool usesRuntime(const Definition &D) {
          });
 }
 
+static bool isZero(const Value &V) {
+  return V.Kind == ValueKind::Constant && V.Immediate == 0;
+}
+
 static bool makesSharedMemory(const Definition &D) {
   return any_of(D.Code.Operations, [](const Operation &Op) {
     if (Op.Kind == OperationKind::Allocate)
@@ -50,13 +54,35 @@ static bool makesSharedMemory(const Definition &D) {
   });
 }
 
+bool lendsVariables(const Definition &D) {
+  auto IsVariable = [&](const Operand &End) {
+    const Value &V = D.Code.Values[End.Value];
+    return (End.Use == Role::Source || End.Use == Role::Target) &&
+           (V.Kind == ValueKind::Offset ||
+            (V.Kind == ValueKind::Global &&
+             D.Owner.Globals[V.Immediate].Memory == MemoryKind::Pageable));
+  };
+  return any_of(D.Code.Operations, [&](const Operation &Op) {
+    return Op.Kind == OperationKind::Register ||
+           (Op.copies() && !Op.blocks() && any_of(Op.Operands, IsVariable));
+  });
+}
+
+static bool makesFreeStream(const Definition &D) {
+  return any_of(D.Code.Operations, [&](const Operation &Op) {
+    const Operand *Flags = Op.Kind == OperationKind::CreateStream
+                               ? Op.find(Role::Tested)
+                               : nullptr;
+    return Op.has(OperationFlag::PerThread) ||
+           (Flags && !isZero(D.Code.Values[Flags->Value]));
+  });
+}
+
 /// A plan is a number, and so has no memory to keep its stream in.
 static bool bindsOwnStream(const Definition &D, bool ToPlan) {
   return any_of(D.Code.Operations, [&](const Operation &Op) {
-    if (!Op.bindsStream() || (ToPlan && Op.find(Role::Target)))
-      return false;
-    const Value &Bound = D.Code.Values[Op.find(Role::Stored)->Value];
-    return Bound.Kind != ValueKind::Constant || Bound.Immediate != 0;
+    return Op.bindsStream() && !(ToPlan && Op.find(Role::Target)) &&
+           !isZero(D.Code.Values[Op.find(Role::Stored)->Value]);
   });
 }
 
@@ -86,6 +112,8 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
   markUsers(&Definition::UsesDevice, usesDevice);
   markUsers(&Definition::UsesRuntime, usesRuntime);
   SharesMemory = any_of(Definitions, makesSharedMemory);
+  LendsVariables = any_of(Definitions, gsohc::lendsVariables);
+  HasFreeStreams = any_of(Definitions, makesFreeStream);
   HasCudaHeap = any_of(Definitions, [](const Definition &D) {
     return D.UsesRuntime && D.Name.replacesNew();
   });
@@ -132,6 +160,8 @@ void Program::addUnit(UnitId Id) {
     uint32_t Index = Globals.size();
     if (!G.LinkName.empty())
       Index = GlobalsByName.try_emplace(G.LinkName, Index).first->second;
+    if (Index < Globals.size() && G.IsPerUnit && Globals[Index].IsDefined)
+      Index = Globals.size();
     if (Index == Globals.size()) {
       Globals.push_back({.Memory = G.Memory,
                          .IsPlainConstant = true,

@@ -47,6 +47,10 @@ struct LinkedGlobal {
   bool IsUsedAtExit = false;
 };
 
+/// Whether the device may keep using a member or a variable of the host's, once
+/// the function has returned that gave it the address.
+bool lendsVariables(const Definition &D);
+
 class Program {
 public:
   Program(llvm::ArrayRef<Unit> Units, View Seen,
@@ -66,8 +70,11 @@ public:
   bool mayUnwind() const { return MayUnwind; }
   /// Whether it makes managed memory, or gives host memory a second address.
   bool sharesMemory() const { return SharesMemory; }
+  bool lendsVariables() const { return LendsVariables; }
   /// Whether its own `operator new` may hand out memory of the runtime's.
   bool hasCudaHeap() const { return HasCudaHeap; }
+  /// Whether it may have a stream that the default one does not order.
+  bool hasFreeStreams() const { return HasFreeStreams; }
   /// Whether it gives any library's handle a stream.
   bool bindsStreams() const { return BindsStreams; }
   /// The same for the handles that are numbers, as cuFFT's plans are.
@@ -134,7 +141,9 @@ private:
   bool IsExitObserved = false;
   bool MayUnwind = true;
   bool SharesMemory = false;
+  bool LendsVariables = false;
   bool HasCudaHeap = false;
+  bool HasFreeStreams = false;
   bool BindsStreams = false;
   bool BindsPlans = false;
   unsigned NumMains = 0;

@@ -491,6 +491,10 @@ ValueId BodyLowering::VisitCXXThrowExpr(const CXXThrowExpr *E) {
     if (!isExternallyVisible(T->getLinkage()))
       Type += Owner.SM.getBufferName(
           Owner.SM.getLocForStartOfFile(Owner.SM.getMainFileID()));
+    // Two names for one type may part in another build.
+    if (const QualType Written = E->getSubExpr()->getType();
+        Owner.Choices.varies(Written))
+      Type += Written.getAsString();
   }
   // Outside the CFG, the other branch of a conditional follows.
   Out.emit(IsOutsideGraph ? OperationKind::Compute : OperationKind::Throw,

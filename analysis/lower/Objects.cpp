@@ -3,6 +3,7 @@
 #include "analysis/ast/Versions.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/builds/Heads.h"
+#include "analysis/lower/kernels/DeviceScan.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -49,8 +50,13 @@ ValueId BodyLowering::variable(const VarDecl &Declared) {
   // A standard stream stands for itself, and holds no buffer of the program's.
   if (isRecordNamed(Declared.getType(), "ios_base"))
     return Out.temporary();
-  if (!isFile(Declared.getType()))
+  if (Declared.isInStdNamespace() || isPlainConstant(Declared))
     return Out.value(ValueKind::Literal);
+  // It may be state of the C library, or belong to one that uses the device.
+  if (!isFile(Declared.getType()))
+    return Out.value(
+        ValueKind::Either, Out.value(ValueKind::Literal),
+        Out.value(ValueKind::Global, NoId, NoId, Owner.global(Declared)));
   const ValueId Pointer = Out.temporary();
   Out.store(Pointer, PointerSize, Out.temporary());
   return Pointer;

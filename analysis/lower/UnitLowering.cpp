@@ -7,6 +7,7 @@
 #include "analysis/lower/References.h"
 #include "analysis/lower/builds/InactiveSymbols.h"
 #include "analysis/lower/kernels/DeviceScan.h"
+#include "analysis/lower/text/Macros.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"
@@ -59,6 +60,7 @@ Unit UnitLowering::run() {
     if (const std::optional<Position> Where = position(Function))
       Facts.Unparsed.push_back(*Where);
   Facts.IsC = !AST.getLangOpts().CPlusPlus;
+  Facts.Macros = listMacros(PP);
   Facts.Inactive = findInactiveSymbols(*this, Found, Facts.Files);
   return std::move(Facts);
 }
@@ -209,6 +211,8 @@ GlobalId UnitLowering::global(const VarDecl &Declared) {
        PP.isNamedInInactiveText(Added.Name)))
     Added.IsDeviceConstant = false;
   Added.IsDefined = Defined != nullptr;
+  Added.IsPerUnit = Defined && Added.Memory != MemoryKind::Pageable &&
+                    !AST.getLangOpts().GPURelocatableDeviceCode;
   Added.IsPerThread = Declared.getTLSKind() != VarDecl::TLS_None;
   Added.IsPlainConstant =
       Added.Memory == MemoryKind::Pageable && isPlainConstant(Declared);
@@ -279,26 +283,35 @@ const Api *UnitLowering::api(const FunctionDecl &Callee) {
   return It->second;
 }
 
+/// Whether the class may be a deleter or an allocator.
+static bool mayRelease(const CXXRecordDecl &Class) {
+  ASTContext &AST = Class.getASTContext();
+  return Class.hasDefinition() &&
+         (Class.isEmpty() || isFunctor(AST.getCanonicalTagType(&Class)) ||
+          !Class.lookup(&AST.Idents.get("deallocate")).empty());
+}
+
 bool UnitLowering::hasUserDestructor(QualType T) const {
   const CXXRecordDecl *Record =
       T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor())
     return false;
+  // These hide the type of what they own.
+  if (!isLibrary(*Record) ||
+      is_contained({"any", "function", "shared_ptr"}, Record->getName()))
+    return true;
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
-  return !isLibrary(*Record) ||
-         (Instance && any_of(Instance->getTemplateArgs().asArray(),
-                             [&](const TemplateArgument &A) {
-                               if (A.getKind() != TemplateArgument::Type)
-                                 return A.getKind() == TemplateArgument::Pack;
-                               // It may be a deleter or an allocator.
-                               const CXXRecordDecl *Argument =
-                                   A.getAsType()->getAsCXXRecordDecl();
-                               return (Argument && !isLibrary(*Argument) &&
-                                       Argument->hasDefinition() &&
-                                       Argument->isEmpty()) ||
-                                      A.getAsType()->isFunctionPointerType() ||
-                                      hasUserDestructor(A.getAsType());
-                             }));
+  return Instance && any_of(Instance->getTemplateArgs().asArray(),
+                            [&](const TemplateArgument &A) {
+                              if (A.getKind() != TemplateArgument::Type)
+                                return A.getKind() == TemplateArgument::Pack;
+                              const CXXRecordDecl *Argument =
+                                  A.getAsType()->getAsCXXRecordDecl();
+                              return (Argument && !isLibrary(*Argument) &&
+                                      mayRelease(*Argument)) ||
+                                     A.getAsType()->isFunctionPointerType() ||
+                                     hasUserDestructor(A.getAsType());
+                            });
 }
 
 void UnitLowering::addCall(const FunctionDecl &Callee, const Expr *Name) {

@@ -180,9 +180,21 @@ CallMotion::leaveForCallers(const FixPlanner &Fixes,
   return std::nullopt;
 }
 
+/// Whether another function could clash with \p Body, were its parameters
+/// others.
+static bool hasNamesake(const FixPlanner &Fixes, const SourceFunction &Body) {
+  return any_of(Fixes.program().definitions(), [&](const Definition &Other) {
+    return Other.Name.Name == Body.Def.Name.Name &&
+           Other.Code.Scope == Body.Def.Code.Scope &&
+           !Other.Name.LinkName.empty() && !Body.Def.Name.LinkName.empty() &&
+           Other.Name.LinkName != Body.Def.Name.LinkName;
+  });
+}
+
 Cause CallMotion::bindParameters(const SourceFunction &Callee,
                                  const CallText &Call,
                                  const FixPlanner &Fixes) {
+  const auto Declarations = Fixes.program().declarations(Callee.Definitions);
   SmallVector<std::string> Arguments, Parameters;
   bool NeedsTypes = false;
   for (Binding &Bound : Bindings) {
@@ -210,6 +222,10 @@ Cause CallMotion::bindParameters(const SourceFunction &Callee,
     const std::string Stem = Bound.Name;
     auto IsTaken = [&](StringRef Name) {
       return Callee.mentions(0, Name) ||
+             any_of(Declarations,
+                    [&](const auto &Declared) {
+                      return Declared.first->findMacro(Name);
+                    }) ||
              is_contained(Callee.Def.Code.Variables, Name) ||
              count_if(Bindings,
                       [&](const Binding &B) { return B.Name == Name; }) > 1;
@@ -233,8 +249,9 @@ Cause CallMotion::bindParameters(const SourceFunction &Callee,
         }))
       Plumbing.push_back(Added);
   };
-  for (const auto &[Owner, Declared] :
-       Fixes.program().declarations(Callee.Definitions)) {
+  if (hasNamesake(Fixes, Callee))
+    return Cause::FixedSignature;
+  for (const auto &[Owner, Declared] : Declarations) {
     if (!Declared->IsExtensible)
       return Cause::FixedSignature;
     for (const ListEnd &End : Declared->Declarations) {

@@ -6,6 +6,7 @@
 #include "checks/early-sync/CallMotion.h"
 #include "checks/early-sync/Hoist.h"
 #include "checks/early-sync/SmallUploads.h"
+#include "checks/early-sync/Snapshots.h"
 
 using namespace llvm;
 
@@ -68,7 +69,8 @@ static Cause whyNotMovable(const FixPlanner &Fixes, const SourceFunction &Body,
       return Cause::KeepCheckedSyncs;
     if (any_of(Made.Nodes, [&](NodeId Id) {
           return Fixes.ReservedNodes.contains({Context.Root, Id}) ||
-                 !Context.Root->Semantics.isTrusted(Id);
+                 (!Context.Root->Semantics.isTrusted(Id) &&
+                  !Fixes.DeletedNodes.contains({Context.Root, Id}));
         }))
       return Cause::CrossedByOtherFix;
   }
@@ -378,6 +380,7 @@ static void planMoves(FixPlanner &Fixes, const SourceFunction &Body) {
 CheckPlan describeEarlySync() {
   return {.Planners = {{Phase::SinkWaits, planBranchDownloads},
                        {Phase::MoveWaits, planMoves},
+                       {Phase::Advise, planSnapshots},
                        {Phase::PinMemory, planSmallUploads}},
           .Switches = {"OverlapTimers"}};
 }

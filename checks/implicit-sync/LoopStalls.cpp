@@ -101,9 +101,15 @@ NodeId StallFinder::findOwnAllocation(NodeId Free) {
   return NoId;
 }
 
-static bool makesContainer(const Operation &Op) {
+/// A method such as `resize` allocates too, but writes the elements that it
+/// finds.
+static bool makesContainer(const Function &Code, const Operation &Op) {
   return Op.Kind == OperationKind::Library &&
-         static_cast<MemoryKind>(Op.Immediate) == MemoryKind::Device;
+         static_cast<MemoryKind>(Op.Immediate) == MemoryKind::Device &&
+         none_of(Op.Operands, [&](const Operand &O) {
+           return O.Use == Role::Updates &&
+                  Code.Values[O.Value].Kind == ValueKind::LoadNumber;
+         });
 }
 
 std::optional<Stall> StallFinder::stallAt(NodeId Id) {
@@ -115,13 +121,21 @@ std::optional<Stall> StallFinder::stallAt(NodeId Id) {
                  "does not block the host, but a change may make the next "
                  "kernel wait for the last"};
   // A container allocates in its constructor, and frees in its destructor.
-  if (makesContainer(Op) &&
+  if (makesContainer(Graph.instanceOf(Id).code(), Op) &&
       (hasForm(Graph, Id, CallForm::Container)
            ? isCommon(Id)
            : runsInEachIteration(Body, Context, Loop, Id)))
     return Stall{Id, Id,
                  "this allocates device memory in every iteration, and freeing "
                  "it waits for the device; reuse one buffer"};
+  if (hasForm(Graph, Id, CallForm::Query) && isCommon(Id) &&
+      any_of(values().nodes(), [&](NodeId Other) {
+        return Graph[Other].Kind == OperationKind::Launch;
+      }))
+    return Stall{Id, Id,
+                 "this Thrust call allocates and frees scratch memory in every "
+                 "iteration; give its policy a caching allocator, or use CUB "
+                 "with one buffer"};
   const NodeId Made = Op.freesAndWaits() && !Root.Statuses.isHandler(Id)
                           ? findOwnAllocation(Id)
                           : NoId;

@@ -1,6 +1,7 @@
 //===- ThrustWaits.cpp - Thrust calls that wait for nothing ---------------===//
 
 #include "checks/implicit-sync/ThrustWaits.h"
+#include "analysis/fix/CommonPath.h"
 #include "analysis/fix/FixBuilder.h"
 #include "analysis/fix/LoopNest.h"
 #include "analysis/fix/ResultUses.h"
@@ -31,7 +32,7 @@ static bool matters(FixPlanner &Fixes, CallContext Context, NodeId Call) {
     return false;
   LoopValues Loop(Fixes, {&Root, Loops[0].In}, Loops[0].Id);
   if (Loop.tripsOf(Loop.Loop).Trips < MinTrips ||
-      !isOncePerIteration(Loop, Call))
+      !is_contained(findCommonPath(Loop), Call))
     return false;
   // A few waits are lost in an iteration that prints, takes a time, or has many
   // more of them.

@@ -86,14 +86,6 @@ static bool tryDeletion(FixPlanner &Fixes, const SourceFunction &Body,
   return true;
 }
 
-static void forEachWait(const FixPlanner &Fixes, const SourceFunction &Body,
-                        function_ref<bool(const BlockingSpan &)> Try) {
-  forEachBlockingSpan(Fixes, Body, &Operation::blocks,
-                      [&](const BlockingSpan &Waits) {
-                        return Waits.onlyWaits() && Try(Waits);
-                      });
-}
-
 /// Deletes the waits that order nothing.
 static void planDeletions(FixPlanner &Fixes, const SourceFunction &Body) {
   forEachWait(Fixes, Body, [&](const BlockingSpan &Waits) {

@@ -1,6 +1,7 @@
 //===- UnpinnedTransferCheck.cpp - cuda-unpinned-transfer -----------------===//
 
 #include "analysis/fix/BenchmarkLoops.h"
+#include "analysis/fix/CommonPath.h"
 #include "analysis/fix/FixBuilder.h"
 #include "analysis/fix/LaunchShape.h"
 #include "analysis/fix/LoopNest.h"
@@ -8,6 +9,7 @@
 #include "analysis/fix/Transfer.h"
 #include "checks/Planner.h"
 #include "checks/unpinned-transfer/PinFix.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
@@ -33,36 +35,64 @@ static const Operand *findPageableEnd(const RootAnalysis &Root, NodeId Id) {
              : nullptr;
 }
 
-/// Adds the sizes that are divided among the threads of \p Blocks.
-static void addSizes(const Formulas &Values, const Polynomial &Blocks,
-                     bool IsDivided, DenseSet<AtomId> &Sizes) {
+namespace {
+
+/// The sizes that the kernels of a loop work with, each by the place that holds
+/// it.
+struct GridSizes {
+  explicit GridSizes(LoopValues &Loop);
+
+  AtomId nameOf(AtomId Size) const { return Values.bufferOf({Size}); }
+  void add(const Polynomial &Count, bool IsDivided, unsigned Depth);
+
+  Formulas &Values;
+  /// Those that are divided among threads, and those that count blocks.
+  DenseSet<AtomId> Items, Blocks;
+};
+
+} // namespace
+
+GridSizes::GridSizes(LoopValues &Loop) : Values(Loop.Values) {
+  for (const NodeId Id : Loop.nodes())
+    if (Loop.Graph[Id].Kind == OperationKind::Launch)
+      add(LaunchShape::of(Values, Id).Blocks, /*IsDivided=*/false, 0);
+}
+
+void GridSizes::add(const Polynomial &Count, bool IsDivided, unsigned Depth) {
   constexpr int64_t MinThreads = 8;
-  for (const AtomId Id : Blocks.symbols()) {
+  constexpr unsigned DepthLimit = 3;
+  for (const AtomId Id : Count.symbols()) {
     const Atom &Part = Values[Id];
+    if (!IsDivided)
+      Blocks.insert(nameOf(Id));
     if (Part.is(Operator::Scale) || Part.is(Operator::ShiftRight) ||
         (Part.is(Operator::Divide) &&
-         Part.Right.asConstant().value_or(MinThreads) >= MinThreads))
-      addSizes(Values, Part.Left.Index, /*IsDivided=*/true, Sizes);
-    else if (IsDivided)
-      Sizes.insert(Id);
+         Part.Right.asConstant().value_or(MinThreads) >= MinThreads)) {
+      add(Part.Left.Index, /*IsDivided=*/true, Depth);
+      continue;
+    }
+    if (IsDivided)
+      Items.insert(nameOf(Id));
+    // A member holds one of the values that are stored in it.
+    if (Part.Kind == Atom::Load && Depth < DepthLimit)
+      for (const NodeId Writer : Part.Nodes)
+        if (const Operand *Stored =
+                Writer == NoId
+                    ? nullptr
+                    : Values.Root.Graph[Writer].Op->find(Role::Stored))
+          add(Values.of(Writer, Stored->Value).Index, IsDivided, Depth + 1);
   }
 }
 
 /// A size that the input decides is large if it grows with the threads of a
 /// kernel of the loop, and not just with its blocks.
-static bool isLarge(LoopValues &Loop, const Formula &Size) {
+static bool isLarge(LoopValues &Loop, const GridSizes &Grids,
+                    const Formula &Size) {
   if (const std::optional<int64_t> Known = Size.asConstant())
     return *Known >= LargeSize;
-  DenseSet<AtomId> Sizes, Blocks;
-  for (const NodeId Id : Loop.nodes())
-    if (Loop.Graph[Id].Kind == OperationKind::Launch) {
-      const Polynomial Grid = LaunchShape::of(Loop.Values, Id).Blocks;
-      addSizes(Loop.Values, Grid, /*IsDivided=*/false, Sizes);
-      for (const AtomId Part : Grid.symbols())
-        Blocks.insert(Part);
-    }
   return !Loop.varies(Size) && any_of(Size.Index.symbols(), [&](AtomId Id) {
-    return Sizes.contains(Id) && !Blocks.contains(Id);
+    return Grids.Items.contains(Grids.nameOf(Id)) &&
+           !Grids.Blocks.contains(Grids.nameOf(Id));
   });
 }
 
@@ -92,19 +122,18 @@ static bool reportsTimes(const LoopValues &Loop) {
          });
 }
 
-static void planLoop(FixPlanner &Fixes, LoopValues &Loop) {
+/// Those among \p Nodes that keep copying a large pageable buffer, one for each
+/// buffer.
+static SmallVector<NodeId, 2> findCopies(LoopValues &Loop,
+                                         ArrayRef<NodeId> Nodes) {
   const RootAnalysis &Root = *Loop.Context.Root;
-  const SourceFunction &Body = Loop.Body;
-  if (!isHot(Body, Loop.Context, Loop.Loop.Id) ||
-      Loop.tripsOf(Loop.Loop).Trips < MinCopies ||
-      repeatsToMeasure(Body, Loop.Context, Loop.Loop.Id) || reportsTimes(Loop))
-    return;
+  const GridSizes Grids(Loop);
   SmallVector<NodeId, 2> Copies;
   SmallDenseSet<ObjectId, 2> Buffers;
-  for (const NodeId Id : Loop.nodes()) {
+  for (const NodeId Id : Nodes) {
     const Operand *End = findPageableEnd(Root, Id);
-    if (!End || !isOncePerIteration(Loop, Id) || Loop.varies(Id, End->Value) ||
-        !isLarge(Loop, Loop.Values.of(Id, End->Size)) ||
+    if (!End || Loop.varies(Id, End->Value) ||
+        !isLarge(Loop, Grids, Loop.Values.of(Id, End->Size)) ||
         !isInUse(Loop, Id, *End))
       continue;
     const ObjectId Buffer = Root.Memory.ranges(Id, *End)[0].Start.Object;
@@ -112,32 +141,87 @@ static void planLoop(FixPlanner &Fixes, LoopValues &Loop) {
         Buffers.insert(Buffer).second)
       Copies.push_back(Id);
   }
-  if (Copies.empty())
-    return;
+  return Copies;
+}
 
+static Finding describe(const LoopValues &Loop, ArrayRef<NodeId> Copies,
+                        StringRef HowOften,
+                        function_ref<Location(NodeId)> Locate) {
+  const RootAnalysis &Root = *Loop.Context.Root;
   auto NameOf = [&](NodeId Id) {
     return HostEnd::of(Root, Id)->name(Root, Id, Loop.Loop.In);
   };
-  Finding Planned{locateIn(Loop, Copies[0]),
-                  NameOf(Copies[0]) +
-                      " is large, pageable and copied in every iteration, so "
-                      "the driver stages it each time; pin it",
-                  {{Body.Source.at(Body[Loop.Loop.Id].Begin),
+  Finding Planned{Locate(Copies[0]),
+                  (NameOf(Copies[0]) + " is large, pageable and copied " +
+                   HowOften + ", so the driver stages it each time; pin it")
+                      .str(),
+                  {{Loop.Body.Source.at(Loop.Body[Loop.Loop.Id].Begin),
                     "this loop repeats the copy"}}};
   for (const NodeId Id : drop_begin(Copies))
-    Planned.Notes.push_back(
-        {locateIn(Loop, Id), "the same holds for " + NameOf(Id)});
+    Planned.Notes.push_back({Locate(Id), "the same holds for " + NameOf(Id)});
+  return Planned;
+}
+
+static void reportRegular(FixPlanner &Fixes, LoopValues &Loop,
+                          ArrayRef<NodeId> Copies) {
+  Finding Planned = describe(Loop, Copies, "in every iteration",
+                             [&](NodeId Id) { return locateIn(Loop, Id); });
   if (!Fixes.isOn("Fix"))
-    return Fixes.warn(Body, std::move(Planned));
+    return Fixes.warn(Loop.Body, std::move(Planned));
   std::optional<Objection> Refused =
       planPins(Fixes, Loop, Copies, Planned.Edits);
-  offer(Fixes, Body, std::move(Planned), std::move(Refused));
+  offer(Fixes, Loop.Body, std::move(Planned), std::move(Refused));
+}
+
+/// These may be anywhere in an application, so each function gets a warning.
+static void reportOccasional(FixPlanner &Fixes, LoopValues &Loop,
+                             ArrayRef<NodeId> Copies) {
+  MapVector<const SourceFunction *, SmallVector<NodeId, 2>> ByOwner;
+  for (const NodeId Id : Copies)
+    ByOwner[findOwner(Fixes, Loop, Id).first].push_back(Id);
+  for (const auto &[Owner, Own] : ByOwner)
+    Fixes.warn(*Owner, describe(Loop, Own, "again and again", [&](NodeId Id) {
+      return findOwner(Fixes, Loop, Id).second;
+    }));
+}
+
+static bool isWorthPinningFor(LoopValues &Loop) {
+  return isHot(Loop.Body, Loop.Context, Loop.Loop.Id) &&
+         Loop.tripsOf(Loop.Loop).Trips >= MinCopies &&
+         !repeatsToMeasure(Loop.Body, Loop.Context, Loop.Loop.Id) &&
+         !reportsTimes(Loop);
 }
 
 /// Reports the large pageable buffers that a loop of kernels keeps copying.
 static void planUnpinned(FixPlanner &Fixes) {
-  forEachLoopWith(Fixes, findPageableEnd,
-                  [&](LoopValues &Loop) { planLoop(Fixes, Loop); });
+  // A copy in each iteration of its own loop is judged by that loop alone.
+  DenseSet<std::pair<const RootAnalysis *, NodeId>> Regular;
+  forEachLoopWith(Fixes, findPageableEnd, [&](LoopValues &Loop) {
+    const auto Candidates = filter_to_vector(Loop.nodes(), [&](NodeId Id) {
+      return findPageableEnd(*Loop.Context.Root, Id) &&
+             isOncePerIteration(Loop, Id);
+    });
+    if (Candidates.empty() || !isHot(Loop.Body, Loop.Context, Loop.Loop.Id))
+      return;
+    for (const NodeId Id : Candidates)
+      Regular.insert({Loop.Context.Root, Id});
+    if (isWorthPinningFor(Loop))
+      if (const auto Copies = findCopies(Loop, Candidates); !Copies.empty())
+        reportRegular(Fixes, Loop, Copies);
+  });
+  auto IsOccasional = [&](const RootAnalysis &Root, NodeId Id) {
+    return findPageableEnd(Root, Id) && Root.InFlight.isLive(Id) &&
+           !Regular.contains({&Root, Id});
+  };
+  forEachLoopWith(Fixes, IsOccasional, [&](LoopValues &Loop) {
+    if (isWorthPinningFor(Loop))
+      reportOccasional(
+          Fixes, Loop,
+          findCopies(Loop,
+                     filter_to_vector(findRepeatedPath(Loop), [&](NodeId Id) {
+                       return IsOccasional(*Loop.Context.Root, Id);
+                     })));
+  });
 }
 
 CheckPlan describeUnpinnedTransfer() {

@@ -93,16 +93,20 @@ static DeviceTrait traitsOfCast(const ASTContext &AST, const CastExpr &Cast) {
     return None;
   const DeviceTrait Traits =
       traitIf(From.isConstant(AST) && !To.isConstant(AST), CastsAwayConst);
+  // A launch follows only the pointers that the types of its arguments show.
+  const DeviceTrait Uncovers =
+      traitIf(showsPointers(To) &&
+                  (From->isVoidType() || !holdsPointers(mostDerived(From))),
+              ForgesPointers | CastsAwayConst);
+  if (Kind == CK_BaseToDerived)
+    return Traits | Uncovers;
   if (AST.hasSameUnqualifiedType(AST.getBaseElementType(From),
                                  AST.getBaseElementType(To)) ||
-      is_contained({CK_BaseToDerived, CK_DerivedToBase}, Kind) ||
+      Kind == CK_DerivedToBase ||
       (Kind == CK_NoOp && To->isRecordType() &&
        Cast.getSubExpr() != Cast.getSubExprAsWritten() && From->isRecordType()))
     return Traits;
-  if (showsPointers(From))
-    return Reinterprets;
-  return Traits | traitIf(showsPointers(To) && !holdsPointers(From),
-                          ForgesPointers | CastsAwayConst);
+  return showsPointers(From) ? Reinterprets : Traits | Uncovers;
 }
 
 static DeviceTrait traitsOfMember(const MemberExpr &Member) {

@@ -21,11 +21,16 @@ bool isManaged(const UnitLowering &Owner, const VarDecl &Declared) {
 }
 
 bool isPlainConstant(const VarDecl &Declared) {
+  auto HasTable = [](QualType Part) {
+    const CXXRecordDecl *Record = Part->getAsCXXRecordDecl();
+    return Record && Record->hasDefinition() && Record->isDynamicClass();
+  };
   QualType T = Declared.getType();
   return !T->getBaseElementTypeUnsafe()->isIncompleteType() &&
          T.isConstantStorage(Declared.getASTContext(), /*ExcludeCtor=*/true,
                              /*ExcludeDtor=*/false) &&
-         !holdsPointers(T) && !T.isVolatileQualified() &&
+         !holdsPointers(T) && !anyPart(T, HasTable) &&
+         !T.isVolatileQualified() &&
          (!Declared.getInit() || Declared.hasConstantInitialization() ||
           !Declared.getInit()->HasSideEffects(Declared.getASTContext()));
 }

@@ -50,27 +50,58 @@ void BodyLowering::addForDevice(Operands &Used, ValueId Passed, QualType T) {
       return;
     }
     const QualType Pointee = Scalar->getPointeeType();
-    const bool IsDeep = holdsPointers(Pointee);
+    const bool IsDeep = holdsPointers(mostDerived(Pointee));
     Used.push_back({Pointee.isConstant(AST) && !IsDeep ? Role::DeviceReads
                                                        : Role::DeviceWrites,
                     V, NoId, IsDeep});
   };
-  if (isAggregate(T))
-    forEachScalar(Passed, T, Add);
-  else
-    Add(Passed, T);
+  if (!isAggregate(T))
+    return Add(Passed, T);
+  forEachScalar(Passed, T, Add);
+  // An address may be packed into an array of smaller numbers.
+  if (anyPart(T, [](QualType Part) {
+        return Part->isArrayType() &&
+               Part->getBaseElementTypeUnsafe()->isIntegerType();
+      }))
+    Used.push_back(
+        {Role::DeviceBits, Out.value(ValueKind::LoadNumber,
+                                     Out.anywhere(Passed), NoId, PointerSize)});
+}
+
+/// Null unless the type is the base class of Thrust's vectors.
+static const CXXRecordDecl *allocatorOf(const CXXRecordDecl *Record) {
+  const auto *Instance =
+      dyn_cast_if_present<ClassTemplateSpecializationDecl>(Record);
+  return Instance && Instance->getName() == "vector_base"
+             ? Instance->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl()
+             : nullptr;
+}
+
+/// The memory that one of the default allocators hands out; else None.
+static MemoryKind memoryFrom(const CXXRecordDecl &Allocator) {
+  if (Allocator.getName() == "device_allocator")
+    return MemoryKind::Device;
+  return Allocator.isInStdNamespace() ? MemoryKind::Pageable : MemoryKind::None;
 }
 
 /// Whether the type is a container with an allocator that is not the default.
 static bool hasOwnAllocator(QualType T) {
   const auto *Instance = dyn_cast_if_present<ClassTemplateSpecializationDecl>(
       T->getAsCXXRecordDecl());
-  if (!Instance || !isRecordNamed(T, "vector_base"))
-    return false;
-  const CXXRecordDecl &Allocator =
-      *Instance->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl();
-  return Allocator.getName() != "device_allocator" &&
-         !Allocator.isInStdNamespace();
+  return Instance && isRecordNamed(T, "vector_base") &&
+         memoryFrom(*Instance->getTemplateArgs()[1]
+                         .getAsType()
+                         ->getAsCXXRecordDecl()) == MemoryKind::None;
+}
+
+/// The kinds of memory that a call allocates. One row serves the methods of all
+/// vectors, and the allocator tells them apart.
+static MemoryKind memoryOf(const Api &Row, const FunctionDecl &Callee) {
+  const CXXRecordDecl *Allocator =
+      allocatorOf(dyn_cast<CXXRecordDecl>(Callee.getDeclContext()));
+  return Allocator && any(Row.Memory, memoryFrom(*Allocator))
+             ? memoryFrom(*Allocator)
+             : Row.Memory;
 }
 
 /// Whether the argument makes the call do more than its row can say.
@@ -489,8 +520,9 @@ ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
       find_if(Used, [](const Operand &O) { return O.Use == Role::Source; });
   const ValueId Old =
       Allocates && Reallocated != Used.end() ? Reallocated->Value : NoId;
-  const OperationId Id = Out.emit(kindOf(Owner, Row, Call), std::move(Used),
-                                  Flags, to_underlying(Row.Memory));
+  const OperationId Id =
+      Out.emit(kindOf(Owner, Row, Call), std::move(Used), Flags,
+               to_underlying(memoryOf(Row, *Call.Callee)));
   addErrnoUse(Id, Row, Call);
   if (isCudaCall(Row.Kind) || Row.Kind == OperationKind::Allocate)
     addApiText(Call.Written ? Call.Written : Call.Name, Id, TakesPolicy);

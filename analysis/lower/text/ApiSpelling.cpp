@@ -91,10 +91,17 @@ bool dispatchesToDevice(const CallExpr &Call) {
       return isRecordNamed(Part, "device_ptr");
     });
   };
-  return any_of(Call.arguments(), IsOnDevice) &&
-         all_of(Call.arguments(), [&](const Expr *Passed) {
-           return IsOnDevice(Passed) || !holdsPointers(Passed->getType());
-         });
+  // What is no iterator has no say, and counting alone is left to the device.
+  auto MayBeOnHost = [&](const Expr *Passed) {
+    return !IsOnDevice(Passed) && holdsPointers(Passed->getType()) &&
+           !isFunctor(Passed->getType());
+  };
+  return Call.getNumArgs() != 0 && none_of(Call.arguments(), MayBeOnHost) &&
+         (any_of(Call.arguments(), IsOnDevice) ||
+          (isRecordNamed(Call.getArg(0)->getType(), "counting_iterator") &&
+           isFunctor(Call.getArg(Call.getNumArgs() - 1)->getType()) &&
+           StringRef(apiName(*Call.getDirectCallee()))
+               .starts_with("thrust::for_each")));
 }
 
 /// The arguments that were left out ahead of the stream must be zero.

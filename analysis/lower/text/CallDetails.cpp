@@ -123,6 +123,15 @@ static std::optional<CallForm> formOf(const Expr &Call, StringRef Name) {
                     "sort", "sort_by_key", "stable_sort", "stable_sort_by_key"},
                    Name))
     return CallForm::Algorithm;
+  if (isRecordNamed(Arguments[0]->IgnoreImpCasts()->getType(),
+                    "execute_with_allocator"))
+    return std::nullopt;
+  if (Name.contains("reduce") || Name.starts_with("count") ||
+      Name.ends_with("_element") || Name.ends_with("_of") ||
+      is_contained({"copy_if", "inner_product", "remove", "remove_if", "unique",
+                    "unique_by_key"},
+                   Name))
+    return CallForm::Query;
   return std::nullopt;
 }
 

@@ -102,20 +102,27 @@ bool NeedFinder::need(SourceLocation Where) {
   return true;
 }
 
-/// Whether it is, or uses, a variable of which each unit has its own.
+/// Whether it is, or uses, a variable of which each unit has its own, or what
+/// only this unit declares.
 bool NeedFinder::hasStatePerUnit(const ValueDecl &Named) {
   if (Owner.isLibrary(Named) || !Scanned.insert(&Named).second)
     return false;
+  auto UsesState = [&](const Stmt *Code) {
+    return contains<DeclRefExpr>(Code, [&](const DeclRefExpr &E) {
+      return hasStatePerUnit(*E.getDecl());
+    });
+  };
+  if (!Named.isExternallyVisible() && Named.getDeclContext()->isFileContext() &&
+      Owner.SM.isInMainFile(Named.getLocation()))
+    return true;
   if (const auto *Callee = dyn_cast<FunctionDecl>(&Named))
-    return !Callee->isExternallyVisible() &&
-           contains<DeclRefExpr>(Callee->getBody(), [&](const DeclRefExpr &E) {
-             return hasStatePerUnit(*E.getDecl());
-           });
+    return !Callee->isExternallyVisible() && UsesState(Callee->getBody());
   const auto *Variable = dyn_cast<VarDecl>(&Named);
   if (!Variable || Variable->hasLocalStorage())
     return false;
   if (isPlainConstant(*Variable))
-    return Variable->getInit() && Owner.Choices.varies(*Variable->getInit());
+    return Variable->getInit() && (Owner.Choices.varies(*Variable->getInit()) ||
+                                   UsesState(Variable->getInit()));
   return !Variable->isExternallyVisible() ||
          Variable->hasAttr<CUDADeviceAttr>() ||
          Variable->hasAttr<CUDAConstantAttr>();
@@ -170,8 +177,13 @@ void NeedFinder::needDefinition(const clang::Type &T) {
 
 bool NeedFinder::needType(const clang::Type &T, bool IsQualified) {
   needDefinition(T);
-  if (const auto *Alias = dyn_cast<TypedefType>(&T))
+  if (const auto *Alias = dyn_cast<TypedefType>(&T)) {
+    // Each includer may declare what the alias stands for.
+    for (const auto *Step = Alias; Step;
+         Step = Step->desugar()->getAs<TypedefType>())
+      Found.NeedsUnit |= Owner.SM.isInMainFile(Step->getDecl()->getLocation());
     return need(*Alias->getDecl(), IsQualified);
+  }
   if (const auto *Tag = dyn_cast<TagType>(&T))
     return need(*Tag->getDecl(), IsQualified);
   return !isa<SubstTemplateTypeParmType>(&T) &&
