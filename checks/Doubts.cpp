@@ -66,14 +66,15 @@ void addDoubtedFindings(MutableArrayRef<Unit> Units, View Seen,
   }
   const Program Linked(Units, Seen, Doubts::Ignore);
   std::vector<Report> Planned(Units.size());
+  std::vector<size_t> Merged(Units.size());
   FixPlanner Fixes(Linked, ReadSource, Planned, Run, PastLimit);
   const Schedule Planners;
   for (const unsigned Position : seq(Planners.size())) {
     const Phase When = Planners.phase(Position);
-    if (When < Phase::DeleteWaits || When > Phase::PinMemory)
+    if (When > Phase::PinMemory)
       continue;
     // Of two calls that cover each other, the one with a fix has to go again.
-    if (When <= Phase::DeleteCopies) {
+    if (When == Phase::DeleteWaits || When == Phase::DeleteCopies) {
       Fixes.IsPostponed = [&](const Location &Where) {
         return Refused.contains(Where);
       };
@@ -81,12 +82,15 @@ void addDoubtedFindings(MutableArrayRef<Unit> Units, View Seen,
       Fixes.IsPostponed = nullptr;
     }
     Planners.run(Position, Fixes);
-    for (auto [Conclusions, Shown] : zip_equal(Planned, Reports))
-      for (const Finding &Found : Conclusions.Findings) {
+    for (auto [Conclusions, Shown, Done] : zip_equal(Planned, Reports, Merged))
+      for (const Finding &Found :
+           drop_begin(Conclusions.Findings,
+                      std::exchange(Done, Conclusions.Findings.size()))) {
         const auto Call = Refused.find(Found.Where);
         const bool IsDoubted = Call != Refused.end() && !Found.Edits.empty();
         // This run tells apart more of the memory, and so finds more advice.
-        const bool IsAdvice = When >= Phase::Advise;
+        const bool IsAdvice =
+            When == Phase::ChangeStreams || When >= Phase::Advise;
         if ((!IsDoubted && !IsAdvice && PastLimit.empty()) ||
             !Reported.insert(Found.Where).second)
           continue;

@@ -50,7 +50,7 @@ static constexpr StringLiteral FlagNames[] = {
     "Configured",      "ChecksStatus",  "Prints",          "Abrupt",
     "Annotates",       "NeverThrows",   "EndsCapture",     "ReplaysGraph",
     "KnowsCapture",    "BreaksCapture", "Queries",         "NamesStream",
-    "HasStreamAtHand", "Undefined"};
+    "HasStreamAtHand", "Undefined",     "HasOwnCodes"};
 static_assert(std::size(FlagNames) == BitWidth<OperationFlag>);
 
 static constexpr StringLiteral MemoryNames[] = {"Pageable", "Pinned", "Managed",

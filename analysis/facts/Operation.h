@@ -265,7 +265,9 @@ enum class OperationFlag : uint32_t {
   HasStreamAtHand = 1 << 28,
   /// The compiler may take it that the program never gets to this exit.
   Undefined = 1 << 29,
-  LLVM_MARK_AS_BITMASK_ENUM(Undefined)
+  /// The status is a code of its library's, and not of the runtime's.
+  HasOwnCodes = 1 << 30,
+  LLVM_MARK_AS_BITMASK_ENUM(HasOwnCodes)
 };
 
 struct Operation {

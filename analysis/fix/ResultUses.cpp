@@ -121,7 +121,9 @@ findOwner(const FixPlanner &Fixes, const LoopValues &Loop, NodeId Id) {
   for (NodeId Up = Id; Graph[Up].In > Loop.Loop.In;
        Up = Graph.instanceOf(Up).Call)
     if (const SourceFunction *Body = Fixes.bodyOf(*Graph.instanceOf(Up).Def);
-        Body && Body->isReadable() && !Body->Def.isInHeader() &&
+        Body && Body->isReadable() &&
+        (!Body->Def.isInHeader() ||
+         Fixes.program().view() == View::WholeProgram) &&
         (Body->Calls.size() <= 1 || !Fixes.isWrapper(*Body)))
       return {Body, Body->Source.at(Graph[Up].Op->Offset)};
   return {&Loop.Body, locateIn(Loop, Id)};

@@ -219,12 +219,42 @@ bool SyncSemantics::isVisibleToHost(WorkId Work) const {
           Effects[Work].Lasting.touches(HostVisible));
 }
 
-/// Whether the work is seen to print or to use the host's memory, and not just
-/// assumed to.
-static bool isKnownToShow(const Effect &Work) {
-  return isKnownToPrint(Work) || any_of(Work.Lasting, [](const Access &A) {
-           return A.object() != PointsTo::Unknown && any(A.Kind, HostVisible);
+static bool isKnownOnHost(const Access &A) {
+  return A.object() != PointsTo::Unknown && any(A.Kind, HostVisible);
+}
+
+/// What it reaches through pointers in memory, it is only assumed to use.
+bool SyncSemantics::isKnownToShow(WorkId Work) const {
+  if (Work >= FinishedWork)
+    return false;
+  auto IsGiven = [&](ObjectId Id) {
+    return any_of(Graph[Work].Op->Operands, [&](const Operand &O) {
+      return any_of(Memory.evaluate(Graph[Work].In, O.Value).Places,
+                    [&](const Place &P) { return P.Object == Id; });
+    });
+  };
+  return isKnownToPrint(effectOf(Work)) ||
+         any_of(effectOf(Work).Lasting, [&](const Access &A) {
+           return isKnownOnHost(A) &&
+                  (isClass(Work) || Graph[Work].Kind != OperationKind::Launch ||
+                   Memory[A.object()].Global != NoId || IsGiven(A.object()));
          });
+}
+
+void SyncSemantics::findEnds() {
+  SmallVector<NodeId> Ends, Work, Clocks;
+  for (const NodeId Id : Graph.order())
+    if (Graph[Id].Kind == OperationKind::Exit ? !isAbnormalExit(Id)
+                                              : Id == Graph.root().last())
+      Ends.push_back(Id);
+    else if (usesStream(Graph[Id]))
+      Work.push_back(Id);
+    else if (Graph[Id].Kind == OperationKind::Clock)
+      Clocks.push_back(Id);
+  Retired = Graph.reach(Work, &Node::Predecessors).flip();
+  Doomed = Ends.empty() ? BitVector(Graph.size()) : Retired;
+  append_range(Ends, Clocks);
+  Doomed.reset(Graph.reach(Ends, &Node::Predecessors));
 }
 
 /// Whether the node calls host code that never returns.
@@ -251,8 +281,7 @@ static bool givesUp(const InlinedCFG &Graph, NodeId At) {
 }
 
 bool SyncSemantics::mayOutlastErrors(WorkId Work) const {
-  return Linked.ignoresDoubts() &&
-         (Work >= FinishedWork || !isKnownToShow(effectOf(Work)));
+  return Linked.ignoresDoubts() && !isKnownToShow(Work);
 }
 
 bool SyncSemantics::abandons(WorkId Work, NodeId At) const {
@@ -268,7 +297,7 @@ bool SyncSemantics::abandons(WorkId Work, NodeId At) const {
                          return Graph[Thrower].Catcher == At;
                        });
   const bool Dies = Graph[At].Kind == OperationKind::Call && givesUp(Graph, At);
-  return (Unwinds || Dies) && mayOutlastErrors(Work);
+  return (Unwinds || Dies || Doomed[At]) && mayOutlastErrors(Work);
 }
 
 bool SyncSemantics::hides(NodeId Kernel, WorkId Work,
@@ -278,7 +307,7 @@ bool SyncSemantics::hides(NodeId Kernel, WorkId Work,
                     Graph[Kernel].Kind) ||
       !O.precedes(Handles.stream(Kernel)))
     return false;
-  return Work >= FinishedWork || !isKnownToShow(effectOf(Work));
+  return !isKnownToShow(Work);
 }
 
 void SyncSemantics::noteOwnWork(WorkId Work, OrderingState &O,
@@ -348,16 +377,35 @@ bool SyncSemantics::leavesWorkToOthers(WorkId Work, const OrderingState &O,
   return *CallersQueueMoreWork;
 }
 
+/// Whatever else needs the work now would be in a race with the kernel behind
+/// it.
+bool SyncSemantics::mayNoticeFollowed(WorkId Work, const OrderingState &O,
+                                      NodeId At) const {
+  const Node &N = Graph[At];
+  // At the end, a library's handles are given back.
+  if (N.Kind == OperationKind::Signal)
+    return Graph.isOpen() || !Retired[At] ||
+           any_of(N.Op->Operands, [](const Operand &Used) {
+             return Used.Use != Role::Released;
+           });
+  if (isTimer(At) || (usesStream(N) && !O.precedes(Handles.stream(At))))
+    return true;
+  return Work < FinishedWork &&
+         any_of(
+             effectOf(Work).Lasting,
+             [&](const Access &A) {
+               return isKnownOnHost(A) &&
+                      !Effects[At].Host.of(A.object()).empty();
+             });
+}
+
 std::optional<Obstacle>
 SyncSemantics::hazard(WorkId Work, const OrderingState &O, NodeId At) const {
   if (abandons(Work, At))
     return std::nullopt;
   if (Linked.ignoresDoubts() && leavesWorkToOthers(Work, O, At))
     return std::nullopt;
-  // Whatever needs the work now would be in a race with the kernel behind it.
-  if (O.has(Fact::Followed) && !isTimer(At) &&
-      Graph[At].Kind != OperationKind::Signal &&
-      (!usesStream(Graph[At]) || O.precedes(Handles.stream(At))))
+  if (O.has(Fact::Followed) && !mayNoticeFollowed(Work, O, At))
     return std::nullopt;
   if (std::optional<Obstacle> Found = barrier(At);
       Found && !(Found->Why == Cause::Exception && mayOutlastErrors(Work)))

@@ -288,6 +288,9 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
       O.OwedLaunchError = {};
     O.remove(Fact::Sealed);
   };
+  if (Instead.JoinsStreams)
+    for (OrderingState &O : make_second_range(Released))
+      O.add(Fact::AheadOfAll);
   if (Instead.At == Removed)
     for_each(make_second_range(Released), WaitInstead);
 

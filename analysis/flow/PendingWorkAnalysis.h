@@ -47,6 +47,8 @@ struct Substitute {
   const Handle *Narrowed = nullptr;
   /// The nodes that further copies of it stand in front of.
   llvm::ArrayRef<NodeId> AlsoAhead;
+  /// Whether events take the wait's place, and put all later work behind it.
+  bool JoinsStreams = false;
 };
 
 class PendingWorkAnalysis {

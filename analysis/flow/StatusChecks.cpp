@@ -77,9 +77,7 @@ uint64_t StatusChecks::addOtherCheck(NodeId Test, OtherHandlers &To) const {
 
 FailureAction StatusChecks::follow(NodeId Call) {
   StatusHolders Status(Graph, Memory);
-  // CUB takes its status from the runtime's last error.
-  if (Graph[Call].Kind == OperationKind::Library &&
-      !Graph[Call].Op->has(OperationFlag::ClearsLastError))
+  if (Graph[Call].Op->has(OperationFlag::HasOwnCodes))
     Status.OwnCodes = Call;
   if (!Status.assign(Memory.evaluate(Call, Role::Result), Sense::Code))
     return {FailureAction::Unclear};

@@ -10,6 +10,20 @@ static bool isResult(const Access &Queued) {
   return Queued.Writes && any(Queued.Kind, HostVisible);
 }
 
+static bool handsOutStream(const InlinedCFG &Graph, const PointsTo &Memory,
+                           NodeId At) {
+  auto IsStream = [&](const Place &P) {
+    const NodeId Creator = Memory[P.Object].Creator;
+    return Creator != NoId &&
+           Graph[Creator].Kind == OperationKind::CreateStream;
+  };
+  return Graph[At].Kind == OperationKind::Unknown &&
+         any_of(Graph[At].Op->Operands, [&](const Operand &O) {
+           return any_of(Memory.evaluate(Graph[At].In, O.Value).Places,
+                         IsStream);
+         });
+}
+
 SyncSemantics::SyncSemantics(const Program &Linked, const InlinedCFG &Graph,
                              const PointsTo &Memory,
                              const EffectAnalysis &Effects,
@@ -51,6 +65,14 @@ SyncSemantics::SyncSemantics(const Program &Linked, const InlinedCFG &Graph,
     for (const Access &A : Effects[Id].Ordered)
       if (isResult(A))
         KnownResults.add(A);
+  }
+  if (Linked.ignoresDoubts()) {
+    findEnds();
+    IsUnseenWorkBlocking =
+        Linked.view() == View::WholeProgram &&
+        (!Linked.hasFreeStreams() || none_of(Graph.order(), [&](NodeId Id) {
+          return handsOutStream(Graph, Memory, Id);
+        }));
   }
   Results = KnownResults;
   Results.add(Memory, Everything, /*Writes=*/true);
@@ -128,8 +150,7 @@ OrderingState SyncSemantics::startOfCallers() const {
 OrderingState SyncSemantics::startOfUnseen(NodeId At) const {
   OrderingState O(Fact::Sealed);
   O.Blurred = At;
-  if (Linked.ignoresDoubts() && Linked.view() == View::WholeProgram &&
-      !Linked.hasFreeStreams() && Graph[At].Kind == OperationKind::Unknown)
+  if (IsUnseenWorkBlocking && Graph[At].Kind == OperationKind::Unknown)
     O.add(Fact::OnCurrentDevice | Fact::InBlockingStream |
           Fact::AheadOfOwnWork);
   return O;

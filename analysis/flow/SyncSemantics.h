@@ -47,8 +47,7 @@ public:
   OrderingState start(NodeId Work) const;
   /// The same for what unseen callers have left when the root begins.
   OrderingState startOfCallers() const;
-  /// The same for what a node starts out of sight. A warning takes a library to
-  /// have no stream of a kind that the whole program does without.
+  /// The same for what a node starts out of sight.
   OrderingState startOfUnseen(NodeId At) const;
   /// How far the node, if it is trusted, waits for work in state \p O.
   Wait waitAt(const OrderingState &O, NodeId At) const;
@@ -114,6 +113,10 @@ private:
   bool leavesWorkToOthers(WorkId Work, const OrderingState &O, NodeId At) const;
   /// Whether a warning may take it that no handler of an error misses the work.
   bool mayOutlastErrors(WorkId Work) const;
+  /// Whether the work is seen to print or to use the host's memory.
+  bool isKnownToShow(WorkId Work) const;
+  bool mayNoticeFollowed(WorkId Work, const OrderingState &O, NodeId At) const;
+  void findEnds();
   bool uses(NodeId At, const Footprint &Held) const;
   bool isTrustedHostUse(NodeId At, NodeId Work) const;
   const Effect &effectOf(WorkId Work) const;
@@ -136,6 +139,12 @@ private:
   const Emptiness Sizes;
   llvm::BitVector Distrusted;
   Effect Unseen;
+  /// A warning takes this of libraries that are given no stream of another
+  /// kind.
+  bool IsUnseenWorkBlocking = false;
+  /// For a warning: the nodes behind which the device gets no more work, and
+  /// those among them from which the program only goes on to fail.
+  llvm::BitVector Retired, Doomed;
   mutable std::optional<bool> CallersQueueMoreWork, StoresOwnAddress;
   mutable std::map<std::tuple<OperationKind, HandleKey, DeviceTrait, bool>,
                    WorkId>

@@ -70,7 +70,9 @@ enum class Usage {
   /// It is the host's end of a copy.
   Copied = 1 << 4,
   CopiedLater = 1 << 5,
-  LLVM_MARK_AS_BITMASK_ENUM(CopiedLater)
+  /// A kernel can get there by pointers in memory.
+  Reached = 1 << 6,
+  LLVM_MARK_AS_BITMASK_ENUM(Reached)
 };
 
 } // namespace
@@ -125,7 +127,9 @@ static Usage usageOf(const PointsTo &Memory, const InlinedCFG &Graph, NodeId At,
 
 static MemoryKind kindFor(Usage Seen, bool ProgramSharesMemory) {
   using enum MemoryKind;
-  if (any(Seen, Usage::ByDevice))
+  if (any(Seen, Usage::ByDevice) ||
+      (any(Seen, Usage::Reached) &&
+       (ProgramSharesMemory || !any(Seen, Usage::ByHost | Usage::Copied))))
     return any(Seen, Usage::ByHost | Usage::Copied) ? Managed | Pinned : Device;
   if (any(Seen, Usage::CopiedLater))
     return Pageable | Pinned;
@@ -194,9 +198,13 @@ void PointsTo::inferKinds() {
         continue;
       if (any(Seen, Usage::ByHost) && !CudaCalls.contains(StatementOf(Id)))
         Seen |= Usage::AsData;
-      for (const Range &R : ranges(Id, O))
-        Usages[R.Start.Object] |=
-            R.Start.isExact() ? Seen : Seen & ~Usage::AsRecord;
+      const size_t NumDirect = evaluate(Graph[Id].In, O.Value).Places.size();
+      for (const auto [Index, R] : enumerate(ranges(Id, O)))
+        if (Seen == Usage::ByDevice && Index >= NumDirect)
+          Usages[R.Start.Object] |= Usage::Reached;
+        else
+          Usages[R.Start.Object] |=
+              R.Start.isExact() ? Seen : Seen & ~Usage::AsRecord;
     }
   for (const ObjectId Id : make_first_range(Paths))
     Objects[Id].Kind = kindFor(Usages[Id], Linked.sharesMemory());

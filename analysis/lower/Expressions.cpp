@@ -1,5 +1,6 @@
 //===- Expressions.cpp - Values, loads and stores -------------------------===//
 
+#include "analysis/ast/Walk.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/builds/Heads.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -492,9 +493,11 @@ ValueId BodyLowering::VisitCXXThrowExpr(const CXXThrowExpr *E) {
       Type += Owner.SM.getBufferName(
           Owner.SM.getLocForStartOfFile(Owner.SM.getMainFileID()));
     // Two names for one type may part in another build.
-    if (const QualType Written = E->getSubExpr()->getType();
-        Owner.Choices.varies(Written))
-      Type += Written.getAsString();
+    forEach<Expr>(E->getSubExpr(), [&](const Expr &Part) {
+      if (AST.hasSameUnqualifiedType(Part.getType(), T) &&
+          Owner.Choices.varies(Part.getType()))
+        Type += Part.getType().getAsString();
+    });
   }
   // Outside the CFG, the other branch of a conditional follows.
   Out.emit(IsOutsideGraph ? OperationKind::Compute : OperationKind::Throw,

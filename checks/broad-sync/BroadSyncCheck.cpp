@@ -3,6 +3,7 @@
 #include "analysis/fix/CommonCaller.h"
 #include "analysis/fix/WaitRemovalTrial.h"
 #include "checks/Planner.h"
+#include "checks/broad-sync/StreamJoins.h"
 
 using namespace llvm;
 
@@ -137,7 +138,8 @@ static void planNarrowing(FixPlanner &Fixes, const SourceFunction &Body) {
 }
 
 CheckPlan describeBroadSync() {
-  return {.Planners = {{Phase::NarrowWaits, planNarrowing}}};
+  return {.Planners = {{Phase::NarrowWaits, planNarrowing},
+                       {Phase::Advise, planStreamJoins}}};
 }
 
 } // namespace gsohc

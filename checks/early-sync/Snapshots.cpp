@@ -77,9 +77,9 @@ void planSnapshots(FixPlanner &Fixes) {
         Fixes.warn(
             *Owner,
             {Where,
-             "the device idles while this download is written to a file; queue "
-             "the next steps first, and write while they run",
-             {Fixes.note(Root, Writer, "this writes it"),
+             "the device idles from this download until a file is written; "
+             "queue the next steps first, and write while they run",
+             {Fixes.note(Root, Writer, "this writes the file"),
               {Loop.Body.Source.at(Loop.Body[Loop.Loop.Id].Begin),
                "this loop has more steps to queue"}}});
     }

@@ -18,6 +18,8 @@ namespace gsohc {
 static constexpr int64_t LargeSize = 1 << 20;
 /// Pinning costs about as much as it saves on a few copies.
 static constexpr double MinCopies = 8;
+/// A benchmark times fewer kernels in one loop.
+static constexpr int ApplicationKernels = 6;
 
 /// The host's end of a blocking copy, if that is sure to be pageable.
 static const Operand *findPageableEnd(const RootAnalysis &Root, NodeId Id) {
@@ -84,16 +86,20 @@ void GridSizes::add(const Polynomial &Count, bool IsDivided, unsigned Depth) {
   }
 }
 
-/// A size that the input decides is large if it grows with the threads of a
-/// kernel of the loop, and not just with its blocks.
-static bool isLarge(LoopValues &Loop, const GridSizes &Grids,
-                    const Formula &Size) {
+/// A size that the input decides is large if it is a volume, or grows with the
+/// threads of a kernel of the loop and not just with its blocks.
+static bool isLarge(const GridSizes &Grids, const Formula &Size) {
+  constexpr size_t Dimensions = 3;
   if (const std::optional<int64_t> Known = Size.asConstant())
     return *Known >= LargeSize;
-  return !Loop.varies(Size) && any_of(Size.Index.symbols(), [&](AtomId Id) {
-    return Grids.Items.contains(Grids.nameOf(Id)) &&
-           !Grids.Blocks.contains(Grids.nameOf(Id));
-  });
+  return any_of(Size.Index.products(),
+                [](const Polynomial::Product &Factors) {
+                  return Factors.size() >= Dimensions;
+                }) ||
+         any_of(Size.Index.symbols(), [&](AtomId Id) {
+           return Grids.Items.contains(Grids.nameOf(Id)) &&
+                  !Grids.Blocks.contains(Grids.nameOf(Id));
+         });
 }
 
 /// Whether the loop fills what it uploads, or uses what it downloads. If not,
@@ -110,16 +116,26 @@ static bool isInUse(const LoopValues &Loop, NodeId Copy, const Operand &End) {
 }
 
 /// Whether the loop is a series of measurements. An application times the parts
-/// of its step too, but in its callees, and does not print each time.
+/// of its step too, but has many kernels in its callees, or reads the clock
+/// there and does not print each time.
 static bool reportsTimes(const LoopValues &Loop) {
   const RootAnalysis &Root = *Loop.Context.Root;
   auto IsTimer = [&](NodeId Id) { return Root.Semantics.isTimer(Id); };
-  return any_of(Loop.nodes(), IsTimer) && any_of(Loop.nodes(), [&](NodeId Id) {
-           return IsTimer(Id) ? Loop.Graph[Id].In == Loop.Loop.In
-                              : Loop.Graph[Id].Kind == OperationKind::Output &&
-                                    runsInEachIteration(Loop.Body, Loop.Context,
-                                                        Loop.Loop.Id, Id);
-         });
+  return count_if(Loop.nodes(),
+                  [&](NodeId Id) {
+                    return Loop.Graph[Id].Kind == OperationKind::Launch &&
+                           Loop.Graph[Id].In != Loop.Loop.In;
+                  }) < ApplicationKernels &&
+         any_of(Loop.nodes(), IsTimer) &&
+         any_of(
+             Loop.nodes(),
+             [&](NodeId Id) {
+               return IsTimer(Id)
+                          ? Loop.Graph[Id].In == Loop.Loop.In
+                          : Loop.Graph[Id].Kind == OperationKind::Output &&
+                                runsInEachIteration(Loop.Body, Loop.Context,
+                                                    Loop.Loop.Id, Id);
+             });
 }
 
 /// Those among \p Nodes that keep copying a large pageable buffer, one for each
@@ -132,8 +148,7 @@ static SmallVector<NodeId, 2> findCopies(LoopValues &Loop,
   SmallDenseSet<ObjectId, 2> Buffers;
   for (const NodeId Id : Nodes) {
     const Operand *End = findPageableEnd(Root, Id);
-    if (!End || Loop.varies(Id, End->Value) ||
-        !isLarge(Loop, Grids, Loop.Values.of(Id, End->Size)) ||
+    if (!isLarge(Grids, Loop.Values.of(Id, End->Size)) ||
         !isInUse(Loop, Id, *End))
       continue;
     const ObjectId Buffer = Root.Memory.ranges(Id, *End)[0].Start.Object;
@@ -185,6 +200,12 @@ static void reportOccasional(FixPlanner &Fixes, LoopValues &Loop,
     }));
 }
 
+/// Whether each iteration copies another part, so that none travels twice.
+static bool movesOn(LoopValues &Loop, NodeId Copy) {
+  const Operand &End = *findPageableEnd(*Loop.Context.Root, Copy);
+  return Loop.varies(Formula{.Index = Loop.Values.of(Copy, End.Value).Index});
+}
+
 static bool isWorthPinningFor(LoopValues &Loop) {
   return isHot(Loop.Body, Loop.Context, Loop.Loop.Id) &&
          Loop.tripsOf(Loop.Loop).Trips >= MinCopies &&
@@ -197,7 +218,7 @@ static void planUnpinned(FixPlanner &Fixes) {
   // A copy in each iteration of its own loop is judged by that loop alone.
   DenseSet<std::pair<const RootAnalysis *, NodeId>> Regular;
   forEachLoopWith(Fixes, findPageableEnd, [&](LoopValues &Loop) {
-    const auto Candidates = filter_to_vector(Loop.nodes(), [&](NodeId Id) {
+    auto Candidates = filter_to_vector(Loop.nodes(), [&](NodeId Id) {
       return findPageableEnd(*Loop.Context.Root, Id) &&
              isOncePerIteration(Loop, Id);
     });
@@ -205,6 +226,10 @@ static void planUnpinned(FixPlanner &Fixes) {
       return;
     for (const NodeId Id : Candidates)
       Regular.insert({Loop.Context.Root, Id});
+    erase_if(Candidates, [&](NodeId Id) {
+      const Operand &End = *findPageableEnd(*Loop.Context.Root, Id);
+      return Loop.varies(Id, End.Value) || Loop.varies(Id, End.Size);
+    });
     if (isWorthPinningFor(Loop))
       if (const auto Copies = findCopies(Loop, Candidates); !Copies.empty())
         reportRegular(Fixes, Loop, Copies);
@@ -219,7 +244,8 @@ static void planUnpinned(FixPlanner &Fixes) {
           Fixes, Loop,
           findCopies(Loop,
                      filter_to_vector(findRepeatedPath(Loop), [&](NodeId Id) {
-                       return IsOccasional(*Loop.Context.Root, Id);
+                       return IsOccasional(*Loop.Context.Root, Id) &&
+                              !movesOn(Loop, Id);
                      })));
   });
 }

@@ -55,7 +55,8 @@ bool Configuration::isRedeclared(const NamedDecl &Alias) const {
   return PP.inactiveNames().Aliases.contains(Alias.getName()) ||
          PP.inactiveNames().Macros.contains(Alias.getName()) ||
          (Typedef &&
-          (PP.inactiveNames().Classes.contains(Alias.getName()) ||
+          (PP.inactiveNames().Declared.contains(Alias.getName()) ||
+           PP.inactiveNames().Classes.contains(Alias.getName()) ||
            hasConditional(Typedef->getSourceRange()) ||
            PP.isConfigured(
                Typedef->getTypeSourceInfo()->getTypeLoc().getBeginLoc())));

@@ -1,5 +1,6 @@
 //===- ApiCalls.cpp - Calls that the API table describes ------------------===//
 
+#include "analysis/ast/Syntax.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/kernels/DeviceScan.h"
 #include "analysis/lower/text/ApiSpelling.h"
@@ -436,12 +437,22 @@ static OperationKind kindOf(const UnitLowering &Owner, const Api &Row,
              : Row.Kind;
 }
 
+/// The driver has the same codes as the runtime.
+static bool isRuntimeStatus(const EnumDecl &Status) {
+  return any_of(Status.enumerators(), [](const EnumConstantDecl *Code) {
+    return Code->getName() == "cudaSuccess" ||
+           Code->getName() == "CUDA_SUCCESS";
+  });
+}
+
 static OperationFlag flagsOf(const UnitLowering &Owner, const Api &Row,
                              const CallSite &Call) {
   OperationFlag Flags = Row.Flags | Call.Flags;
   if (Call.Result->isEnumeralType() &&
       (isCudaCall(Row.Kind) || Row.Kind == OperationKind::Allocate))
-    Flags |= OperationFlag::ReturnsStatus;
+    Flags |= isRuntimeStatus(*enumOf(Call.Result))
+                 ? OperationFlag::ReturnsStatus
+                 : OperationFlag::ReturnsStatus | OperationFlag::HasOwnCodes;
   if (Call.Written && asksNotToWait(*Call.Written))
     Flags &= ~OperationFlag::MayBlock;
   if (isPerThread(Owner, Row, *Call.Callee))

@@ -32,6 +32,7 @@ static constexpr RemedyRow Rows[] = {
     {"cuda-early-sync", "every iteration", Remedy::Delete},
     {"cuda-early-sync", "", Remedy::Overlap},
     {"cuda-fragmented-transfer", "", Remedy::MergeCopies},
+    {"cuda-implicit-sync", "scratch memory", Remedy::ReuseBuffer},
     {"cuda-implicit-sync", "Thrust", Remedy::StopWaiting},
     {"cuda-implicit-sync", "this copy", Remedy::StopWaiting},
     {"cuda-implicit-sync", "this result", Remedy::Delete},
