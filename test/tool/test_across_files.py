@@ -159,3 +159,154 @@ class AcrossFilesTest(ProjectTest):
         self.assertNotIn(SYNC, patch("To = &Last; fill<<<1, 1>>>(To)"))
         self.assertNotIn(SYNC, patch(
             "cudaMemcpyAsync(To, Data, 4, cudaMemcpyDeviceToHost)"))
+
+    def test_library_may_lend_its_variables(self):
+        def patch(other):
+            return self.patch({"counter.cu": COMMON + f"""
+                struct Counter {{
+                  int *Data, Last, Sum;
+                  void begin(), run();
+                }};
+                void Counter::begin() {{ {other}; }}
+                void Counter::run() {{
+                  fill<<<1, 1>>>(Data);
+                  cudaDeviceSynchronize();
+                  Sum += Last;
+                  fill<<<1, 1>>>(Data);
+                  cudaDeviceSynchronize();
+                }}"""}, "--library")
+        self.assertIn(SYNC, patch("Last = 0"))
+        self.assertNotIn(SYNC, patch(
+            "cudaHostRegister(&Last, 4, cudaHostRegisterMapped);"
+            "cudaHostGetDevicePointer(&Data, &Last, 0)"))
+        self.assertNotIn(SYNC, patch(
+            "cudaMemcpyAsync(&Last, Data, 4, cudaMemcpyDeviceToHost)"))
+
+    def test_each_file_has_its_own_device_variable_of_a_name(self):
+        def patch(storage, flags):
+            variable = f"{storage} __constant__ int Gain;\n"
+            user = main("""\
+  setGain(&Host);
+  cudaMemcpyToSymbol(Gain, &Host, 4);
+  scale<<<1, 1>>>(Data);
+  cudaMemcpy(&Host, Data, 4, cudaMemcpyDeviceToHost);""", variable + """
+                __global__ void scale(int *Data) { *Data *= Gain; }
+                void setGain(const int *);""")
+            return self.patch({"main.cu": user, "gain.cu": """
+                __constant__ int Gain;
+                void setGain(const int *From) {
+                  cudaMemcpyToSymbol(Gain, From, 4);
+                }"""}, main=flags, gain=flags)
+        self.assertNotEqual("", patch("extern", ["-rdc=true"]))
+        self.assertEqual("", patch("", []))
+
+    def test_initializers_run_in_any_order(self):
+        def starting(name, body):
+            return f"static struct {name} {{ {name}() {{ {body}; }} }} It;\n"
+
+        def patch(own, other):
+            return self.patch({
+                "check.cu": starting("Check", other),
+                "table.cu": COMMON + "int *Table;\n" + starting(
+                    "Fill", "cudaMallocHost(&Table, 4);"
+                    f"fill<<<1, 1>>>(Table); {own}"),
+                "main.cu": main(f"  {SYNC}();\n  Host = *Table;",
+                                "extern int *Table;\n")})
+        self.assertIn(SYNC, patch(f"{SYNC}()", ""))
+        self.assertEqual("", patch("", f"{SYNC}()"))
+
+    def moved_download(self, header, caller="", callee=""):
+        self.write("size.h", header)
+        return self.patch({
+            "main.cu": caller + '#include "size.h"\n' + main("""\
+  int Result[64], Other = N;
+  solve(Data, Result);
+  for (int I = 0; I < 100000; ++I)
+    Other = Other * 3 + I;
+  Host = Result[7] + Other;""", "void solve(int *, int *);\n"),
+            "solve.cu": callee + '#include "size.h"\n' + COMMON + """
+                void solve(int *Data, int *Result) {
+                  fill<<<1, 1>>>(Data);
+                  cudaMemcpy(Result, Data, SIZE, cudaMemcpyDeviceToHost);
+                }"""})
+
+    def test_moved_call_keeps_its_macros(self):
+        header = "#pragma once\n#define SIZE 256\n"
+        self.assertIn("cudaMemcpy", self.moved_download(header))
+        self.assertEqual("", self.moved_download(
+            header, '#include "size.h"\n#undef SIZE\n#define SIZE 4\n'))
+
+    def test_moved_call_keeps_what_its_headers_mean(self):
+        header = "constexpr int SIZE = TILE;\n"
+        large = "#define TILE 256\n"
+        self.assertIn("cudaMemcpy", self.moved_download(header, large, large))
+        self.assertEqual(
+            "", self.moved_download(header, "#define TILE 4\n", large))
+
+    def test_added_parameters_clash_with_nothing(self):
+        def patch(ahead="", other=""):
+            return self.patch({
+                "main.cu": main("""\
+  int Result[64];
+  fill<<<1, 1>>>(Data);
+  cudaMemcpy(Result, Data, 256, cudaMemcpyDeviceToHost);
+  Host = verify(Result);""", "int verify(int *);\n"),
+                "other.cu": other, "verify.cu": ahead + """
+                    int verify(int *Result) {
+                      int Sum = 0;
+                      for (int I = 0; I < 100000; ++I)
+                        Sum = Sum * 3 + I;
+                      return Sum + *Result;
+                    }"""})
+        self.assertIn("cudaMemcpy", patch())
+        self.assertEqual("", patch(ahead="#define Data 1\n"))
+        self.assertEqual(
+            "", patch(other="int verify(int *, int *) { return 0; }\n"))
+
+    def test_handlers_differ_by_a_type_that_a_build_chooses(self):
+        def patch(directive):
+            types = f"""struct Base {{}};
+                {directive}
+                struct Fault {{}};
+                #else
+                using Fault = Base;
+                #endif
+                void fault(), base();
+                """
+            body = ("try {\n" + handled("fault()", "base()") +
+                    "\n} catch (Base &) { return 3; } catch (...) { return 4; }")
+            return self.patch({
+                "main.cu": main(body, types), "raise.cu": types + """
+                    void fault() { throw Fault(); }
+                    void base() { throw Base(); }"""})
+        self.assertIn(SYNC, patch("#if 0"))
+        self.assertNotIn(SYNC, patch("#ifdef RICH"))
+
+    def test_deleter_of_a_global_sees_the_work_at_exit(self):
+        def patch(action):
+            return self.patch({"main.cu": "#include <memory>\n" + main("""\
+  int *Sums = Kept.get();
+  fill<<<1, 1>>>(Data);
+  if (cudaMemcpy(&Host, Data, 4, cudaMemcpyDeviceToHost))
+    exit(1);
+  for (int I = 0; I < 100000; ++I)
+    Sums[I % 4] += I;""", f"""
+                #include <stdio.h>
+                struct Saver {{
+                  int Index;
+                  void operator()(int *Sums) const {{ {action}; }}
+                }};
+                std::unique_ptr<int[], Saver> Kept(new int[4](), Saver{{3}});""")})
+        self.assertEqual("", patch('printf("%d", Sums[Index])'))
+
+    def test_variable_of_a_system_header_may_point_anywhere(self):
+        self.write("vendor/status.h", "extern int *Status;\n")
+
+        def patch(buffer):
+            return self.patch({"main.cu": main(f"""\
+  for (int Step = 0; Step < 100; ++Step) {{
+    fill<<<1, 1>>>({buffer});
+    cudaDeviceSynchronize();
+    Host += *Status;
+  }}""", "#include <status.h>\n")}, main=["-isystem", "vendor"])
+        self.assertNotIn(SYNC, patch("Status"))

@@ -70,7 +70,8 @@ static int keepGotoInOtherBuild(int n) {
     cudaMalloc(&t, BYTES);
     add<<<1, N>>>(d, t);
     cudaFree(t);
-    // CHECK-REFUSED: :[[@LINE-1]]:5: [conditional-call]
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a device buffer is allocated and freed in every iteration, which is slow and waits for the device; reuse one buffer, or use 'cudaMallocAsync' and 'cudaFreeAsync' [cuda-implicit-sync]
+    // CHECK-REFUSED: :[[@LINE-2]]:5: [conditional-call]
   }
   n += download(d);
 #ifdef STRICT
