@@ -185,11 +185,11 @@ struct InactiveSymbols {
   std::vector<std::string> Renamed;
 };
 
-/// What a name stands for in a unit, as far as the preprocessor decides.
-struct Macro {
+/// A name that may mean something else in another unit.
+struct GlobalName {
   std::string Name;
-  /// A hash of all its definitions and `#undef`s; zero for a library's macro.
-  uint64_t History = 0;
+  /// A hash of the user's directives for it, and of the functions so named.
+  uint64_t Meaning = 0;
   /// Whether a header of the user's expands it.
   bool ShapesHeader = false;
 };
@@ -226,12 +226,12 @@ struct Unit {
   /// The host functions that seem to use the device, and that Clang rejects.
   std::vector<Position> Unparsed;
   /// Sorted by name.
-  std::vector<Macro> Macros;
+  std::vector<GlobalName> Names;
 
-  const Macro *findMacro(llvm::StringRef Name) const {
+  const GlobalName *findName(const std::string &Name) const {
     const auto It = llvm::partition_point(
-        Macros, [&](const Macro &M) { return M.Name < Name; });
-    return It != Macros.end() && It->Name == Name ? &*It : nullptr;
+        Names, [&](const GlobalName &Other) { return Other.Name < Name; });
+    return It != Names.end() && It->Name == Name ? &*It : nullptr;
   }
 };
 

@@ -241,6 +241,7 @@ enum class OperationFlag : uint32_t {
   /// such checks apart, and MayThrow says that the program may live on.
   ChecksStatus = 1 << 17,
   /// The output is text for somebody to read, as in the report of an error.
+  /// Immediate tells apart the standard streams that the call names.
   Prints = 1 << 18,
   /// The program ends without running its exit handlers.
   Abrupt = 1 << 19,
@@ -317,6 +318,13 @@ struct Operation {
                      has(OperationFlag::MayBlock) && find(Role::Released);
   }
 
+  /// Null unless it is a Call with that many arguments.
+  const Operand *argument(size_t Index) const {
+    for (const Operand &O : Operands)
+      if (O.Use == Role::Argument && Index-- == 0)
+        return &O;
+    return nullptr;
+  }
   const Operand *find(Role Use) const {
     const auto *It = llvm::find_if(
         Operands, [Use](const Operand &O) { return O.Use == Use; });

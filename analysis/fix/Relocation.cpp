@@ -40,15 +40,28 @@ static bool namesLocalScope(const SourceFunction &From, Span S,
   });
 }
 
-/// Whether a macro gives statement \p Id, or a header that it may rest on,
-/// another meaning in unit \p To.
-static bool expandsOtherwise(const SourceFunction &From, StatementId Id,
-                             const Unit &To) {
-  return any_of(To.Macros, [&](const Macro &There) {
-    const Macro *Here = From.Def.Owner.findMacro(There.Name);
-    return Here ? Here->History != There.History &&
-                      (Here->ShapesHeader || From.mentions(Id, There.Name))
-                : From.mentions(Id, There.Name);
+/// Whether a macro or an overload gives statement \p Id, or a header that it
+/// may rest on, another meaning in unit \p To.
+static bool readsOtherwise(const SourceFunction &From, StatementId Id,
+                           const Unit &To) {
+  return any_of(To.Names, [&](const GlobalName &There) {
+    const GlobalName *Here = From.Def.Owner.findName(There.Name);
+    return (!Here || Here->Meaning != There.Meaning) &&
+           ((Here && Here->ShapesHeader) || From.mentions(Id, There.Name));
+  });
+}
+
+/// Text between the statements of a block belongs to other builds.
+static bool hasInactiveMention(const SourceFunction &Body, StringRef Name) {
+  return any_of(seq<StatementId>(1, Body.size()), [&](StatementId Id) {
+    const StatementId Block = Body[Id].Parent, Next = Body.next(Id);
+    return Body.isInBlock(Id) &&
+           ((Id == Block + 1 &&
+             Body.Source.mentions({Body[Block].Begin, Body[Id].Begin}, Name)) ||
+            Body.Source.mentions({Body[Id].End, Next == NoId
+                                                    ? Body[Block].End
+                                                    : Body[Next].Begin},
+                                 Name));
   });
 }
 
@@ -63,7 +76,7 @@ Cause whyNamesDiffer(const SourceFunction &From, Span S,
         return Cause::NotPortable;
       if (&Def->Owner != &From.Def.Owner &&
           (Text->NeedsUnit || Def->Owner.IsC != From.Def.Owner.IsC ||
-           expandsOtherwise(From, Id, Def->Owner)))
+           readsOtherwise(From, Id, Def->Owner)))
         return Cause::OtherMeaningThere;
       if (namesLocalScope(From, Id, Home) ||
           namesLocalScope(From, Id, Def->Code))
@@ -75,8 +88,9 @@ Cause whyNamesDiffer(const SourceFunction &From, Span S,
             Def->Code.Scope != Home.Scope)
           return Cause::OtherMeaningThere;
       }
-      if (any_of(Text->Names,
-                 [&](StringRef Name) { return mayHide(Def->Code, Name); }))
+      if (any_of(Text->Names, [&](StringRef Name) {
+            return mayHide(Def->Code, Name) || hasInactiveMention(To, Name);
+          }))
         return Cause::OtherMeaningThere;
     }
   return {};

@@ -84,11 +84,12 @@ bool storesOwnAddress(const InlinedCFG &Graph, const PointsTo &Memory,
                   *Target = Graph[Id].Op->find(Role::Target);
     if (!Stored || !Target)
       return false;
-    const TermId Object = Values.base(Values.of(Id, Stored->Value));
-    return Object != NoId &&
-           Object == Values.base(Values.of(Id, Target->Value)) &&
-           any_of(Memory.ranges(Id, *Target), [](const Range &R) {
-             return R.Start.Object == PointsTo::Unknown;
+    return isRootsOwn(Graph, Memory, Values, Id, Stored->Value) &&
+           any_of(
+               Memory.evaluate(Id, Role::Stored).Places,
+               [](const Place &P) { return P.Object == PointsTo::Unknown; }) &&
+           any_of(Memory.ranges(Id, *Target), [&](const Range &R) {
+             return Memory[R.Start.Object].In == NoId;
            });
   });
 }
@@ -101,6 +102,10 @@ bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
     return false;
   if (N.Kind == OperationKind::Call || N.Kind == OperationKind::Return)
     return true;
+  // A variable on the device may hold any address.
+  if (IsForFix && Work != NoId &&
+      any(Memory.traits(Work), DeviceTrait::FollowsGlobals))
+    return false;
   if (N.Kind != OperationKind::Compute && N.Kind != OperationKind::Launch)
     return false;
   auto IsGiven = [&](ValueId Owner) {

@@ -21,7 +21,7 @@ bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
                    const ValueNumbering &Values, NodeId At, NodeId Work,
                    bool IsForFix = false);
 
-/// Whether the root lets an object of its callers point into itself.
+/// Whether the root leaves the address of an object of its callers in memory.
 bool storesOwnAddress(const InlinedCFG &Graph, const PointsTo &Memory,
                       const ValueNumbering &Values);
 

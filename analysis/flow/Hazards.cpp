@@ -25,6 +25,22 @@ bool SyncSemantics::mayMeasure(const OrderingState &O, NodeId At) const {
           !Linked.ignoresDoubts());
 }
 
+/// The exception is destroyed there, which the graph does not show.
+static bool mayEndCatch(const InlinedCFG &Graph, NodeId At) {
+  const Operation &Op = *Graph[At].Op;
+  const Instance &In = Graph.instanceOf(At);
+  const ArrayRef<Statement> Text = In.code().Statements;
+  if (Op.Statement == NoId || (Op.Kind != OperationKind::Jump &&
+                               Text[Op.Statement].EndMark != At - In.First))
+    return false;
+  for (StatementId Id = Op.Statement; Text[Id].Parent != NoId;
+       Id = Text[Id].Parent)
+    if (Text[Text[Id].Parent].Kind == StatementKind::Try &&
+        Id != Text[Id].Parent + 1)
+      return Op.Kind == OperationKind::Jump || Id == Op.Statement;
+  return false;
+}
+
 std::optional<Obstacle> SyncSemantics::barrier(NodeId At) const {
   const Node &N = Graph[At];
   // What a last report takes the time for, or hands its text to, is no matter.
@@ -38,7 +54,7 @@ std::optional<Obstacle> SyncSemantics::barrier(NodeId At) const {
     return Obstacle{At, Cause::OtherThread};
   if (N.Kind == OperationKind::SetDevice)
     return Obstacle{At, Cause::DeviceChange};
-  if (N.Catcher != NoId)
+  if (N.Catcher != NoId || mayEndCatch(Graph, At))
     return Obstacle{At, Cause::Exception};
   if (At == Graph.root().last())
     return Obstacle{At, Cause::UnseenCallers};

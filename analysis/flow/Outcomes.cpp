@@ -333,7 +333,10 @@ void Summarizer::addAction(NodeId At) {
                   !Graph[Id].Op->find(Role::Tested));
         })) {
       // It may flush output that would be lost.
-      mix(N.Op->Operands.size());
+      mix(N.Op->Operands.size(), N.Op->Immediate);
+      if (N.Op->Immediate == 0 && N.Op->find(Role::Updates) &&
+          Graph.instanceOf(At).code().isUserCode())
+        mix(At);
     }
     return;
   case OperationKind::Signal:

@@ -197,11 +197,7 @@ std::optional<int64_t> InlinedCFG::settingAt(NodeId Id) const {
 }
 
 const Operand *InlinedCFG::argument(NodeId Call, VariableId Parameter) const {
-  VariableId Next = Function::FirstParameter;
-  for (const Operand &O : Nodes[Call].Op->Operands)
-    if (O.Use == Role::Argument && Next++ == Parameter)
-      return &O;
-  return nullptr;
+  return Nodes[Call].Op->argument(Parameter - Function::FirstParameter);
 }
 
 bool InlinedCFG::isInDestructor(NodeId Id) const {

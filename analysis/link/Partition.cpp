@@ -1,6 +1,7 @@
 //===- Partition.cpp - Units that can be analyzed apart -------------------===//
 
 #include "analysis/link/Partition.h"
+#include "analysis/link/Lending.h"
 #include "analysis/link/Program.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
@@ -88,7 +89,8 @@ void Needs::addDefinition(const Definition &Def, const Program &Linked) {
   if (!Def.UsesRuntime)
     return;
   const UnitId Id = Def.UnitIndex;
-  if (involvesStreams(Def.Code) || lendsVariables(Def))
+  if (involvesStreams(Def.Code) ||
+      any_of(Def.Code.Operations, borrowsHostMemory))
     share(Id, {Topic::Streams, "", 0});
   if (!Def.UsesDevice &&
       none_of(Def.Code.Operations, std::mem_fn(&Operation::allocatesForDevice)))

@@ -51,6 +51,12 @@ void PointsTo::update(ArrayRef<NodeId> Calls) {
 }
 
 void PointsTo::solve() {
+  do
+    propagate();
+  while (findUsedAtExit());
+}
+
+void PointsTo::propagate() {
   Readers.resize(Objects.size());
   for (bool Ran = true; std::exchange(Ran, false);)
     for (const NodeId Id : Graph.order())
@@ -66,7 +72,9 @@ void PointsTo::solve() {
           giveUpOnInputs();
       }
   Current = NoId;
+}
 
+bool PointsTo::findUsedAtExit() {
   UsedAtExit.clear();
   for (const auto [Id, Held] : enumerate(Objects))
     if (Held.Global != NoId && Linked.global(Held.Global).IsUsedAtExit &&
@@ -74,8 +82,19 @@ void PointsTo::solve() {
       UsedAtExit.push_back({{static_cast<ObjectId>(Id), 0, 1}});
   if (Linked.isExitObserved() && !Graph.isOpen())
     UsedAtExit.push_back({{Unknown, 0, 1}});
-  if (!Symbolic)
-    addReachable(UsedAtExit);
+  if (Symbolic)
+    return false;
+  addReachable(UsedAtExit);
+  Contents Callees;
+  for (const Range &Used : UsedAtExit)
+    for (const Contents &Held :
+         make_second_range(Objects[Used.Start.Object].Cells))
+      for (const Place &P : Held.Places)
+        if (!Objects[P.Object].Definitions.empty() &&
+            !Objects[P.Object].IsEscaped)
+          Callees.add(P);
+  escape(Callees);
+  return !Callees.empty();
 }
 
 /// The user's branches all stay, since a fix has to hold for the text.

@@ -124,6 +124,9 @@ private:
   void addGlobal(uint32_t Index);
   void bindRoot();
   void solve();
+  void propagate();
+  /// Returns whether that lets functions escape, which the handlers may call.
+  bool findUsedAtExit();
   void enter(InstanceId In);
   void execute(NodeId Id);
   void executeSuccessors(NodeId At);

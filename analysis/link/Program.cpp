@@ -3,6 +3,7 @@
 #include "analysis/link/Program.h"
 #include "analysis/facts/Addresses.h"
 #include "analysis/link/CallGraph.h"
+#include "analysis/link/Lending.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -54,20 +55,6 @@ static bool makesSharedMemory(const Definition &D) {
   });
 }
 
-bool lendsVariables(const Definition &D) {
-  auto IsVariable = [&](const Operand &End) {
-    const Value &V = D.Code.Values[End.Value];
-    return (End.Use == Role::Source || End.Use == Role::Target) &&
-           (V.Kind == ValueKind::Offset ||
-            (V.Kind == ValueKind::Global &&
-             D.Owner.Globals[V.Immediate].Memory == MemoryKind::Pageable));
-  };
-  return any_of(D.Code.Operations, [&](const Operation &Op) {
-    return Op.Kind == OperationKind::Register ||
-           (Op.copies() && !Op.blocks() && any_of(Op.Operands, IsVariable));
-  });
-}
-
 static bool makesFreeStream(const Definition &D) {
   return any_of(D.Code.Operations, [&](const Operation &Op) {
     const Operand *Flags = Op.Kind == OperationKind::CreateStream
@@ -112,7 +99,7 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
   markUsers(&Definition::UsesDevice, usesDevice);
   markUsers(&Definition::UsesRuntime, usesRuntime);
   SharesMemory = any_of(Definitions, makesSharedMemory);
-  LendsVariables = any_of(Definitions, gsohc::lendsVariables);
+  LendsVariables = Seen == View::Library && gsohc::lendsVariables(*this);
   HasFreeStreams = any_of(Definitions, makesFreeStream);
   HasCudaHeap = any_of(Definitions, [](const Definition &D) {
     return D.UsesRuntime && D.Name.replacesNew();

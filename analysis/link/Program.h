@@ -47,10 +47,6 @@ struct LinkedGlobal {
   bool IsUsedAtExit = false;
 };
 
-/// Whether the device may keep using a member or a variable of the host's, once
-/// the function has returned that gave it the address.
-bool lendsVariables(const Definition &D);
-
 class Program {
 public:
   Program(llvm::ArrayRef<Unit> Units, View Seen,
@@ -70,6 +66,7 @@ public:
   bool mayUnwind() const { return MayUnwind; }
   /// Whether it makes managed memory, or gives host memory a second address.
   bool sharesMemory() const { return SharesMemory; }
+  /// For a library: see Lending.h.
   bool lendsVariables() const { return LendsVariables; }
   /// Whether its own `operator new` may hand out memory of the runtime's.
   bool hasCudaHeap() const { return HasCudaHeap; }

@@ -147,6 +147,7 @@ private:
 
   // Objects.cpp
   ValueId variable(const clang::VarDecl &Declared);
+  void initializeOutOfSight(const clang::VarDecl &PerThread);
   void declare(const clang::VarDecl &Declared);
   void initialize(ValueId Address, clang::QualType T, const clang::Expr *Init);
   void initializeField(ValueId Object, const clang::FieldDecl &Field,

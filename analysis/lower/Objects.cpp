@@ -1,6 +1,8 @@
 //===- Objects.cpp - The lives of objects ---------------------------------===//
 
+#include "analysis/ast/Syntax.h"
 #include "analysis/ast/Versions.h"
+#include "analysis/ast/Walk.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/builds/Heads.h"
 #include "analysis/lower/kernels/DeviceScan.h"
@@ -26,6 +28,30 @@ static bool isSpellable(const VarDecl &Declared) {
            }));
 }
 
+/// A compiler may put off the initializer until a thread uses the variable.
+static bool isInitializedOnUse(const VarDecl &Declared) {
+  const VarDecl *Defined = Declared.getDefinition();
+  return Declared.getTLSKind() == VarDecl::TLS_Dynamic &&
+         !Declared.isStaticLocal() &&
+         (!Defined ||
+          (Defined->getInit() && !Defined->hasConstantInitialization() &&
+           Defined->getInit()->HasSideEffects(Declared.getASTContext())));
+}
+
+void BodyLowering::initializeOutOfSight(const VarDecl &PerThread) {
+  Operands Given;
+  forEach<Expr>(PerThread.getAnyInitializer(), [&](const Expr &Part) {
+    if (const FunctionDecl *Callee = calleeOf(Part))
+      Owner.addUnseenCaller(*Callee);
+    if (const auto *Global =
+            dyn_cast_if_present<VarDecl>(Part.getReferencedDeclOfCallee());
+        Global && !Global->hasLocalStorage())
+      Given.push_back({Role::Captured, Out.value(ValueKind::Global, NoId, NoId,
+                                                 Owner.global(*Global))});
+  });
+  Out.emit(OperationKind::Unknown, std::move(Given));
+}
+
 ValueId BodyLowering::variable(const VarDecl &Declared) {
   if (Declared.hasLocalStorage()) {
     const auto [It, IsNew] = Locals.try_emplace(&Declared);
@@ -40,6 +66,8 @@ ValueId BodyLowering::variable(const VarDecl &Declared) {
                : Address;
   }
   if (!Owner.isLibrary(Declared) || Declared.getDefinition()) {
+    if (Defined && isInitializedOnUse(Declared))
+      initializeOutOfSight(Declared);
     const ValueId Address =
         Out.value(ValueKind::Global, NoId, NoId, Owner.global(Declared));
     return Defined && Owner.Choices.isRelocated(Declared)

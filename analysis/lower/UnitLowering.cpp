@@ -7,7 +7,7 @@
 #include "analysis/lower/References.h"
 #include "analysis/lower/builds/InactiveSymbols.h"
 #include "analysis/lower/kernels/DeviceScan.h"
-#include "analysis/lower/text/Macros.h"
+#include "analysis/lower/text/GlobalNames.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"
@@ -60,7 +60,7 @@ Unit UnitLowering::run() {
     if (const std::optional<Position> Where = position(Function))
       Facts.Unparsed.push_back(*Where);
   Facts.IsC = !AST.getLangOpts().CPlusPlus;
-  Facts.Macros = listMacros(PP);
+  Facts.Names = listGlobalNames(AST, PP);
   Facts.Inactive = findInactiveSymbols(*this, Found, Facts.Files);
   return std::move(Facts);
 }
@@ -310,6 +310,7 @@ bool UnitLowering::hasUserDestructor(QualType T) const {
                               return (Argument && !isLibrary(*Argument) &&
                                       mayRelease(*Argument)) ||
                                      A.getAsType()->isFunctionPointerType() ||
+                                     A.getAsType()->isFunctionReferenceType() ||
                                      hasUserDestructor(A.getAsType());
                             });
 }

@@ -158,6 +158,8 @@ void InactiveNames::add(ArrayRef<RawToken> Tokens,
       Text.push_back(T.Word);
     else if (T.directiveName() == "define" && T.Directive.size() > 1)
       Macros[T.Directive[1]].push_back(bodyOf(T.Directive));
+    else if (T.directiveName() == "undef" && T.Directive.size() > 1)
+      Undefined.insert(T.Directive[1]);
 
   addCalls(Text);
 

@@ -42,6 +42,8 @@ public:
   /// The bodies of each macro.
   llvm::StringMap<llvm::SmallVector<Words, 1>> Macros;
   llvm::StringMap<llvm::SmallVector<InactiveFunction, 1>> Functions;
+  /// The macros that an `#undef` names.
+  llvm::StringSet<> Undefined;
   /// The classes that have functions.
   llvm::StringSet<> Classes;
   /// The functions, classes and variables that may be defined elsewhere.

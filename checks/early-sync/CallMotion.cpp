@@ -224,7 +224,7 @@ Cause CallMotion::bindParameters(const SourceFunction &Callee,
       return Callee.mentions(0, Name) ||
              any_of(Declarations,
                     [&](const auto &Declared) {
-                      return Declared.first->findMacro(Name);
+                      return Declared.first->findName(Name.str());
                     }) ||
              is_contained(Callee.Def.Code.Variables, Name) ||
              count_if(Bindings,

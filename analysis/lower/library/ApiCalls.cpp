@@ -1,10 +1,12 @@
 //===- ApiCalls.cpp - Calls that the API table describes ------------------===//
 
 #include "analysis/ast/Syntax.h"
+#include "analysis/ast/Walk.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/kernels/DeviceScan.h"
 #include "analysis/lower/text/ApiSpelling.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace llvm;
@@ -437,6 +439,17 @@ static OperationKind kindOf(const UnitLowering &Owner, const Api &Row,
              : Row.Kind;
 }
 
+static int64_t hashStandardStreams(const UnitLowering &Owner,
+                                   const Stmt *Call) {
+  std::string Names;
+  forEach<DeclRefExpr>(Call, [&](const DeclRefExpr &Used) {
+    if (Owner.isLibrary(*Used.getDecl()) &&
+        (isFile(Used.getType()) || isRecordNamed(Used.getType(), "ios_base")))
+      Names += Used.getDecl()->getNameAsString();
+  });
+  return Names.empty() ? 0 : xxh3_64bits(Names);
+}
+
 /// The driver has the same codes as the runtime.
 static bool isRuntimeStatus(const EnumDecl &Status) {
   return any_of(Status.enumerators(), [](const EnumConstantDecl *Code) {
@@ -533,7 +546,9 @@ ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
       Allocates && Reallocated != Used.end() ? Reallocated->Value : NoId;
   const OperationId Id =
       Out.emit(kindOf(Owner, Row, Call), std::move(Used), Flags,
-               to_underlying(memoryOf(Row, *Call.Callee)));
+               any(Flags, OperationFlag::Prints)
+                   ? hashStandardStreams(Owner, Call.Written)
+                   : to_underlying(memoryOf(Row, *Call.Callee)));
   addErrnoUse(Id, Row, Call);
   if (isCudaCall(Row.Kind) || Row.Kind == OperationKind::Allocate)
     addApiText(Call.Written ? Call.Written : Call.Name, Id, TakesPolicy);

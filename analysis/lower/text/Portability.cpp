@@ -156,9 +156,18 @@ bool NeedFinder::need(const NamedDecl &Named, bool IsQualified) {
     return Where.isValid() &&
            Owner.SM.isBeforeInTranslationUnit(Defined.getEndLoc(), Where);
   };
+  auto GainsRivals = [&](const DeclContext &Searched) {
+    return any_of(Searched.using_directives(),
+                  [&](const UsingDirectiveDecl *Using) {
+                    return IsLater(Using) && !Using->getNominatedNamespace()
+                                                  ->lookup(Named.getDeclName())
+                                                  .empty();
+                  });
+  };
   if ((Name && Name->hadMacroDefinition() && !Owner.isLibrary(Named)) ||
       (isa<FunctionDecl>(Named) && Scope->isFileContext() &&
-       any_of(Scope->lookup(Named.getDeclName()), IsLater)))
+       (any_of(Scope->lookup(Named.getDeclName()), IsLater) ||
+        GainsRivals(*Scope))))
     return false;
   // A using-directive or the function's own scope may be what finds it.
   if (!IsQualified && !Scope->isTranslationUnit())
@@ -244,7 +253,8 @@ findPortability(const UnitLowering &Owner, const FunctionDecl &Defined,
               [&](const Stmt *Part) { return Finder.TraverseStmt(Part); }))
     return std::nullopt;
   for (const MacroUse &Use : Owner.PP.macroUses(Text.File, S.Begin, S.End)) {
-    if (Owner.PP.preprocessor().getMacroInfo(Use.Name) != Use.Macro)
+    if (Owner.PP.preprocessor().getMacroInfo(Use.Name) != Use.Macro ||
+        Owner.PP.inactiveNames().Undefined.contains(Use.Name->getName()))
       return std::nullopt;
     Finder.need(Use.Macro->getDefinitionLoc());
   }
