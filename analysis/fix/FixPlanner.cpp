@@ -1,6 +1,7 @@
 //===- FixPlanner.cpp - What the planners share ---------------------------===//
 
 #include "analysis/fix/FixPlanner.h"
+#include "analysis/flow/Bookkeeping.h"
 
 using namespace llvm;
 
@@ -27,6 +28,12 @@ FixPlanner::FixPlanner(const Program &Linked, SourceReader ReadSource,
   addLiveRoots(Run, PastLimit);
   addDormantRoots(Run, PastLimit);
 
+  if (Linked.view() == View::Library &&
+      any_of(roots(), [](const RootAnalysis &Root) {
+        return lendsVariables(Root.Graph, Root.Memory, Root.Values);
+      }))
+    for (RootAnalysis &Root : roots())
+      Root.Semantics.distrustMembers();
   // In the order in which their first blocking calls run.
   addUsers([](const Operation &Op) { return Op.blocks(); });
   addUsers([](const Operation &Op) {

@@ -77,8 +77,9 @@ static bool releasesOperandOf(const InlinedCFG &Graph, const PointsTo &Memory,
   });
 }
 
-bool storesOwnAddress(const InlinedCFG &Graph, const PointsTo &Memory,
-                      const ValueNumbering &Values) {
+/// Whether the root leaves the address of an object of its callers in memory.
+static bool storesOwnAddress(const InlinedCFG &Graph, const PointsTo &Memory,
+                             const ValueNumbering &Values) {
   return any_of(Graph.order(), [&](NodeId Id) {
     const Operand *Stored = Graph[Id].Op->find(Role::Stored),
                   *Target = Graph[Id].Op->find(Role::Target);
@@ -92,6 +93,58 @@ bool storesOwnAddress(const InlinedCFG &Graph, const PointsTo &Memory,
              return Memory[R.Start.Object].In == NoId;
            });
   });
+}
+
+/// Whether the term is `this`, or the address of a member of a parameter.
+static bool isMemberAddress(const InlinedCFG &Graph, const PointsTo &Memory,
+                            const ValueNumbering &Values, TermId Address) {
+  const TermId Base = Values.base(Address);
+  if (Base == NoId || Values.shape(Base).Kind != ValueKind::Load)
+    return false;
+  const Value &Holder = Values.shape(Values.shape(Base).Left);
+  if (Holder.Kind != ValueKind::Variable ||
+      !isRootsParameter(Graph, Memory[Holder.Immediate]))
+    return false;
+  bool IsMember =
+      Graph.root().code().Variables[Memory[Holder.Immediate].Variable] ==
+      "this";
+  for (; Address != Base; Address = Values.shape(Address).Left)
+    IsMember |= Values.shape(Address).Kind == ValueKind::Offset;
+  return IsMember;
+}
+
+static bool mayLend(const InlinedCFG &Graph, const PointsTo &Memory,
+                    const ValueNumbering &Values, NodeId Work,
+                    const Operand &Given) {
+  const bool IsEnd = Given.Use == Role::Source || Given.Use == Role::Target;
+  if (!IsEnd && Given.Use != Role::DeviceReads &&
+      Given.Use != Role::DeviceWrites)
+    return false;
+  const TermId Address = Values.of(Work, Given.Value);
+  return any_of(Memory.evaluate(Graph[Work].In, Given.Value).Places,
+                [&](const Place &P) {
+                  if (P.Object != PointsTo::Unknown)
+                    return Memory[P.Object].Global != NoId &&
+                           Memory[P.Object].Kind == MemoryKind::Pageable;
+                  return isMemberAddress(Graph, Memory, Values, Address) ||
+                         (IsEnd && !isPlainBuffer(Graph, Memory, Values,
+                                                  Values.base(Address)));
+                });
+}
+
+bool lendsVariables(const InlinedCFG &Graph, const PointsTo &Memory,
+                    const ValueNumbering &Values) {
+  return storesOwnAddress(Graph, Memory, Values) ||
+         any_of(Graph.order(), [&](NodeId Id) {
+           const Operation &Op = *Graph[Id].Op;
+           return Op.Kind == OperationKind::Register ||
+                  Op.Kind == OperationKind::HostFunction ||
+                  ((Op.Kind == OperationKind::Launch ||
+                    Op.has(OperationFlag::Async)) &&
+                   any_of(Op.Operands, [&](const Operand &Given) {
+                     return mayLend(Graph, Memory, Values, Id, Given);
+                   }));
+         });
 }
 
 bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,

@@ -21,9 +21,11 @@ bool isBookkeeping(const InlinedCFG &Graph, const PointsTo &Memory,
                    const ValueNumbering &Values, NodeId At, NodeId Work,
                    bool IsForFix = false);
 
-/// Whether the root leaves the address of an object of its callers in memory.
-bool storesOwnAddress(const InlinedCFG &Graph, const PointsTo &Memory,
-                      const ValueNumbering &Values);
+/// Whether the root may give the device a member of its callers' objects, or a
+/// global. Callers promise that no kernel uses those, but a library may lend
+/// one in one call, and wait for it in another.
+bool lendsVariables(const InlinedCFG &Graph, const PointsTo &Memory,
+                    const ValueNumbering &Values);
 
 } // namespace gsohc
 

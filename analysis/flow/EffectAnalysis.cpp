@@ -131,7 +131,7 @@ void EffectAnalysis::addCopy(Effect &E, NodeId At) const {
                  !any(ToKind, OnDevice) && !any(FromKind, HostVisible);
   E.IsWork = IsAsync || (!E.IsDownload && any(ToKind | FromKind, OnDevice));
   E.IsNonEmpty =
-      Target->Size != NoId &&
+      !MayStayOnHost && Target->Size != NoId &&
       Memory.evaluate(Graph[At].In, Target->Size).asConstant().value_or(0) > 0;
   for (const Access &A : E.Ordered)
     if (IsAsync || any(A.Kind, OnDevice) || any(ToKind | FromKind, Managed))
@@ -160,6 +160,26 @@ void EffectAnalysis::addCall(Effect &E, NodeId At) const {
   if (const Operand *Result = Graph[At].Op->find(Role::Result);
       Result && Graph[At].Callees.empty())
     addOperand(E, At, *Result);
+}
+
+/// A launch fails, and joins no streams, if one of its dimensions is zero.
+static bool hasFixedShape(const InlinedCFG &Graph, const PointsTo &Memory,
+                          NodeId Launch) {
+  constexpr int64_t DimensionSize = 4;
+  const Operation &Op = *Graph[Launch].Op;
+  return Op.find(Role::Extent) && all_of(Op.Operands, [&](const Operand &O) {
+           return O.Use != Role::Extent ||
+                  all_of(seq<int64_t>(3), [&](int64_t Axis) {
+                    Contents Address =
+                        Memory.evaluate(Graph[Launch].In, O.Value);
+                    for (Place &P : Address.Places)
+                      P = P.shifted(Axis * DimensionSize);
+                    return Memory
+                               .load(Address, DimensionSize,
+                                     /*AsPointer=*/false)
+                               .asConstant() > 0;
+                  });
+         });
 }
 
 const Effect &EffectAnalysis::operator[](NodeId Id) const {
@@ -191,9 +211,10 @@ const Effect &EffectAnalysis::operator[](NodeId Id) const {
     addReplay(E, Id);
   E.Lasting = E.Ordered;
   E.IsWork = usesStream(N);
-  E.IsNonEmpty = N.Kind == OperationKind::Launch ||
-                 N.Kind == OperationKind::RecordEvent ||
-                 N.Kind == OperationKind::HostFunction;
+  E.IsNonEmpty =
+      (N.Kind == OperationKind::Launch && hasFixedShape(Graph, Memory, Id)) ||
+      N.Kind == OperationKind::RecordEvent ||
+      N.Kind == OperationKind::HostFunction;
   if (N.Kind == OperationKind::Copy)
     addCopy(E, Id);
   return E;

@@ -71,12 +71,9 @@ bool SyncSemantics::uses(NodeId At, const Footprint &Held) const {
 
 bool SyncSemantics::isTrustedHostUse(NodeId At, NodeId Work) const {
   const bool IsForFix = !Linked.ignoresDoubts();
-  if (!Linked.trustsCallers() || (IsForFix && Linked.lendsVariables()))
-    return false;
-  if (IsForFix && !StoresOwnAddress)
-    StoresOwnAddress = storesOwnAddress(Graph, Memory, Values);
   // What the members of a class are given is not known.
-  return !(IsForFix && (isClass(Work) || *StoresOwnAddress)) &&
+  return Linked.trustsCallers() &&
+         !(IsForFix && (isClass(Work) || !TrustsMembers)) &&
          isBookkeeping(Graph, Memory, Values, At, Work, IsForFix);
 }
 

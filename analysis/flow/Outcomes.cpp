@@ -246,6 +246,9 @@ void Summarizer::addStoredCode(NodeId At) {
   if (const Operand *Stored = Graph[At].Op->find(Role::Stored);
       Stored && Memory.evaluate(At, Role::Stored).Places.empty())
     mixOperand(At, Stored->Value);
+  if (const Operand *Copied = Graph[At].Op->find(Role::Source);
+      Copied && Graph.instanceOf(At).code().isUserCode())
+    mixOperand(At, Copied->Value);
 }
 
 /// Fails unless the node makes a choice. A test of a global is the same

@@ -142,8 +142,14 @@ OrderingState SyncSemantics::start(NodeId Work) const {
 OrderingState SyncSemantics::startOfCallers() const {
   OrderingState O(Fact::Sealed);
   O.Blurred = Graph.entry();
-  if (Linked.trustsCallers())
-    O.add(Fact::AheadOfAll | Fact::OnCurrentDevice | Fact::InBlockingStream);
+  if (!Linked.trustsCallers())
+    return O;
+  // An earlier call may have left work on a stream of the library's own.
+  O.add(Fact::OnCurrentDevice);
+  if (Linked.ignoresDoubts() || !Linked.createsStreams())
+    O.add(Fact::AheadOfAll | Fact::InBlockingStream);
+  else if (!Linked.hasFreeStreams())
+    O.add(Fact::InBlockingStream);
   return O;
 }
 
@@ -226,7 +232,10 @@ void SyncSemantics::stepOverStreamUse(OrderingState &O, NodeId At) const {
     });
   if (IsRecord && Follows && Handles.startsTimer(At))
     O.remove(Fact::Untimed);
-  if (!Follows || !Effects[At].IsNonEmpty || !isTrusted(At))
+  const bool Arrives =
+      Effects[At].IsNonEmpty ||
+      (Graph[At].Kind == OperationKind::Launch && Linked.ignoresDoubts());
+  if (!Follows || !Arrives || !isTrusted(At))
     return;
   O.enter(Stream);
   if (Stream.Key == Handle::Legacy)

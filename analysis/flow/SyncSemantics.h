@@ -34,6 +34,8 @@ public:
     Distrusted[Id] = IsDistrusted;
   }
   bool isTrusted(NodeId Id) const;
+  /// Stops taking callers' objects to be out of the device's reach.
+  void distrustMembers() { TrustsMembers = false; }
   /// Whether other threads run the node too. A warning looks at one of them.
   bool isParallel(NodeId Id) const {
     return Graph.has(Id, OperationFlag::Parallel) && !Linked.ignoresDoubts();
@@ -145,7 +147,8 @@ private:
   /// For a warning: the nodes behind which the device gets no more work, and
   /// those among them from which the program only goes on to fail.
   llvm::BitVector Retired, Doomed;
-  mutable std::optional<bool> CallersQueueMoreWork, StoresOwnAddress;
+  mutable std::optional<bool> CallersQueueMoreWork;
+  bool TrustsMembers = true;
   mutable std::map<std::tuple<OperationKind, HandleKey, DeviceTrait, bool>,
                    WorkId>
       Classes;

@@ -1,7 +1,6 @@
 //===- Partition.cpp - Units that can be analyzed apart -------------------===//
 
 #include "analysis/link/Partition.h"
-#include "analysis/link/Lending.h"
 #include "analysis/link/Program.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
@@ -75,12 +74,15 @@ void Needs::need(UnitId Id, const Key &Needed) {
   Next[Id].push_back(It->second);
 }
 
-/// Checks ask what kinds of streams the program makes, and whether it ever
-/// gives one to a library.
+/// Checks ask what kinds of streams the program makes, whether it ever
+/// gives one to a library, and which of the host's memory it lends to them.
 static bool involvesStreams(const Function &Code) {
   return any_of(Code.Operations, [&](const Operation &Op) {
     const Operand *Stream = Op.find(Role::Stream);
     return Op.Kind == OperationKind::CreateStream || Op.find(Role::Context) ||
+           Op.Kind == OperationKind::Register ||
+           Op.Kind == OperationKind::HostFunction ||
+           (Op.has(OperationFlag::Async) && Op.find(Role::Source)) ||
            (Stream && Code.Values[Stream->Value].Kind != ValueKind::Constant);
   });
 }
@@ -89,8 +91,7 @@ void Needs::addDefinition(const Definition &Def, const Program &Linked) {
   if (!Def.UsesRuntime)
     return;
   const UnitId Id = Def.UnitIndex;
-  if (involvesStreams(Def.Code) ||
-      any_of(Def.Code.Operations, borrowsHostMemory))
+  if (involvesStreams(Def.Code))
     share(Id, {Topic::Streams, "", 0});
   if (!Def.UsesDevice &&
       none_of(Def.Code.Operations, std::mem_fn(&Operation::allocatesForDevice)))

@@ -197,16 +197,19 @@ SmallVector<Range, 2> PointsTo::deviceRanges(NodeId At,
   if (O.Use == Role::DeviceBits &&
       !any(traits(At), DeviceTrait::ForgesPointers))
     return {};
-  SmallVector<Range, 2> Ranges = ranges(At, O);
-  if (!O.IsDeep && any(traits(At), DeviceTrait::ForgesPointers))
-    addReachable(Ranges);
-  if (Linked.ignoresDoubts())
-    dropHostSide(Ranges, evaluate(Graph[At].In, O.Value).Places.size());
-  // Literals never change, and the C library's storage is the host's alone.
-  erase_if(Ranges, [](const Range &R) { return R.Start.Object == Static; });
+  Operand Direct = O;
+  Direct.IsDeep = false;
+  SmallVector<Range, 2> Ranges = ranges(At, Direct);
+  const size_t NumDirect = Ranges.size();
   // Device code may index a pointer backwards too.
   for (Range &R : Ranges)
     R.Start = R.Start.spread(1);
+  if (O.IsDeep || any(traits(At), DeviceTrait::ForgesPointers))
+    addReachable(Ranges);
+  if (Linked.ignoresDoubts())
+    dropHostSide(Ranges, NumDirect);
+  // Literals never change, and the C library's storage is the host's alone.
+  erase_if(Ranges, [](const Range &R) { return R.Start.Object == Static; });
   return Ranges;
 }
 

@@ -3,7 +3,6 @@
 #include "analysis/link/Program.h"
 #include "analysis/facts/Addresses.h"
 #include "analysis/link/CallGraph.h"
-#include "analysis/link/Lending.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -99,7 +98,11 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
   markUsers(&Definition::UsesDevice, usesDevice);
   markUsers(&Definition::UsesRuntime, usesRuntime);
   SharesMemory = any_of(Definitions, makesSharedMemory);
-  LendsVariables = Seen == View::Library && gsohc::lendsVariables(*this);
+  CreatesStreams = any_of(Definitions, [](const Definition &D) {
+    return any_of(D.Code.Operations, [](const Operation &Op) {
+      return Op.Kind == OperationKind::CreateStream;
+    });
+  });
   HasFreeStreams = any_of(Definitions, makesFreeStream);
   HasCudaHeap = any_of(Definitions, [](const Definition &D) {
     return D.UsesRuntime && D.Name.replacesNew();

@@ -66,10 +66,9 @@ public:
   bool mayUnwind() const { return MayUnwind; }
   /// Whether it makes managed memory, or gives host memory a second address.
   bool sharesMemory() const { return SharesMemory; }
-  /// For a library: see Lending.h.
-  bool lendsVariables() const { return LendsVariables; }
   /// Whether its own `operator new` may hand out memory of the runtime's.
   bool hasCudaHeap() const { return HasCudaHeap; }
+  bool createsStreams() const { return CreatesStreams; }
   /// Whether it may have a stream that the default one does not order.
   bool hasFreeStreams() const { return HasFreeStreams; }
   /// Whether it gives any library's handle a stream.
@@ -138,8 +137,8 @@ private:
   bool IsExitObserved = false;
   bool MayUnwind = true;
   bool SharesMemory = false;
-  bool LendsVariables = false;
   bool HasCudaHeap = false;
+  bool CreatesStreams = false;
   bool HasFreeStreams = false;
   bool BindsStreams = false;
   bool BindsPlans = false;

@@ -95,7 +95,7 @@ static DeviceTrait traitsOfCast(const ASTContext &AST, const CastExpr &Cast) {
       traitIf(From.isConstant(AST) && !To.isConstant(AST), CastsAwayConst);
   // A launch follows only the pointers that the types of its arguments show.
   const DeviceTrait Uncovers =
-      traitIf(showsPointers(To) &&
+      traitIf(showsPointers(mostDerived(To)) &&
                   (From->isVoidType() || !holdsPointers(mostDerived(From))),
               ForgesPointers | CastsAwayConst);
   if (Kind == CK_BaseToDerived)

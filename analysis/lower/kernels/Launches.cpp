@@ -1,5 +1,7 @@
 //===- Launches.cpp - Kernel launches and their arguments -----------------===//
 
+#include "analysis/ast/Syntax.h"
+#include "analysis/ast/Walk.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/kernels/DeviceScan.h"
 #include "analysis/lower/kernels/DeviceVariants.h"
@@ -91,6 +93,31 @@ static ValueId otherKernels(UnitLowering &Owner, FunctionBuilder &Out,
   return All;
 }
 
+/// The arguments are evaluated after the stream is, and the operation of the
+/// launch stands behind both.
+static bool mayChangeConfiguration(const UnitLowering &Owner,
+                                   const CUDAKernelCallExpr &Launch) {
+  auto MayStore = [&](const Expr &Part) {
+    if (const auto *Binary = dyn_cast<BinaryOperator>(&Part))
+      return Binary->isAssignmentOp();
+    if (const auto *Unary = dyn_cast<UnaryOperator>(&Part))
+      return Unary->isIncrementDecrementOp();
+    const FunctionDecl *Callee = isa<CallExpr>(Part) ? calleeOf(Part) : nullptr;
+    const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Callee);
+    const auto *Body =
+        Callee ? dyn_cast_if_present<CompoundStmt>(Callee->getBody()) : nullptr;
+    const bool OnlyReturns =
+        Body && Body->size() == 1 && isa<ReturnStmt>(Body->body_front()) &&
+        isPlainExpression(cast<ReturnStmt>(Body->body_front())->getRetValue());
+    return isa<CallExpr>(Part) && !OnlyReturns &&
+           !(Method && Method->isConst()) &&
+           !(Callee && Owner.isLibrary(*Callee));
+  };
+  return any_of(Launch.arguments(), [&](const Expr *Passed) {
+    return contains<Expr>(Passed, MayStore);
+  });
+}
+
 ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
   const DeviceVariants::Functions Rivals = variantsOf(Owner).rivalsOf(*E);
   Operands Used{{Role::Callee, valueOf(E->getCallee())}};
@@ -98,7 +125,11 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
       Others != NoId)
     Used[0].Value = Out.value(ValueKind::Configured, Used[0].Value, Others);
   if (const Expr *Stream = streamOf(*E))
-    Used.push_back({Role::Stream, valueOf(Stream)});
+    Used.push_back(
+        {Role::Stream,
+         !Out.asConstant(valueOf(Stream)) && mayChangeConfiguration(Owner, *E)
+             ? Out.either(valueOf(Stream), valueOf(Stream))
+             : valueOf(Stream)});
   CallSite Launch{.Callee = E->getDirectCallee()};
   addArguments(Launch, {E->getArgs(), E->getNumArgs()});
   const FunctionDecl *Kernel = Launch.Callee;

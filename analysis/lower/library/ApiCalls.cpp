@@ -450,6 +450,16 @@ static int64_t hashStandardStreams(const UnitLowering &Owner,
   return Names.empty() ? 0 : xxh3_64bits(Names);
 }
 
+static int64_t immediateOf(const UnitLowering &Owner, const Api &Row,
+                           const CallSite &Call) {
+  if (Row.Kind == OperationKind::Throw)
+    return xxh3_64bits(apiName(*Call.Callee) +
+                       Call.Callee->getType().getCanonicalType().getAsString());
+  if (any(Row.Flags, OperationFlag::Prints))
+    return hashStandardStreams(Owner, Call.Written);
+  return to_underlying(memoryOf(Row, *Call.Callee));
+}
+
 /// The driver has the same codes as the runtime.
 static bool isRuntimeStatus(const EnumDecl &Status) {
   return any_of(Status.enumerators(), [](const EnumConstantDecl *Code) {
@@ -544,11 +554,8 @@ ValueId BodyLowering::callApi(const Api &Row, const CallSite &Call) {
       find_if(Used, [](const Operand &O) { return O.Use == Role::Source; });
   const ValueId Old =
       Allocates && Reallocated != Used.end() ? Reallocated->Value : NoId;
-  const OperationId Id =
-      Out.emit(kindOf(Owner, Row, Call), std::move(Used), Flags,
-               any(Flags, OperationFlag::Prints)
-                   ? hashStandardStreams(Owner, Call.Written)
-                   : to_underlying(memoryOf(Row, *Call.Callee)));
+  const OperationId Id = Out.emit(kindOf(Owner, Row, Call), std::move(Used),
+                                  Flags, immediateOf(Owner, Row, Call));
   addErrnoUse(Id, Row, Call);
   if (isCudaCall(Row.Kind) || Row.Kind == OperationKind::Allocate)
     addApiText(Call.Written ? Call.Written : Call.Name, Id, TakesPolicy);
