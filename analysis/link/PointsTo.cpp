@@ -460,6 +460,7 @@ void PointsTo::copy(const Range &To, const Range &From) {
   if (isSplit(From.Start.Object)) {
     storeForeign(To);
     if (auto &Earlier = ForeignCopies[To.Start.Object];
+        Earlier.size() < TargetLimit &&
         !is_contained(Earlier, std::pair(To, From.Start))) {
       Earlier.emplace_back(To, From.Start);
       notifyReaders(To.Start.Object);

@@ -35,24 +35,37 @@ static NodeId findWriter(const LoopValues &Loop, NodeId Download) {
     if (End.Writes)
       Bytes.add(End);
   NodeId Writer = NoId;
-  bool IsRead = false, UsesFile = false;
+  bool IsRead = false;
   Root.InFlight.explore(Download, &Node::Successors, [&](NodeId Id) {
     const Node &N = Root.Graph[Id];
     if (runsDeviceCode(N) || !Loop.contains(Id))
       return false;
     const bool Repeats = N.Weight > Root.Graph.weight(Download);
     const bool IsOutput = N.Kind == OperationKind::Output;
+    const bool IsToFile =
+        IsOutput && N.Op->Immediate == 0 && N.Op->find(Role::Updates);
     const bool IsRaw = IsOutput && !N.Op->has(OperationFlag::Prints);
     const bool Reads = !callsRuntime(N) && isKnownHostCode(N.Kind) &&
                        Root.Effects[Id].Host.conflictsWith(Bytes, HostVisible);
     IsRead |= Reads;
-    UsesFile |= IsRaw;
     // Text is written number by number, which the facts do not follow.
-    if ((IsRaw && Reads) || (IsOutput && Repeats && IsRead))
+    if ((IsRaw && Reads) || (IsToFile && Repeats && IsRead))
       Writer = Writer == NoId ? Id : Writer;
     return true;
   });
-  return UsesFile ? Writer : NoId;
+  return Writer;
+}
+
+/// Whether its kernels work on memory that lasts from one iteration to the
+/// next. If not, each iteration is a run of its own.
+static bool keepsState(const LoopValues &Loop) {
+  const RootAnalysis &Root = *Loop.Context.Root;
+  return any_of(Loop.nodes(), [&](NodeId Id) {
+    return runsDeviceCode(Root.Graph[Id]) &&
+           any_of(Root.Effects[Id].Ordered, [&](const Access &A) {
+             return A.Writes && !Loop.contains(Root.Memory[A.object()].Creator);
+           });
+  });
 }
 
 void planSnapshots(FixPlanner &Fixes) {
@@ -60,7 +73,7 @@ void planSnapshots(FixPlanner &Fixes) {
   forEachLoopWith(Fixes, isLargeDownload, [&](LoopValues &Loop) {
     const RootAnalysis &Root = *Loop.Context.Root;
     if (!isHot(Loop.Body, Loop.Context, Loop.Loop.Id) ||
-        Loop.tripsOf(Loop.Loop).Trips < MinSteps ||
+        Loop.tripsOf(Loop.Loop).Trips < MinSteps || !keepsState(Loop) ||
         repeatsToMeasure(Loop.Body, Loop.Context, Loop.Loop.Id))
       return;
     // One warning is enough for a function, and for the fields of one file.

@@ -88,7 +88,8 @@ void GridSizes::add(const Polynomial &Count, bool IsDivided, unsigned Depth) {
 
 /// A size that the input decides is large if it is a volume, or grows with the
 /// threads of a kernel of the loop and not just with its blocks.
-static bool isLarge(const GridSizes &Grids, const Formula &Size) {
+static bool isLarge(LoopValues &Loop, const GridSizes &Grids,
+                    const Formula &Size) {
   constexpr size_t Dimensions = 3;
   if (const std::optional<int64_t> Known = Size.asConstant())
     return *Known >= LargeSize;
@@ -96,10 +97,10 @@ static bool isLarge(const GridSizes &Grids, const Formula &Size) {
                 [](const Polynomial::Product &Factors) {
                   return Factors.size() >= Dimensions;
                 }) ||
-         any_of(Size.Index.symbols(), [&](AtomId Id) {
+         (!Loop.varies(Size) && any_of(Size.Index.symbols(), [&](AtomId Id) {
            return Grids.Items.contains(Grids.nameOf(Id)) &&
                   !Grids.Blocks.contains(Grids.nameOf(Id));
-         });
+         }));
 }
 
 /// Whether the loop fills what it uploads, or uses what it downloads. If not,
@@ -148,7 +149,7 @@ static SmallVector<NodeId, 2> findCopies(LoopValues &Loop,
   SmallDenseSet<ObjectId, 2> Buffers;
   for (const NodeId Id : Nodes) {
     const Operand *End = findPageableEnd(Root, Id);
-    if (!isLarge(Grids, Loop.Values.of(Id, End->Size)) ||
+    if (!isLarge(Loop, Grids, Loop.Values.of(Id, End->Size)) ||
         !isInUse(Loop, Id, *End))
       continue;
     const ObjectId Buffer = Root.Memory.ranges(Id, *End)[0].Start.Object;
