@@ -18,8 +18,8 @@ target_precompile_headers(GSOHCToolTests PRIVATE <gtest/gtest.h>
 add_test(NAME tool-units COMMAND GSOHCToolTests)
 
 set(suites across_files baseline changes commands databases dialect dump example
-  exclusions extents failures files folders formats gains guides hooks index link
-  other_files ranking settings setup stream_mode try)
+  exclusions extents failures files folders formats gains guides hooks index
+  library_promises link moved_text other_files ranking settings setup stream_mode try)
 if(GSOHC_INSTALL)
   list(APPEND suites install)
 endif()

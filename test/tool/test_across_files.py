@@ -1,47 +1,11 @@
 """What another file does, or how it is built, may keep a fix back."""
 
-from project import NVCC, ProjectTest
+from patches import COMMON, SYNC, PatchTest, handled, main
 
-COMMON = """\
-#include <stdlib.h>
-static __global__ void fill(int *Data) { *Data += 1; }
-"""
-SYNC = "cudaDeviceSynchronize"
+DOWNLOAD = "cudaMemcpy(&Host, Data, 4, cudaMemcpyDeviceToHost);"
 
 
-def main(body: str, ahead: str = "") -> str:
-    return COMMON + ahead + f"""
-int main(int N, char **) {{
-  int *Data, Host = N;
-  cudaMalloc(&Data, 4);
-{body}
-  return Host;
-}}
-"""
-
-
-def handled(first: str, second: str, setup: str = "") -> str:
-    return f"""\
-  {setup}
-  fill<<<1, 1>>>(Data);
-  if (cudaDeviceSynchronize()) {first};
-  if (cudaMemcpy(&Host, Data, 4, cudaMemcpyDeviceToHost)) {second};"""
-
-
-class AcrossFilesTest(ProjectTest):
-    def patch(self, files, mode="--whole-program", **flags):
-        """`flags` has those of each file, by its stem."""
-        for name, text in files.items():
-            self.write(name, text)
-        self.database(*({
-            "directory": str(self.root), "file": name,
-            "arguments": [NVCC, *flags.get(name[:-3], ()), "-c", name]}
-            for name in files))
-        result = self.attempt("check", "-p", "build", mode, "--diff")
-        self.assertIn(result.returncode, (0, 1), result.stderr)
-        return "".join(line for line in result.stdout.splitlines(True)
-                       if line.startswith("- "))
-
+class AcrossFilesTest(PatchTest):
     def test_handlers_differ_by_the_object_that_they_call(self):
         header = ("struct Policy { virtual void fail() = 0; };\n"
                   "Policy *choose(int);\n")
@@ -144,44 +108,6 @@ class AcrossFilesTest(ProjectTest):
         self.assertIn("cudaMemcpy(Data", patch(""))
         self.assertNotIn("cudaMemcpy(Data", patch("*Input += 1;"))
 
-    def test_library_object_may_point_into_itself(self):
-        def patch(work):
-            return self.patch({"counter.cu": COMMON + f"""
-                struct Counter {{ int *Data, *To, Last, Sum; void run(); }};
-                void Counter::run() {{
-                  {work};
-                  cudaDeviceSynchronize();
-                  Sum += Last;
-                  fill<<<1, 1>>>(Data);
-                  cudaDeviceSynchronize();
-                }}"""}, "--library")
-        self.assertIn(SYNC, patch("fill<<<1, 1>>>(To)"))
-        self.assertNotIn(SYNC, patch("To = &Last; fill<<<1, 1>>>(To)"))
-        self.assertNotIn(SYNC, patch(
-            "cudaMemcpyAsync(To, Data, 4, cudaMemcpyDeviceToHost)"))
-
-    def test_library_may_lend_its_variables(self):
-        def patch(other):
-            return self.patch({"counter.cu": COMMON + f"""
-                struct Counter {{
-                  int *Data, Last, Sum;
-                  void begin(), run();
-                }};
-                void Counter::begin() {{ {other}; }}
-                void Counter::run() {{
-                  fill<<<1, 1>>>(Data);
-                  cudaDeviceSynchronize();
-                  Sum += Last;
-                  fill<<<1, 1>>>(Data);
-                  cudaDeviceSynchronize();
-                }}"""}, "--library")
-        self.assertIn(SYNC, patch("Last = 0"))
-        self.assertNotIn(SYNC, patch(
-            "cudaHostRegister(&Last, 4, cudaHostRegisterMapped);"
-            "cudaHostGetDevicePointer(&Data, &Last, 0)"))
-        self.assertNotIn(SYNC, patch(
-            "cudaMemcpyAsync(&Last, Data, 4, cudaMemcpyDeviceToHost)"))
-
     def test_each_file_has_its_own_device_variable_of_a_name(self):
         def patch(storage, flags):
             variable = f"{storage} __constant__ int Gain;\n"
@@ -202,7 +128,7 @@ class AcrossFilesTest(ProjectTest):
 
     def test_initializers_run_in_any_order(self):
         def starting(name, body):
-            return f"static struct {name} {{ {name}() {{ {body}; }} }} It;\n"
+            return f"static struct {name} {{ {name}() {{\n  {body};\n}} }} It;\n"
 
         def patch(own, other):
             return self.patch({
@@ -214,54 +140,6 @@ class AcrossFilesTest(ProjectTest):
                                 "extern int *Table;\n")})
         self.assertIn(SYNC, patch(f"{SYNC}()", ""))
         self.assertEqual("", patch("", f"{SYNC}()"))
-
-    def moved_download(self, header, caller="", callee=""):
-        self.write("size.h", header)
-        return self.patch({
-            "main.cu": caller + '#include "size.h"\n' + main("""\
-  int Result[64], Other = N;
-  solve(Data, Result);
-  for (int I = 0; I < 100000; ++I)
-    Other = Other * 3 + I;
-  Host = Result[7] + Other;""", "void solve(int *, int *);\n"),
-            "solve.cu": callee + '#include "size.h"\n' + COMMON + """
-                void solve(int *Data, int *Result) {
-                  fill<<<1, 1>>>(Data);
-                  cudaMemcpy(Result, Data, SIZE, cudaMemcpyDeviceToHost);
-                }"""})
-
-    def test_moved_call_keeps_its_macros(self):
-        header = "#pragma once\n#define SIZE 256\n"
-        self.assertIn("cudaMemcpy", self.moved_download(header))
-        self.assertEqual("", self.moved_download(
-            header, '#include "size.h"\n#undef SIZE\n#define SIZE 4\n'))
-
-    def test_moved_call_keeps_what_its_headers_mean(self):
-        header = "constexpr int SIZE = TILE;\n"
-        large = "#define TILE 256\n"
-        self.assertIn("cudaMemcpy", self.moved_download(header, large, large))
-        self.assertEqual(
-            "", self.moved_download(header, "#define TILE 4\n", large))
-
-    def test_added_parameters_clash_with_nothing(self):
-        def patch(ahead="", other=""):
-            return self.patch({
-                "main.cu": main("""\
-  int Result[64];
-  fill<<<1, 1>>>(Data);
-  cudaMemcpy(Result, Data, 256, cudaMemcpyDeviceToHost);
-  Host = verify(Result);""", "int verify(int *);\n"),
-                "other.cu": other, "verify.cu": ahead + """
-                    int verify(int *Result) {
-                      int Sum = 0;
-                      for (int I = 0; I < 100000; ++I)
-                        Sum = Sum * 3 + I;
-                      return Sum + *Result;
-                    }"""})
-        self.assertIn("cudaMemcpy", patch())
-        self.assertEqual("", patch(ahead="#define Data 1\n"))
-        self.assertEqual(
-            "", patch(other="int verify(int *, int *) { return 0; }\n"))
 
     def test_handlers_differ_by_a_type_that_a_build_chooses(self):
         def patch(directive):
@@ -310,3 +188,114 @@ class AcrossFilesTest(ProjectTest):
     Host += *Status;
   }}""", "#include <status.h>\n")}, main=["-isystem", "vendor"])
         self.assertNotIn(SYNC, patch("Status"))
+
+    def test_handlers_differ_by_what_they_flush(self):
+        def patch(stream):
+            body = handled(f"{{ fflush({stream}); abort(); }}",
+                           "{ fflush(stderr); abort(); }")
+            return self.patch({"main.cu": main(body, "#include <stdio.h>\n")})
+        self.assertIn(SYNC, patch("stderr"))
+        self.assertNotIn(SYNC, patch("stdout"))
+
+    def test_handlers_differ_by_what_they_throw(self):
+        def patch(first, second):
+            body = ("try {\n" + handled(first, second) +
+                    "\n} catch (const Error &Caught) { return Caught.Code; }"
+                    " catch (...) { return 9; }")
+            return self.patch({"main.cu": main(body, """
+                #include <exception>
+                struct Error { int Code; };
+                struct Other {};
+                const Error Kernel{2}, Copy{3};
+                void kernelFailed() { throw Kernel; }
+                void copyFailed() { throw Copy; }""")})
+        self.assertIn(SYNC, patch("copyFailed()", "copyFailed()"))
+        self.assertNotIn(SYNC, patch("kernelFailed()", "copyFailed()"))
+        self.assertNotIn(SYNC, patch("std::throw_with_nested(Other())",
+                                     "std::throw_with_nested(Error())"))
+
+    def test_handlers_differ_by_the_codes_that_they_exit_with(self):
+        def patch(code):
+            return self.patch({"main.cu": main(f"""\
+  cublasHandle_t Handle;
+  cublasCreate(&Handle);
+  const float Two = 2;
+  fill<<<1, 1>>>(Data);
+  LEAVE(cudaDeviceSynchronize());
+  LEAVE(cublasSscal(Handle, 1, &Two, (float *)Data, 1));
+  LEAVE(cudaMemcpy(&Host, Data, 4, cudaMemcpyDeviceToHost));""", f"""
+                #include <cublas_v2.h>
+                #define LEAVE(Call) {{ int Status = Call; if (Status) exit({code}); }}
+                """)})
+        self.assertIn(SYNC, patch("1"))
+        self.assertNotIn(SYNC, patch("Status"))
+
+    def test_destructor_of_a_global_may_call_through_a_pointer(self):
+        def patch(kept):
+            return self.patch({"main.cu": main("""\
+  cudaMallocHost(&Kept.Data, 4);
+  finish(Kept.Data);
+  fill<<<1, 1>>>(Kept.Data);""", f"""
+                #include <stdio.h>
+                static void ignore(int *) {{}}
+                static void finish(int *Data) {{
+                  cudaDeviceSynchronize();
+                  printf("%d", *Data);
+                }}
+                static struct Guard {{
+                  ~Guard() {{ Finish(Data); }}
+                  void (*Finish)(int *);
+                  int *Data;
+                }} Kept{{{kept}, nullptr}};""")})
+        self.assertIn(SYNC, patch("ignore"))
+        self.assertNotIn(SYNC, patch("finish"))
+
+    def test_thread_local_may_be_initialized_at_its_first_use(self):
+        def patch(storage):
+            return self.patch({"main.cu": main("""\
+  fill<<<1, 1>>>(Data);
+  cudaDeviceSynchronize();
+  const long Began = Started;
+  cudaMemcpy(&Host, Data, 4, cudaMemcpyDeviceToHost);
+  Host += Began;""", f"#include <time.h>\n{storage} long Started = clock();")})
+        self.assertIn(SYNC, patch("static"))
+        self.assertNotIn(SYNC, patch("thread_local"))
+
+    def test_exception_is_destroyed_at_the_end_of_its_handler(self):
+        def patch(last):
+            return self.patch({"main.cu": main(f"""\
+  int *Pinned;
+  cudaMallocHost(&Pinned, 4);
+  try {{
+    throw Done{{Pinned}};
+  }} catch (const Done &) {{
+    fill<<<1, 1>>>(Pinned);
+    cudaDeviceSynchronize();
+    {last}
+  }}
+  fill<<<1, 1>>>(Data);
+  cudaDeviceSynchronize();""", """
+                #include <stdio.h>
+                struct Done {
+                  ~Done() { printf("%d", *Data); }
+                  int *Data;
+                };""")})
+        self.assertIn(SYNC, patch(f"{SYNC}();"))
+        self.assertNotIn(SYNC, patch(""))
+
+    def test_arguments_of_a_launch_may_change_its_stream(self):
+        def patch(action):
+            return self.patch({"main.cu": main("""\
+  Ring Streams;
+  cudaStreamCreate(&Streams.Now);
+  cudaStreamCreate(&Streams.Next);
+  fill<<<1, 1, 0, Streams.Now>>>(Streams.take(Data));
+  cudaDeviceSynchronize();
+  fill<<<1, 1, 0, Streams.Now>>>(Data);
+  """ + DOWNLOAD, f"""
+                struct Ring {{
+                  int *take(int *Data) {{ {action} return Data; }}
+                  cudaStream_t Now, Next;
+                }};""")})
+        self.assertIn(SYNC, patch(""))
+        self.assertNotIn(SYNC, patch("Now = Next;"))
