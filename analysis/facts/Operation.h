@@ -156,8 +156,8 @@ enum class OperationKind : uint32_t {
   Signal,  ///< Other threads or processes may notice it.
   Unknown, ///< May do anything.
   // The CUDA runtime and its libraries.
-  Runtime, ///< Neither queues work nor waits.
-  Launch,
+  Runtime,      ///< Neither queues work nor waits.
+  Launch,       ///< Immediate says that it may be refused its shared memory.
   Library,      ///< Queues work that shares hidden state.
   HostFunction, ///< Queues host code.
   Copy,

@@ -113,36 +113,51 @@ static bool isMemberAddress(const InlinedCFG &Graph, const PointsTo &Memory,
   return IsMember;
 }
 
-static bool mayLend(const InlinedCFG &Graph, const PointsTo &Memory,
-                    const ValueNumbering &Values, NodeId Work,
-                    const Operand &Given) {
-  const bool IsEnd = Given.Use == Role::Source || Given.Use == Role::Target;
-  if (!IsEnd && Given.Use != Role::DeviceReads &&
-      Given.Use != Role::DeviceWrites)
-    return false;
-  const TermId Address = Values.of(Work, Given.Value);
-  return any_of(Memory.evaluate(Graph[Work].In, Given.Value).Places,
-                [&](const Place &P) {
-                  if (P.Object != PointsTo::Unknown)
-                    return Memory[P.Object].Global != NoId &&
-                           Memory[P.Object].Kind == MemoryKind::Pageable;
-                  return isMemberAddress(Graph, Memory, Values, Address) ||
-                         (IsEnd && !isPlainBuffer(Graph, Memory, Values,
-                                                  Values.base(Address)));
-                });
+static bool isVariableAddress(const InlinedCFG &Graph, const PointsTo &Memory,
+                              const ValueNumbering &Values, NodeId At,
+                              ValueId Address) {
+  return any_of(
+      Memory.evaluate(Graph[At].In, Address).Places, [&](const Place &P) {
+        return P.Object == PointsTo::Unknown
+                   ? isMemberAddress(Graph, Memory, Values,
+                                     Values.of(At, Address))
+                   : Memory[P.Object].Global != NoId &&
+                         Memory[P.Object].Kind == MemoryKind::Pageable;
+      });
 }
 
 bool lendsVariables(const InlinedCFG &Graph, const PointsTo &Memory,
                     const ValueNumbering &Values) {
+  // From a local variable, an address may go on in ways that no term follows.
+  const bool KeepsAddress = any_of(Graph.order(), [&](NodeId Id) {
+    const Operand *Stored = Graph[Id].Op->find(Role::Stored);
+    return Stored && Graph.instanceOf(Id).code().isUserCode() &&
+           isVariableAddress(Graph, Memory, Values, Id, Stored->Value);
+  });
+  auto Lends = [&](NodeId Id, const Operand &Given) {
+    const Operation &Op = *Graph[Id].Op;
+    const bool IsEnd = Given.Use == Role::Source || Given.Use == Role::Target;
+    if (!IsEnd && Given.Use != Role::DeviceReads &&
+        Given.Use != Role::DeviceWrites)
+      return false;
+    const bool IsTraced = isPlainBuffer(
+        Graph, Memory, Values, Values.base(Values.of(Id, Given.Value)));
+    if (Op.blocks())
+      return KeepsAddress && !IsTraced && Given.Use == Role::Source;
+    const bool MayBeCallers =
+        any_of(Memory.evaluate(Graph[Id].In, Given.Value).Places,
+               [](const Place &P) { return P.Object == PointsTo::Unknown; });
+    return isVariableAddress(Graph, Memory, Values, Id, Given.Value) ||
+           (!IsTraced && (KeepsAddress || (IsEnd && MayBeCallers)));
+  };
   return storesOwnAddress(Graph, Memory, Values) ||
          any_of(Graph.order(), [&](NodeId Id) {
            const Operation &Op = *Graph[Id].Op;
            return Op.Kind == OperationKind::Register ||
                   Op.Kind == OperationKind::HostFunction ||
-                  ((Op.Kind == OperationKind::Launch ||
-                    Op.has(OperationFlag::Async)) &&
+                  ((Op.copies() || Op.has(OperationFlag::Async)) &&
                    any_of(Op.Operands, [&](const Operand &Given) {
-                     return mayLend(Graph, Memory, Values, Id, Given);
+                     return Lends(Id, Given);
                    }));
          });
 }

@@ -162,24 +162,38 @@ void EffectAnalysis::addCall(Effect &E, NodeId At) const {
     addOperand(E, At, *Result);
 }
 
-/// A launch fails, and joins no streams, if one of its dimensions is zero.
-static bool hasFixedShape(const InlinedCFG &Graph, const PointsTo &Memory,
-                          NodeId Launch) {
+/// The product of the dimensions of a launch's extent; zero if one is not
+/// known.
+static double volumeOf(const PointsTo &Memory, Contents Extent) {
   constexpr int64_t DimensionSize = 4;
-  const Operation &Op = *Graph[Launch].Op;
-  return Op.find(Role::Extent) && all_of(Op.Operands, [&](const Operand &O) {
-           return O.Use != Role::Extent ||
-                  all_of(seq<int64_t>(3), [&](int64_t Axis) {
-                    Contents Address =
-                        Memory.evaluate(Graph[Launch].In, O.Value);
-                    for (Place &P : Address.Places)
-                      P = P.shifted(Axis * DimensionSize);
-                    return Memory
-                               .load(Address, DimensionSize,
-                                     /*AsPointer=*/false)
-                               .asConstant() > 0;
-                  });
-         });
+  double Volume = 1;
+  for (int Axis = 0; Axis < 3; ++Axis) {
+    Volume *= Memory.load(Extent, DimensionSize, /*AsPointer=*/false)
+                  .asConstant()
+                  .value_or(0);
+    for (Place &P : Extent.Places)
+      P = P.shifted(DimensionSize);
+  }
+  return Volume;
+}
+
+/// A call that the runtime refuses joins no streams.
+static bool isAccepted(const InlinedCFG &Graph, const PointsTo &Memory,
+                       NodeId At) {
+  constexpr double MaxThreads = 1024;
+  const Node &N = Graph[At];
+  if (N.Kind == OperationKind::RecordEvent) {
+    const Contents Event = Memory.evaluate(At, Role::Event);
+    return !Event.Constant && !Event.IsData;
+  }
+  if (N.Kind != OperationKind::Launch)
+    return N.Kind == OperationKind::HostFunction;
+  SmallVector<double, 2> Volumes;
+  for (const Operand &O : N.Op->Operands)
+    if (O.Use == Role::Extent)
+      Volumes.push_back(volumeOf(Memory, Memory.evaluate(N.In, O.Value)));
+  return N.Op->Immediate == 0 && Volumes.size() == 2 && Volumes[0] > 0 &&
+         Volumes[1] > 0 && Volumes[1] <= MaxThreads;
 }
 
 const Effect &EffectAnalysis::operator[](NodeId Id) const {
@@ -211,10 +225,7 @@ const Effect &EffectAnalysis::operator[](NodeId Id) const {
     addReplay(E, Id);
   E.Lasting = E.Ordered;
   E.IsWork = usesStream(N);
-  E.IsNonEmpty =
-      (N.Kind == OperationKind::Launch && hasFixedShape(Graph, Memory, Id)) ||
-      N.Kind == OperationKind::RecordEvent ||
-      N.Kind == OperationKind::HostFunction;
+  E.IsNonEmpty = isAccepted(Graph, Memory, Id);
   if (N.Kind == OperationKind::Copy)
     addCopy(E, Id);
   return E;

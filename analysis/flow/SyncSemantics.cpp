@@ -144,12 +144,11 @@ OrderingState SyncSemantics::startOfCallers() const {
   O.Blurred = Graph.entry();
   if (!Linked.trustsCallers())
     return O;
-  // An earlier call may have left work on a stream of the library's own.
   O.add(Fact::OnCurrentDevice);
-  if (Linked.ignoresDoubts() || !Linked.createsStreams())
+  // An earlier call of the library may have left work on another of its
+  // streams.
+  if (Linked.ignoresDoubts() || !Linked.mixesStreams())
     O.add(Fact::AheadOfAll | Fact::InBlockingStream);
-  else if (!Linked.hasFreeStreams())
-    O.add(Fact::InBlockingStream);
   return O;
 }
 
@@ -232,16 +231,18 @@ void SyncSemantics::stepOverStreamUse(OrderingState &O, NodeId At) const {
     });
   if (IsRecord && Follows && Handles.startsTimer(At))
     O.remove(Fact::Untimed);
-  const bool Arrives =
-      Effects[At].IsNonEmpty ||
-      (Graph[At].Kind == OperationKind::Launch && Linked.ignoresDoubts());
-  if (!Follows || !Arrives || !isTrusted(At))
+  if (!Follows || !isTrusted(At))
+    return;
+  if (IsRecord)
+    O.enterEvent(Handles.event(At));
+  const bool IsTakenToArrive =
+      Linked.ignoresDoubts() &&
+      (IsRecord || Graph[At].Kind == OperationKind::Launch);
+  if (!Effects[At].IsNonEmpty && !IsTakenToArrive)
     return;
   O.enter(Stream);
   if (Stream.Key == Handle::Legacy)
     O.add(Fact::InLegacyStream);
-  if (IsRecord)
-    O.enterEvent(Handles.event(At));
 }
 
 bool SyncSemantics::affectsOrder(NodeId At) const {

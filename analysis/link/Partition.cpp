@@ -32,7 +32,16 @@ public:
   std::vector<UnitId> unitsUsedBy(ArrayRef<UnitId> Users) const;
 
 private:
-  enum class Topic { Host, Device, Global, Text, Streams, Exit, Inactive };
+  enum class Topic {
+    Host,
+    Device,
+    Global,
+    Text,
+    Streams,
+    Launches,
+    Exit,
+    Inactive
+  };
   using Key = std::tuple<Topic, StringRef, uint32_t>;
 
   void addDefinition(const Definition &Def, const Program &Linked);
@@ -83,7 +92,8 @@ static bool involvesStreams(const Function &Code) {
            Op.Kind == OperationKind::Register ||
            Op.Kind == OperationKind::HostFunction ||
            (Op.has(OperationFlag::Async) && Op.find(Role::Source)) ||
-           (Stream && Code.Values[Stream->Value].Kind != ValueKind::Constant);
+           (Stream && (Code.Values[Stream->Value].Kind != ValueKind::Constant ||
+                       Code.Values[Stream->Value].Immediate != 0));
   });
 }
 
@@ -91,8 +101,16 @@ void Needs::addDefinition(const Definition &Def, const Program &Linked) {
   if (!Def.UsesRuntime)
     return;
   const UnitId Id = Def.UnitIndex;
-  if (involvesStreams(Def.Code))
+  if (involvesStreams(Def.Code)) {
     share(Id, {Topic::Streams, "", 0});
+    need(Id, {Topic::Launches, "", 0});
+  } else if (any_of(Def.Code.Operations, [](const Operation &Op) {
+               return Op.has(OperationFlag::Async);
+             })) {
+    // The default stream is one more, where there are others.
+    need(Id, {Topic::Streams, "", 0});
+    supply(Id, {Topic::Launches, "", 0});
+  }
   if (!Def.UsesDevice &&
       none_of(Def.Code.Operations, std::mem_fn(&Operation::allocatesForDevice)))
     return;

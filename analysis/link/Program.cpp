@@ -5,6 +5,7 @@
 #include "analysis/link/CallGraph.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
@@ -54,6 +55,25 @@ static bool makesSharedMemory(const Definition &D) {
   });
 }
 
+static bool mixesStreams(const std::deque<Definition> &Definitions) {
+  // The number of each stream that is a constant, and what zero stands for.
+  SmallSet<std::pair<int64_t, bool>, 2> Streams;
+  for (const Definition &D : Definitions)
+    for (const Operation &Op : D.Code.Operations) {
+      if (Op.Kind == OperationKind::CreateStream)
+        return true;
+      const Operand *Given = Op.find(Role::Stream);
+      const Value Stream =
+          Given ? D.Code.Values[Given->Value] : Value{ValueKind::Constant};
+      if (Op.has(OperationFlag::Async) && !D.Name.IsLibrary &&
+          !Op.find(Role::Context))
+        Streams.insert(
+            {Stream.Kind == ValueKind::Constant ? Stream.Immediate : NoId,
+             isZero(Stream) && Op.has(OperationFlag::PerThread)});
+    }
+  return Streams.size() > 1;
+}
+
 static bool makesFreeStream(const Definition &D) {
   return any_of(D.Code.Operations, [&](const Operation &Op) {
     const Operand *Flags = Op.Kind == OperationKind::CreateStream
@@ -98,11 +118,7 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
   markUsers(&Definition::UsesDevice, usesDevice);
   markUsers(&Definition::UsesRuntime, usesRuntime);
   SharesMemory = any_of(Definitions, makesSharedMemory);
-  CreatesStreams = any_of(Definitions, [](const Definition &D) {
-    return any_of(D.Code.Operations, [](const Operation &Op) {
-      return Op.Kind == OperationKind::CreateStream;
-    });
-  });
+  MixesStreams = gsohc::mixesStreams(Definitions);
   HasFreeStreams = any_of(Definitions, makesFreeStream);
   HasCudaHeap = any_of(Definitions, [](const Definition &D) {
     return D.UsesRuntime && D.Name.replacesNew();

@@ -68,7 +68,9 @@ public:
   bool sharesMemory() const { return SharesMemory; }
   /// Whether its own `operator new` may hand out memory of the runtime's.
   bool hasCudaHeap() const { return HasCudaHeap; }
-  bool createsStreams() const { return CreatesStreams; }
+  /// Whether it may use more than the default stream, or than those it is
+  /// given.
+  bool mixesStreams() const { return MixesStreams; }
   /// Whether it may have a stream that the default one does not order.
   bool hasFreeStreams() const { return HasFreeStreams; }
   /// Whether it gives any library's handle a stream.
@@ -138,7 +140,7 @@ private:
   bool MayUnwind = true;
   bool SharesMemory = false;
   bool HasCudaHeap = false;
-  bool CreatesStreams = false;
+  bool MixesStreams = false;
   bool HasFreeStreams = false;
   bool BindsStreams = false;
   bool BindsPlans = false;

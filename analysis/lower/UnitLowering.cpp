@@ -213,7 +213,11 @@ GlobalId UnitLowering::global(const VarDecl &Declared) {
   Added.IsDefined = Defined != nullptr;
   Added.IsPerUnit = Defined && Added.Memory != MemoryKind::Pageable &&
                     !AST.getLangOpts().GPURelocatableDeviceCode;
-  Added.IsPerThread = Declared.getTLSKind() != VarDecl::TLS_None;
+  // A macro may add the keyword in another build.
+  Added.IsPerThread = Declared.getTLSKind() != VarDecl::TLS_None ||
+                      PP.isNamedInInactiveText("thread_local") ||
+                      PP.isNamedInInactiveText("_Thread_local") ||
+                      PP.isNamedInInactiveText("__thread");
   Added.IsPlainConstant =
       Added.Memory == MemoryKind::Pageable && isPlainConstant(Declared);
   if (Defined && !Added.IsPlainConstant)

@@ -68,7 +68,7 @@ static NodeId findNextWork(Formulas &Values, NodeId Call) {
     // only itself is being timed.
     const CallDetails *Details = detailsOf(Graph, Id);
     const bool Computes =
-        N.Op->Immediate == 0 &&
+        (N.Kind == OperationKind::Launch || N.Op->Immediate == 0) &&
         (!Details || Details->Form == CallForm::Launch ||
          isAlgorithm(Graph, Id)) &&
         (Id != Call || Details->Form == CallForm::ElementWise);

@@ -38,11 +38,14 @@ class LibraryPromisesTest(PatchTest):
     def test_an_earlier_call_may_lend_a_member(self):
         for begin in ("cudaHostRegister(&Last, 4, cudaHostRegisterMapped)",
                       "fetch(Last, Data)",
-                      "int *Address = &Last; fill<<<1, 1>>>(Address)"):
+                      "int *Address = &Last; fill<<<1, 1>>>(Address)",
+                      "int *Address = &Last; if (Sum) Address = Data;"
+                      "fill<<<1, 1>>>(Address)"):
             with self.subTest(begin):
                 self.assertNotIn(SYNC, self.counter(begin))
 
     def test_an_earlier_call_may_use_a_stream_of_the_librarys(self):
-        self.assertNotIn(SYNC, self.counter(
-            "cudaStreamCreateWithFlags(&Side, cudaStreamNonBlocking);"
-            "fill<<<1, 1, 0, Side>>>(Data)", use=""))
+        for begin in ("cudaStreamCreateWithFlags(&Side, cudaStreamNonBlocking)",
+                      "fill<<<1, 1, 0, Side>>>(Data)"):
+            with self.subTest(begin):
+                self.assertNotIn(SYNC, self.counter(begin, use=""))

@@ -93,29 +93,43 @@ static ValueId otherKernels(UnitLowering &Owner, FunctionBuilder &Out,
   return All;
 }
 
-/// The arguments are evaluated after the stream is, and the operation of the
-/// launch stands behind both.
-static bool mayChangeConfiguration(const UnitLowering &Owner,
-                                   const CUDAKernelCallExpr &Launch) {
-  auto MayStore = [&](const Expr &Part) {
-    if (const auto *Binary = dyn_cast<BinaryOperator>(&Part))
-      return Binary->isAssignmentOp();
-    if (const auto *Unary = dyn_cast<UnaryOperator>(&Part))
-      return Unary->isIncrementDecrementOp();
-    const FunctionDecl *Callee = isa<CallExpr>(Part) ? calleeOf(Part) : nullptr;
-    const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Callee);
-    const auto *Body =
-        Callee ? dyn_cast_if_present<CompoundStmt>(Callee->getBody()) : nullptr;
-    const bool OnlyReturns =
-        Body && Body->size() == 1 && isa<ReturnStmt>(Body->body_front()) &&
-        isPlainExpression(cast<ReturnStmt>(Body->body_front())->getRetValue());
-    return isa<CallExpr>(Part) && !OnlyReturns &&
-           !(Method && Method->isConst()) &&
-           !(Callee && Owner.isLibrary(*Callee));
-  };
-  return any_of(Launch.arguments(), [&](const Expr *Passed) {
-    return contains<Expr>(Passed, MayStore);
-  });
+static bool isGetter(const FunctionDecl &Callee) {
+  const auto *Body = dyn_cast_if_present<CompoundStmt>(Callee.getBody());
+  const auto *Return = Body && Body->size() == 1
+                           ? dyn_cast<ReturnStmt>(Body->body_front())
+                           : nullptr;
+  return Return && isPlainExpression(Return->getRetValue());
+}
+
+/// Whether the expression itself may give a stream's variable another value.
+static bool maySetStream(const UnitLowering &Owner, const Expr &E) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&E))
+    return Binary->isAssignmentOp();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&E))
+    return Unary->isIncrementDecrementOp();
+  if (!isa<CallExpr, CXXConstructExpr>(E))
+    return false;
+  const FunctionDecl *Callee = calleeOf(E);
+  if (!Callee)
+    return true;
+  if (!Owner.isLibrary(*Callee))
+    return !Callee->isTrivial() && !isGetter(*Callee);
+  return isFunctor(
+             isa<CXXMethodDecl>(Callee)
+                 ? cast<CXXMethodDecl>(Callee)->getFunctionObjectParameterType()
+                 : Owner.AST.VoidTy) ||
+         any_of(Callee->parameters(), [](const ParmVarDecl *Parameter) {
+           const QualType T = Parameter->getType();
+           return T->isLValueReferenceType() &&
+                  !T->getPointeeType().isConstQualified();
+         });
+}
+
+/// Whether the launch may ask for more shared memory than any device grants.
+static bool mayLackSharedMemory(const ASTContext &AST, const CallExpr &Config) {
+  constexpr int64_t Granted = 48 << 10;
+  return Config.getNumArgs() > 2 &&
+         constantOf(Config.getArg(2), AST).value_or(Granted + 1) > Granted;
 }
 
 ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
@@ -124,12 +138,17 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
   if (const ValueId Others = otherKernels(Owner, Out, *E, Rivals);
       Others != NoId)
     Used[0].Value = Out.value(ValueKind::Configured, Used[0].Value, Others);
-  if (const Expr *Stream = streamOf(*E))
-    Used.push_back(
-        {Role::Stream,
-         !Out.asConstant(valueOf(Stream)) && mayChangeConfiguration(Owner, *E)
-             ? Out.either(valueOf(Stream), valueOf(Stream))
-             : valueOf(Stream)});
+  if (const Expr *Stream = streamOf(*E)) {
+    // The arguments are evaluated between the stream and the launch.
+    const ValueId Named = valueOf(Stream);
+    const bool IsStale = !Out.asConstant(Named) &&
+                         any_of(E->arguments(), [&](const Expr *Passed) {
+                           return contains<Expr>(Passed, [&](const Expr &Part) {
+                             return maySetStream(Owner, Part);
+                           });
+                         });
+    Used.push_back({Role::Stream, IsStale ? Out.either(Named, Named) : Named});
+  }
   CallSite Launch{.Callee = E->getDirectCallee()};
   addArguments(Launch, {E->getArgs(), E->getNumArgs()});
   const FunctionDecl *Kernel = Launch.Callee;
@@ -205,7 +224,8 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
     Flags |= OperationFlag::PerThread;
   if (omitsStream(*E))
     Flags |= OperationFlag::OmitsStream;
-  addApiText(E, Out.emit(OperationKind::Launch, std::move(Used), Flags));
+  addApiText(E, Out.emit(OperationKind::Launch, std::move(Used), Flags,
+                         mayLackSharedMemory(AST, *E->getConfig())));
   return Out.number();
 }
 
