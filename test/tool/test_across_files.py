@@ -128,7 +128,8 @@ class AcrossFilesTest(PatchTest):
 
     def test_initializers_run_in_any_order(self):
         def starting(name, body):
-            return f"static struct {name} {{ {name}() {{\n  {body};\n}} }} It;\n"
+            return (f"static struct {name} {{ {name}() {{\n"
+                    f"  {body};\n}} }} It;\n")
 
         def patch(own, other):
             return self.patch({
@@ -152,7 +153,8 @@ class AcrossFilesTest(PatchTest):
                 void fault(), base();
                 """
             body = ("try {\n" + handled("fault()", "base()") +
-                    "\n} catch (Base &) { return 3; } catch (...) { return 4; }")
+                    "\n} catch (Base &) { return 3; }"
+                    " catch (...) { return 4; }")
             return self.patch({
                 "main.cu": main(body, types), "raise.cu": types + """
                     void fault() { throw Fault(); }
@@ -174,7 +176,8 @@ class AcrossFilesTest(PatchTest):
                   int Index;
                   void operator()(int *Sums) const {{ {action}; }}
                 }};
-                std::unique_ptr<int[], Saver> Kept(new int[4](), Saver{{3}});""")})
+                std::unique_ptr<int[], Saver> Kept(new int[4](), Saver{{3}});
+                """)})
         self.assertEqual("", patch('printf("%d", Sums[Index])'))
 
     def test_variable_of_a_system_header_may_point_anywhere(self):
@@ -216,7 +219,7 @@ class AcrossFilesTest(PatchTest):
 
     def test_handlers_differ_by_the_codes_that_they_exit_with(self):
         def patch(code):
-            return self.patch({"main.cu": main(f"""\
+            return self.patch({"main.cu": main("""\
   cublasHandle_t Handle;
   cublasCreate(&Handle);
   const float Two = 2;
@@ -225,7 +228,7 @@ class AcrossFilesTest(PatchTest):
   LEAVE(cublasSscal(Handle, 1, &Two, (float *)Data, 1));
   LEAVE(cudaMemcpy(&Host, Data, 4, cudaMemcpyDeviceToHost));""", f"""
                 #include <cublas_v2.h>
-                #define LEAVE(Call) {{ int Status = Call; if (Status) exit({code}); }}
+                #define LEAVE(Call) {{ int S = Call; if (S) exit({code}); }}
                 """)})
         self.assertIn(SYNC, patch("1"))
         self.assertNotIn(SYNC, patch("Status"))

@@ -126,7 +126,8 @@ class DatabasesTest(ProjectTest):
         other = ("#include <tiny_cuda.h>\nvoid unknown(int *);\n"
                  "void launch(int *Data) { unknown(Data); }\n")
         self.project({"main.cu": CALLER, "a.cu": LAUNCHER, "z.cu": other})
-        self.check(0, "--whole-program")
+        self.check(1, "--fix", "--whole-program")
+        self.assertEqual(self.read("main.cu"), CALLER)
 
     def test_file_that_is_compiled_twice_is_fixed_once(self):
         self.write("main.cu", PROGRAM)

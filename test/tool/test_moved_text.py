@@ -59,7 +59,7 @@ class MovedTextTest(PatchTest):
     Other = Other * 3 + I;
   Host = Result[7] + Other;""", f"""
                 int bytesOf(long Count) {{ return 4 * Count; }}
-                namespace bits {{ int {rival}(int Bits) {{ return Bits / 8; }} }}
+                namespace bits {{ int {rival}(int N) {{ return N / 8; }} }}
                 static void solve(int *Data, int *Result) {{
                   fill<<<1, 1>>>(Data);
                   cudaMemcpy(Result, Data, bytesOf(64), cudaMemcpyDeviceToHost);

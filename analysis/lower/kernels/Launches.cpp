@@ -125,6 +125,25 @@ static bool maySetStream(const UnitLowering &Owner, const Expr &E) {
          });
 }
 
+/// Whether \p E names a parameter that its function only ever loads.
+static bool isFixedParameter(const Expr &E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E.IgnoreParenImpCasts());
+  const auto *Parameter =
+      Name ? dyn_cast<ParmVarDecl>(Name->getDecl()) : nullptr;
+  if (!Parameter || Parameter->getType()->isReferenceType() ||
+      isa<CXXConstructorDecl>(Parameter->getDeclContext()))
+    return false;
+  const Stmt *Body = cast<Decl>(Parameter->getDeclContext())->getBody();
+  const Expr *Loaded = nullptr;
+  return Body && !contains<Expr>(Body, [&](const Expr &Part) {
+           if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&Part);
+               Cast && Cast->getCastKind() == CK_LValueToRValue)
+             Loaded = Cast->getSubExpr()->IgnoreParens();
+           const auto *Use = dyn_cast<DeclRefExpr>(&Part);
+           return Use && Use->getDecl() == Parameter && Use != Loaded;
+         });
+}
+
 /// Whether the launch may ask for more shared memory than any device grants.
 static bool mayLackSharedMemory(const ASTContext &AST, const CallExpr &Config) {
   constexpr int64_t Granted = 48 << 10;
@@ -141,12 +160,15 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
   if (const Expr *Stream = streamOf(*E)) {
     // The arguments are evaluated between the stream and the launch.
     const ValueId Named = valueOf(Stream);
-    const bool IsStale = !Out.asConstant(Named) &&
-                         any_of(E->arguments(), [&](const Expr *Passed) {
-                           return contains<Expr>(Passed, [&](const Expr &Part) {
-                             return maySetStream(Owner, Part);
-                           });
-                         });
+    const bool IsStale =
+        !Out.asConstant(Named) &&
+        any_of(E->arguments(),
+               [&](const Expr *Passed) {
+                 return contains<Expr>(Passed, [&](const Expr &Part) {
+                   return maySetStream(Owner, Part);
+                 });
+               }) &&
+        !isFixedParameter(*Stream);
     Used.push_back({Role::Stream, IsStale ? Out.either(Named, Named) : Named});
   }
   CallSite Launch{.Callee = E->getDirectCallee()};

@@ -75,7 +75,8 @@ void BodyLowering::addForDevice(Operands &Used, ValueId Passed, QualType T) {
 static const CXXRecordDecl *allocatorOf(const CXXRecordDecl *Record) {
   const auto *Instance =
       dyn_cast_if_present<ClassTemplateSpecializationDecl>(Record);
-  return Instance && Instance->getName() == "vector_base"
+  return Instance && Instance->getName() == "vector_base" &&
+                 Instance->getTemplateArgs().size() == 2
              ? Instance->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl()
              : nullptr;
 }
