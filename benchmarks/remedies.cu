@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
+#include <exception>
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 #include <vector>
@@ -109,7 +111,7 @@ static void compareSnapshots(float *A) {
   });
 }
 
-int main() {
+int main() try {
   float *A, *B;
   cudaMalloc(&A, Bytes);
   cudaMalloc(&B, Bytes);
@@ -122,4 +124,7 @@ int main() {
   compareJoins(A, B);
   compareSnapshots(A);
   return cudaDeviceSynchronize();
+} catch (const std::exception &Failure) {
+  std::fprintf(stderr, "%s\n", Failure.what());
+  return EXIT_FAILURE;
 }

@@ -291,7 +291,8 @@ const Api *UnitLowering::api(const FunctionDecl &Callee) {
 static bool mayRelease(const CXXRecordDecl &Class) {
   ASTContext &AST = Class.getASTContext();
   return Class.hasDefinition() &&
-         (Class.isEmpty() || isFunctor(AST.getCanonicalTagType(&Class)) ||
+         (Class.isEmpty() ||
+          isFunctor(AST.getTypeDeclType(cast<TypeDecl>(&Class))) ||
           !Class.lookup(&AST.Idents.get("deallocate")).empty());
 }
 
