@@ -178,7 +178,8 @@ std::{exception,runtime_error,logic_error,invalid_argument,out_of_range}::*
 std::generic_category std::system_category = compute -> static;
 std::random_device::* = compute,exhausts,state=random;
 )"
-    // The linked containers, and the count of a shared pointer.
+    // The linked containers, the count of a shared pointer, and the stateless
+    // allocator that comes with each string that is made from a literal.
     R"(
 std::_Rb_tree_insert_and_rebalance = compute - node node node;
 std::_Rb_tree_rebalance_for_erase = compute node node -> into(0);
@@ -189,6 +190,7 @@ std::__detail::_Prime_rehash_policy::* = compute update;
 std::_Hash_bytes std::_Fnv_hash_bytes std::thread::hardware_concurrency
   = compute;
 std::_Sp_counted_base::_M_add_ref_copy = compute;
+std::allocator::{,~}allocator = compute - -;
 )";
 
 } // namespace gsohc

@@ -146,13 +146,17 @@ InstanceId InlinedCFG::instanceFor(const Definition &Callee, NodeId Call) {
 }
 
 bool InlinedCFG::addCallee(NodeId Call, const Definition &Callee) {
-  const Definition *Summary = Policy.summaryOf(Callee);
-  const Definition &Inlined = Summary ? *Summary : Callee;
+  const InlinedCallee Planned = Policy.find(Callee);
   if (Nodes[Call].Kind != OperationKind::Call ||
-      any_of(Nodes[Call].Callees,
-             [&](InstanceId Id) { return Instances[Id].Def == &Inlined; }))
+      any_of(Nodes[Call].Callees, [&](InstanceId Id) {
+        return is_contained({&Callee, Planned.Summary}, Instances[Id].Def);
+      }))
     return false;
-  const InstanceId Entered = instanceFor(Inlined, Call);
+  const bool IsSummedUp =
+      Planned.Summary &&
+      (!Planned.IsSpare || Nodes.size() >= InliningPolicy::CrowdedSize);
+  const InstanceId Entered =
+      instanceFor(IsSummedUp ? *Planned.Summary : Callee, Call);
   Nodes[Call].Callees.push_back(Entered);
   return true;
 }

@@ -97,6 +97,10 @@ InliningPlan::InliningPlan(const Program &Linked, uint64_t FullLimit,
   summarizeAll(HostOnly, Run);
   for (const Definition *D : UsingRuntime)
     Reduced[D] = {measure(*D, Reduced)};
+  if (any_of(UsingRuntime, [&](const Definition *D) {
+        return Reduced.lookup(D).Size >= InliningPolicy::CrowdedSize;
+      }))
+    addSpares(HostOnly, Run);
   while (Limit > LeastLimit && total() > Allowed)
     Limit = Limit * 2 / 3;
 }
@@ -108,26 +112,42 @@ void InliningPlan::summarizeAll(ArrayRef<Definition *> PostOrder,
     Reduced.try_emplace(D);
   for (const std::vector<Component> &Layer : findLayers(PostOrder))
     Run("summing up host code", Layer.size(), [&](size_t Index) {
-      for (Definition *Member : Layer[Index])
-        summarize(*Member);
+      for (Definition *Member : Layer[Index]) {
+        InlinedCallee Made{measure(*Member, Reduced)};
+        if (Made.Size >= std::min(FullLimit, InliningPolicy::LargeSize))
+          Made.Summary = summarize(*Member, FullLimit ? Made.Size : UINT64_MAX);
+        if (Made.Summary)
+          Made.Size = Made.Summary->Code.Operations.size();
+        Reduced.find(Member)->second = Made;
+      }
     });
 }
 
-void InliningPlan::summarize(Definition &Callee) {
-  InlinedCallee Made{measure(Callee, Reduced)};
-  if (Made.Size >= std::min(FullLimit, InliningPolicy::LargeSize))
-    if (Function Code =
-            gsohc::summarize(Linked, Callee, {SummaryNodeLimit, &Reduced});
-        Code.Operations.size() < Made.Size || FullLimit == 0) {
-      const std::scoped_lock Lock(Guard);
-      Made.Size = Code.Operations.size();
-      Summaries.push_back({Callee.UnitIndex, Callee.Owner, Callee.Name,
-                           SummaryCode.emplace_back(std::move(Code))});
-      Summaries.back().IsSummary = true;
-      Summaries.back().Uses = {&Callee};
-      Made.Summary = &Summaries.back();
-    }
-  Reduced.find(&Callee)->second = Made;
+void InliningPlan::addSpares(ArrayRef<Definition *> HostOnly, TaskRunner Run) {
+  std::vector<const Definition *> Spares(HostOnly.size());
+  Run("summing up host code", HostOnly.size(), [&](size_t Index) {
+    const InlinedCallee Known = Reduced.lookup(HostOnly[Index]);
+    if (!Known.Summary && Known.Size >= InliningPolicy::SpareSize &&
+        Known.Size < InliningPolicy::LargeSize)
+      Spares[Index] = summarize(*HostOnly[Index], Known.Size);
+  });
+  for (const auto [Callee, Spare] : zip(HostOnly, Spares))
+    if (Spare)
+      Reduced[Callee] = {Reduced[Callee].Size, Spare, /*IsSpare=*/true};
+}
+
+const Definition *InliningPlan::summarize(Definition &Callee,
+                                          uint64_t SizeLimit) {
+  Function Code =
+      gsohc::summarize(Linked, Callee, {SummaryNodeLimit, &Reduced});
+  if (Code.Operations.size() >= SizeLimit)
+    return nullptr;
+  const std::scoped_lock Lock(Guard);
+  Summaries.push_back({Callee.UnitIndex, Callee.Owner, Callee.Name,
+                       SummaryCode.emplace_back(std::move(Code))});
+  Summaries.back().IsSummary = true;
+  Summaries.back().Uses = {&Callee};
+  return &Summaries.back();
 }
 
 InliningPolicy InliningPlan::policyFor(const Definition &Root) const {

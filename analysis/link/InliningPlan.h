@@ -38,7 +38,9 @@ public:
 
 private:
   void summarizeAll(llvm::ArrayRef<Definition *> PostOrder, TaskRunner Run);
-  void summarize(Definition &Callee);
+  void addSpares(llvm::ArrayRef<Definition *> HostOnly, TaskRunner Run);
+  /// Null if the summary would have \p SizeLimit operations, or more.
+  const Definition *summarize(Definition &Callee, uint64_t SizeLimit);
   bool isInlinedInFull(const Definition &Root) const {
     return Full.lookup(&Root).Size <= FullLimit;
   }
