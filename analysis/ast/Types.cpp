@@ -78,13 +78,15 @@ bool holdsPointers(QualType T) {
   });
 }
 
-bool isRecordNamed(QualType T, StringRef Name) {
+const CXXRecordDecl *findRecord(QualType T, StringRef Name) {
   const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
-  return Record && ((Record->getIdentifier() && Record->getName() == Name) ||
-                    (Record->hasDefinition() &&
-                     any_of(Record->bases(), [&](const CXXBaseSpecifier &B) {
-                       return isRecordNamed(B.getType(), Name);
-                     })));
+  if (!Record || (Record->getIdentifier() && Record->getName() == Name))
+    return Record;
+  if (Record->hasDefinition())
+    for (const CXXBaseSpecifier &Base : Record->bases())
+      if (const CXXRecordDecl *Found = findRecord(Base.getType(), Name))
+        return Found;
+  return nullptr;
 }
 
 bool isPlainExpression(const Stmt *S) {

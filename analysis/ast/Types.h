@@ -32,8 +32,11 @@ bool anyPart(clang::QualType T, llvm::function_ref<bool(clang::QualType)> Test);
 clang::QualType mostDerived(clang::QualType T);
 /// Whether it is a class that can be called.
 bool isFunctor(clang::QualType T);
-/// Whether the type is, or derives from, a record with this plain name.
-bool isRecordNamed(clang::QualType T, llvm::StringRef Name);
+/// The record with this plain name that the type is, or derives from, if any.
+const clang::CXXRecordDecl *findRecord(clang::QualType T, llvm::StringRef Name);
+inline bool isRecordNamed(clang::QualType T, llvm::StringRef Name) {
+  return findRecord(T, Name);
+}
 
 inline bool pointsTo(clang::QualType T, llvm::StringRef Record) {
   return isAddress(T) && isRecordNamed(T->getPointeeType(), Record);

@@ -116,6 +116,8 @@ struct Symbol {
   /// The parameter list of each declaration; empty if one cannot be extended.
   std::vector<ListEnd> Declarations;
   bool IsExtensible = false;
+  /// Whether an added argument of a class type may lead to another function.
+  bool HasDistantNamesake = false;
   bool IsLibrary = false;
   /// Whether no other unit can name it, or the class that it is a member of.
   bool IsConfined = false;

@@ -157,7 +157,7 @@ enum class OperationKind : uint32_t {
   Unknown, ///< May do anything.
   // The CUDA runtime and its libraries.
   Runtime,      ///< Neither queues work nor waits.
-  Launch,       ///< Immediate says that it may be refused its shared memory.
+  Launch,       ///< A block of up to Immediate threads is accepted.
   Library,      ///< Queues work that shares hidden state.
   HostFunction, ///< Queues host code.
   Copy,

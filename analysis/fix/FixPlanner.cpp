@@ -85,6 +85,15 @@ bool FixPlanner::isWrapper(const SourceFunction &Body) const {
   });
 }
 
+bool FixPlanner::isOutOfTheWay(const RootAnalysis &Root, NodeId Id,
+                               FailureAction Moved) const {
+  if (!DeletedNodes.contains({&Root, Id}))
+    return false;
+  const FailureAction Own = Root.Statuses.handling(Id);
+  return Linked.ignoresDoubts() || !Own.mayStop() || !Moved.mayStop() ||
+         Own.satisfies(Moved);
+}
+
 bool FixPlanner::wrapsWaits(const SourceFunction &Body) const {
   return !Body.Def.isMain() && all_of(Body.Contexts, [&](CallContext Context) {
     const std::optional<SpanEffects> Made = findSpanEffects(Body, Context, 0);

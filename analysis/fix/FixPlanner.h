@@ -56,6 +56,11 @@ public:
   bool isWrapper(const SourceFunction &Body) const;
   /// Whether, moreover, all those calls are waits.
   bool wrapsWaits(const SourceFunction &Body) const;
+  /// Whether a fix deletes the node, and a call with the check \p Moved may
+  /// cross it. That fix may be dropped, so the node must not end a fault
+  /// otherwise than the call would.
+  bool isOutOfTheWay(const RootAnalysis &Root, NodeId Id,
+                     FailureAction Moved) const;
 
   /// The place in the user's text under which a node runs.
   Location locate(const RootAnalysis &Root, NodeId Id) const;

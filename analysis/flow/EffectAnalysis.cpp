@@ -163,14 +163,17 @@ void EffectAnalysis::addCall(Effect &E, NodeId At) const {
 }
 
 /// The product of the dimensions of a launch's extent; zero if one is not
-/// known.
-static double volumeOf(const PointsTo &Memory, Contents Extent) {
+/// known, or is past its limit.
+static double volumeOf(const PointsTo &Memory, Contents Extent,
+                       ArrayRef<int64_t> Limits) {
   constexpr int64_t DimensionSize = 4;
   double Volume = 1;
-  for (int Axis = 0; Axis < 3; ++Axis) {
-    Volume *= Memory.load(Extent, DimensionSize, /*AsPointer=*/false)
-                  .asConstant()
-                  .value_or(0);
+  for (const int64_t Limit : Limits) {
+    const int64_t Length =
+        Memory.load(Extent, DimensionSize, /*AsPointer=*/false)
+            .asConstant()
+            .value_or(0);
+    Volume *= Length > 0 && Length <= Limit ? Length : 0;
     for (Place &P : Extent.Places)
       P = P.shifted(DimensionSize);
   }
@@ -180,7 +183,8 @@ static double volumeOf(const PointsTo &Memory, Contents Extent) {
 /// A call that the runtime refuses joins no streams.
 static bool isAccepted(const InlinedCFG &Graph, const PointsTo &Memory,
                        NodeId At) {
-  constexpr double MaxThreads = 1024;
+  constexpr int64_t Grid[] = {INT32_MAX, 65535, 65535},
+                    Block[] = {1024, 1024, 64};
   const Node &N = Graph[At];
   if (N.Kind == OperationKind::RecordEvent) {
     const Contents Event = Memory.evaluate(At, Role::Event);
@@ -191,9 +195,10 @@ static bool isAccepted(const InlinedCFG &Graph, const PointsTo &Memory,
   SmallVector<double, 2> Volumes;
   for (const Operand &O : N.Op->Operands)
     if (O.Use == Role::Extent)
-      Volumes.push_back(volumeOf(Memory, Memory.evaluate(N.In, O.Value)));
-  return N.Op->Immediate == 0 && Volumes.size() == 2 && Volumes[0] > 0 &&
-         Volumes[1] > 0 && Volumes[1] <= MaxThreads;
+      Volumes.push_back(volumeOf(Memory, Memory.evaluate(N.In, O.Value),
+                                 Volumes.empty() ? Grid : Block));
+  return Volumes.size() == 2 && Volumes[0] > 0 && Volumes[1] > 0 &&
+         Volumes[1] <= N.Op->Immediate;
 }
 
 const Effect &EffectAnalysis::operator[](NodeId Id) const {

@@ -21,9 +21,11 @@ bool isDead(const InlinedCFG &Graph, const PointsTo &Memory, ObjectId Variable,
       if (O.Use != Role::Target && O.Use != Role::Released)
         return WalkResult::Interrupt;
       IsOverwritten =
-          Ranges.size() == 1 && (O.Use == Role::Released ||
-                                 (Memory[Variable].Cells.size() == 1 &&
-                                  !Graph.has(Id, OperationFlag::Conditional)));
+          Ranges.size() == 1 &&
+          (O.Use == Role::Released ||
+           (Memory[Variable].Cells.size() == 1 && Ranges[0].Start.isExact() &&
+            Ranges[0].Size != Unbounded &&
+            !Graph.has(Id, OperationFlag::Conditional)));
     }
     return IsOverwritten ? WalkResult::Skip : WalkResult::Advance;
   });

@@ -46,7 +46,7 @@ GSOHC_FIELDS(Statement, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S,
 GSOHC_FIELDS(gsohc::Function, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
 GSOHC_FIELDS(DeviceCode, A, B, C)
 GSOHC_FIELDS(Override, A, B)
-GSOHC_FIELDS(Symbol, A, B, C, D, E, F, G, H, I, J, K, L)
+GSOHC_FIELDS(Symbol, A, B, C, D, E, F, G, H, I, J, K, L, M)
 GSOHC_FIELDS(Global, A, B, C, D, E, F, G, H, I)
 GSOHC_FIELDS(SourceFile, A, B, C, D)
 GSOHC_FIELDS(InactiveDefinition, A, B, C)

@@ -359,6 +359,11 @@ OperationId BodyLowering::lowerExit() {
   return Out.emit(OperationKind::Return, std::move(Ending));
 }
 
+static bool isRestricted(const Decl *Local) {
+  return isa<VarDecl>(Local) &&
+         cast<VarDecl>(Local)->getType().isRestrictQualified();
+}
+
 void BodyLowering::describeText() {
   Function &Code = Out.Code;
   raw_string_ostream Scope(Code.Scope);
@@ -379,9 +384,8 @@ void BodyLowering::describeText() {
   Code.AcceptsCalls = !Defined->isConstexpr() && !runsOnDevice(*Defined) &&
                       !Defined->hasAttr<PureAttr>() &&
                       !Defined->hasAttr<ConstAttr>() &&
-                      none_of(Defined->parameters(), [](const ParmVarDecl *P) {
-                        return P->getType().isRestrictQualified();
-                      });
+                      none_of(Defined->parameters(), isRestricted) &&
+                      none_of(Defined->decls(), isRestricted);
 
   Code.Streams = givenStreams(*Defined);
   Code.SoleUses = findSoleUses(Owner, *Defined);

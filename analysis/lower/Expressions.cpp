@@ -241,6 +241,9 @@ void BodyLowering::assign(const Expr &Target, ValueId Stored) {
   const int64_t Bytes = sizeOf(AST, Target.getType());
   if (isShared(Target.getType()))
     Out.emit(OperationKind::Signal, {{Role::Captured, Address}});
+  // Its neighbors in the same bytes live on.
+  if (Target.refersToBitField())
+    Out.emit(OperationKind::Compute, {{Role::Reads, Address, Out.size(Bytes)}});
   if (isAggregate(Target.getType()))
     Out.copy(Address, Stored, Bytes);
   else

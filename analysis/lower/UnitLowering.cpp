@@ -8,6 +8,7 @@
 #include "analysis/lower/builds/InactiveSymbols.h"
 #include "analysis/lower/kernels/DeviceScan.h"
 #include "analysis/lower/text/GlobalNames.h"
+#include "analysis/lower/text/Signatures.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"
@@ -408,11 +409,7 @@ void UnitLowering::addDeclarations(const FunctionDecl &Declared,
   if (!Declared.getIdentifier() || Declared.isVariadic() ||
       PP.isDefinedInInactiveText(Declared.getName()) || Declared.isExternC() ||
       Declared.isTemplateInstantiation() ||
-      Declared.isFunctionTemplateSpecialization() ||
-      !Declared.getDeclContext()
-           ->getRedeclContext()
-           ->lookup(Declared.getDeclName())
-           .isSingleResult())
+      Declared.isFunctionTemplateSpecialization() || showsSignature(Declared))
     return;
   for (const FunctionDecl *Redeclared : Declared.redecls()) {
     const FunctionTypeLoc Written = Redeclared->getFunctionTypeLoc();
@@ -464,14 +461,17 @@ void UnitLowering::addCallers(const References &Found) {
   for (const FunctionDecl *Declared : Found.Prototypes)
     symbol(*Declared);
 
+  const Namesakes Others(*this, Found);
   for (const auto &[Declared, Id] : Symbols) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Declared);
     Symbol &Called = Facts.Symbols[Id];
     Called.HasUnseenCallers |= Method && isCalledImplicitly(*this, *Method);
     if (!Called.HasUnseenCallers && !Called.HasInactiveCallers &&
         !isLibrary(*Declared) && !isVirtual(*Declared) &&
-        !AddressesTaken.contains(Id))
+        !AddressesTaken.contains(Id) && !Others.areVisible(*Declared)) {
       addDeclarations(*Declared, Called);
+      Called.HasDistantNamesake = Others.areAnywhere(*Declared);
+    }
   }
 
   // A call that is not compiled would not get the added argument.

@@ -41,7 +41,7 @@ Cause CopyPlanner::whyNotCrossed(CallContext Context, const Transfer &Copy,
   const Node &N = Root.Graph[Id];
   if (Copy.touchesTarget(Id) || Copy.writesSource(Id))
     return Cause::SameMemory;
-  if (Fixes.DeletedNodes.contains({&Root, Id}))
+  if (Fixes.isOutOfTheWay(Root, Id, Root.Statuses.handling(Copy.At)))
     return {};
   // Work on its own stream has nothing to wait for that the copy has not.
   const HandleKey Stream = Root.Handles.stream(Copy.At).Key;

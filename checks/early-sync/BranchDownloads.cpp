@@ -156,7 +156,7 @@ std::optional<Obstacle> BranchPlanner::findInLoop(size_t Index) const {
     if (In < Body[S.Last].AfterLast || In >= Readers.First)
       continue;
     if (callsRuntime(Root.Graph[Id]) &&
-        !Fixes.DeletedNodes.contains({&Root, Id}))
+        !Fixes.isOutOfTheWay(Root, Id, Made.Check))
       return Obstacle{Id, Cause::DeviceUsedAgain};
     if (Root.Effects[Id].conflictsWith(Inputs))
       return Obstacle{Id, Cause::ArgumentsChange};

@@ -122,6 +122,10 @@ Cause CallMotion::leaveThrough(const SourceFunction &Caller, StatementId Site,
     const CallText *Text = findCallText(Move.At, Call);
     if (!Text || Root.Graph[Call].Callees.size() != 1)
       return Cause::CallNotWritten;
+    // What its check throws would no longer end the program.
+    if (Root.Graph[Call].Op->has(OperationFlag::NeverThrows) &&
+        Move.isChecked())
+      return Cause::OtherCheckThere;
     const SmallVector<NodeId> Nodes = Caller.nodes(Move.At, Site);
     for (auto [Bound, Before] : zip(Bindings, Callee.Bindings)) {
       const size_t Index = Before.Current - Function::FirstParameter;
@@ -252,7 +256,7 @@ Cause CallMotion::bindParameters(const SourceFunction &Callee,
   if (hasNamesake(Fixes, Callee))
     return Cause::FixedSignature;
   for (const auto &[Owner, Declared] : Declarations) {
-    if (!Declared->IsExtensible)
+    if (!Declared->IsExtensible || (NeedsTypes && Declared->HasDistantNamesake))
       return Cause::FixedSignature;
     for (const ListEnd &End : Declared->Declarations) {
       // Another declaration may not see the types that the definition does.

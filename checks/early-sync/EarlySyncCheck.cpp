@@ -223,7 +223,8 @@ static std::vector<Edit> findCompanions(const FixPlanner &Fixes,
 /// Takes all that the fix touches away from the plans that follow.
 static void claim(FixPlanner &Fixes, const CallMotion &Calls,
                   const Hoist &Later) {
-  Fixes.ReservedNodes.insert_range(Later.ReservedNodes);
+  Fixes.ReservedNodes.insert(Later.ReservedNodes.begin(),
+                             Later.ReservedNodes.end());
   for (const MoveState &Move : Calls.MoveStates)
     Move.claim(Fixes);
 }

@@ -18,6 +18,8 @@ struct Follower {
   bool IsFree = true;
   /// Whether it goes for its own sake, rather than for a later statement's.
   bool IsWanted = false;
+  /// A size that is out of range must not keep earlier output from appearing.
+  bool MayExhaust = false, HasOutput = false;
   /// How it goes, if it reads a clock.
   std::optional<Advance> Retimed;
 
@@ -66,11 +68,18 @@ static constexpr size_t FollowerLimit = 64;
 
 static bool dependsOn(const SourceFunction &Body, const Follower &Later,
                       const Follower &Earlier) {
-  return Body.usesNamesOf(Later.Id, Earlier.Id) ||
+  return (Later.MayExhaust && Earlier.HasOutput) ||
+         Body.usesNamesOf(Later.Id, Earlier.Id) ||
          Body.usesNamesOf(Earlier.Id, Later.Id) ||
          any_of(zip(Later.Touched, Earlier.Touched), [](const auto &Pair) {
            return std::get<0>(Pair).conflictsWith(std::get<1>(Pair));
          });
+}
+
+static bool mayThrow(const Node &N) {
+  return N.Kind == OperationKind::Throw ||
+         (!isCudaCall(N.Kind) && N.Op->has(OperationFlag::MayThrow) &&
+          !N.Op->has(OperationFlag::ChecksStatus));
 }
 
 /// Why nothing may be hoisted across a node.
@@ -81,8 +90,7 @@ hoistBarrier(const FixPlanner &Fixes, const RootAnalysis &Root, NodeId Id) {
     return std::nullopt;
   // Such a statement may be there to guard the work.
   if (N.Kind == OperationKind::Exit || N.Kind == OperationKind::ResetDevice ||
-      (N.Kind == OperationKind::Throw &&
-       !N.Op->has(OperationFlag::OnExhaustion)))
+      (mayThrow(N) && !N.Op->has(OperationFlag::OnExhaustion)))
     return Obstacle{Id, Cause::ProgramMayEnd};
   // What follows overlaps that work already, or is timed with it.
   if (usesStream(N) && !N.Op->blocks() && N.Kind != OperationKind::Fill)
@@ -142,6 +150,10 @@ std::optional<Objection> Hoister::follow(MoveState &Move, Follower &Next,
   Next.Touched.push_back(Root.Effects.footprint(Stretch));
   for (const NodeId At : Stretch) {
     ReservedNodes.emplace_back(&Root, At);
+    if (!Next.Retimed && !Root.Statuses.isHandler(At)) {
+      Next.MayExhaust |= mayThrow(Root.Graph[At]);
+      Next.HasOutput |= Root.Graph[At].Kind == OperationKind::Output;
+    }
     if (!Stays && !IsRetimed(At) && !Next.leavesEffects()) {
       if (!isQuiet(Root.Graph[At]))
         Stays = Fixes.explain(Root, {At, Cause::NotJustComputing});

@@ -177,7 +177,7 @@ std::optional<Obstacle> MoveState::deviceHazard(NodeId Id) const {
 
 std::optional<Obstacle> MoveState::hazard(NodeId Id) const {
   const RootAnalysis &Root = *At.Root;
-  if (Fixes->DeletedNodes.contains({&Root, Id}))
+  if (Fixes->isOutOfTheWay(Root, Id, Check))
     return std::nullopt;
   if (std::optional<Obstacle> Found = Root.Semantics.barrier(Id))
     return Found;

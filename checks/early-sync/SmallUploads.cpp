@@ -54,6 +54,24 @@ static std::optional<Obstacle> whyNotAsync(const FixPlanner &Fixes,
   return Found || Stop == NoId ? Found : Obstacle{Copy, Cause::PastLimit};
 }
 
+/// What the asynchronous form of a copy has to spell out. C has no default
+/// arguments, and those of a copy to a symbol would select another overload.
+static StringRef missingArguments(const SourceFunction &Body,
+                                  const ApiText &Copy) {
+  if (Body.isC())
+    return "0";
+  if (spelledName(Body.Source, Copy) != "cudaMemcpyToSymbol")
+    return "";
+  switch (Copy.Arguments.size()) {
+  case 3:
+    return "0, cudaMemcpyHostToDevice";
+  case 4:
+    return "cudaMemcpyHostToDevice";
+  default:
+    return "";
+  }
+}
+
 /// Makes the uploads of a loop asynchronous. One that stays would stall it.
 static std::optional<Objection>
 tryAsync(FixPlanner &Fixes, const LoopValues &Loop, Finding Planned) {
@@ -79,9 +97,8 @@ tryAsync(FixPlanner &Fixes, const LoopValues &Loop, Finding Planned) {
         if (const auto Found = whyNotAsync(Fixes, *Context.Root, Copy))
           return Fixes.explain(*Context.Root, *Found);
     Uploads.push_back(*Calls);
-    // C has no default arguments.
     Planned.Edits.push_back(
-        makeAsync(Body.Source, *Text, Body.isC() ? "0" : ""));
+        makeAsync(Body.Source, *Text, missingArguments(Body, *Text)));
   }
   if (!Body.mayGain(Planned.Edits))
     return Objection{Planned.Where, Cause::NotInOtherBuilds};

@@ -219,10 +219,10 @@ static void planUnpinned(FixPlanner &Fixes) {
   // A copy in each iteration of its own loop is judged by that loop alone.
   DenseSet<std::pair<const RootAnalysis *, NodeId>> Regular;
   forEachLoopWith(Fixes, findPageableEnd, [&](LoopValues &Loop) {
-    auto Candidates = filter_to_vector(Loop.nodes(), [&](NodeId Id) {
+    auto Candidates = to_vector(make_filter_range(Loop.nodes(), [&](NodeId Id) {
       return findPageableEnd(*Loop.Context.Root, Id) &&
              isOncePerIteration(Loop, Id);
-    });
+    }));
     if (Candidates.empty() || !isHot(Loop.Body, Loop.Context, Loop.Loop.Id))
       return;
     for (const NodeId Id : Candidates)
@@ -243,11 +243,11 @@ static void planUnpinned(FixPlanner &Fixes) {
     if (isWorthPinningFor(Loop))
       reportOccasional(
           Fixes, Loop,
-          findCopies(Loop,
-                     filter_to_vector(findRepeatedPath(Loop), [&](NodeId Id) {
-                       return IsOccasional(*Loop.Context.Root, Id) &&
-                              !movesOn(Loop, Id);
-                     })));
+          findCopies(Loop, to_vector(make_filter_range(
+                               findRepeatedPath(Loop), [&](NodeId Id) {
+                                 return IsOccasional(*Loop.Context.Root, Id) &&
+                                        !movesOn(Loop, Id);
+                               }))));
   });
 }
 

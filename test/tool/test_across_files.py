@@ -231,7 +231,7 @@ class AcrossFilesTest(PatchTest):
                 #define LEAVE(Call) {{ int S = Call; if (S) exit({code}); }}
                 """)})
         self.assertIn(SYNC, patch("1"))
-        self.assertNotIn(SYNC, patch("Status"))
+        self.assertNotIn(SYNC, patch("S"))
 
     def test_destructor_of_a_global_may_call_through_a_pointer(self):
         def patch(kept):

@@ -11,6 +11,7 @@
 #include "analysis/lower/kernels/Polling.h"
 #include "analysis/lower/kernels/Toolkit.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -28,7 +29,7 @@ public:
   }
 
   void addBody(const FunctionDecl &Function);
-  void addMethods(QualType T);
+  void addMethods(QualType T, bool IsElement = false);
 
   bool TraverseTypeLoc(TypeLoc, bool) override { return true; }
   bool VisitStmt(const Stmt *S) override;
@@ -94,6 +95,8 @@ private:
   /// The names that the AST has resolved.
   StringSet<> Resolved;
   SmallPtrSet<const Stmt *, 4> Harmless;
+  /// The types of elements whose methods have been added.
+  SmallPtrSet<const clang::Type *, 4> Pointees;
 };
 
 } // namespace
@@ -125,20 +128,32 @@ void Summarizer::addDestructors(QualType T) {
   });
 }
 
-/// The toolkit may call any method of an object that it is given.
-void Summarizer::addMethods(QualType T) {
+/// The toolkit may call any method of an object that it is given. Of the
+/// elements that the object points to, it calls those that have no name.
+void Summarizer::addMethods(QualType T, bool IsElement) {
+  auto AddIfUsed = [&](const FunctionDecl *Callee) {
+    if (Callee->isUsed() &&
+        !(IsElement && isa<CXXMethodDecl>(Callee) && Callee->getIdentifier()))
+      addCallee(*Callee);
+  };
   anyPart(T, [&](QualType Part) {
-    const CXXRecordDecl *Record = Part->getAsCXXRecordDecl();
-    if (!Record || isToolkit(Owner, *Record))
+    if (isAddress(Part) &&
+        Pointees.insert(Part->getPointeeType()->getUnqualifiedDesugaredType())
+            .second)
+      addMethods(Part->getPointeeType(), /*IsElement=*/true);
+    const TagDecl *Class = Part->getAsTagDecl();
+    if (!Class || isToolkit(Owner, *Class))
       return false;
-    auto AddIfUsed = [&](const FunctionDecl *Method) {
-      if (Method->isUsed())
-        addCallee(*Method);
-    };
-    for (const Decl *Member : Record->decls())
-      if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
+    for_each(variantsOf(Owner).operatorsOn(*Class), AddIfUsed);
+    for (const Decl *Member : Class->decls()) {
+      if (const auto *Friend = dyn_cast<FriendDecl>(Member))
+        Member = Friend->getFriendDecl();
+      if (const auto *Template =
+              dyn_cast_if_present<FunctionTemplateDecl>(Member))
         for_each(Template->specializations(), AddIfUsed);
-    for_each(Record->methods(), AddIfUsed);
+      else if (const auto *Declared = dyn_cast_if_present<FunctionDecl>(Member))
+        AddIfUsed(Declared);
+    }
     return false;
   });
 }

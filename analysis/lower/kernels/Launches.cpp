@@ -7,6 +7,7 @@
 #include "analysis/lower/kernels/DeviceVariants.h"
 #include "analysis/lower/kernels/KernelWrites.h"
 #include "analysis/lower/text/ApiSpelling.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 using namespace llvm;
@@ -144,11 +145,22 @@ static bool isFixedParameter(const Expr &E) {
          });
 }
 
-/// Whether the launch may ask for more shared memory than any device grants.
-static bool mayLackSharedMemory(const ASTContext &AST, const CallExpr &Config) {
-  constexpr int64_t Granted = 48 << 10;
-  return Config.getNumArgs() > 2 &&
-         constantOf(Config.getArg(2), AST).value_or(Granted + 1) > Granted;
+/// The threads that a block of the launch may have. There are none if it may
+/// ask for more shared memory than any device grants.
+static int64_t maxThreads(const ASTContext &AST,
+                          const CUDAKernelCallExpr &Launch) {
+  constexpr int64_t Granted = 48 << 10, AnyKernel = 1024;
+  const CallExpr &Config = *Launch.getConfig();
+  if (Config.getNumArgs() > 2 &&
+      constantOf(Config.getArg(2), AST).value_or(Granted + 1) > Granted)
+    return 0;
+  const FunctionDecl *Kernel = Launch.getDirectCallee();
+  const auto *Bounds =
+      Kernel ? Kernel->getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>()
+             : nullptr;
+  return Bounds ? std::min(constantOf(Bounds->getMaxThreads(), AST).value_or(0),
+                           AnyKernel)
+                : AnyKernel;
 }
 
 ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
@@ -247,7 +259,7 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
   if (omitsStream(*E))
     Flags |= OperationFlag::OmitsStream;
   addApiText(E, Out.emit(OperationKind::Launch, std::move(Used), Flags,
-                         mayLackSharedMemory(AST, *E->getConfig())));
+                         maxThreads(AST, *E)));
   return Out.number();
 }
 

@@ -90,12 +90,8 @@ static MemoryKind memoryFrom(const CXXRecordDecl &Allocator) {
 
 /// Whether the type is a container with an allocator that is not the default.
 static bool hasOwnAllocator(QualType T) {
-  const auto *Instance = dyn_cast_if_present<ClassTemplateSpecializationDecl>(
-      T->getAsCXXRecordDecl());
-  return Instance && isRecordNamed(T, "vector_base") &&
-         memoryFrom(*Instance->getTemplateArgs()[1]
-                         .getAsType()
-                         ->getAsCXXRecordDecl()) == MemoryKind::None;
+  const CXXRecordDecl *Allocator = allocatorOf(findRecord(T, "vector_base"));
+  return Allocator && memoryFrom(*Allocator) == MemoryKind::None;
 }
 
 /// The kinds of memory that a call allocates. One row serves the methods of all
@@ -158,7 +154,10 @@ bool BodyLowering::exceeds(const Api &Row, const Argument &Passed) {
   const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
   const bool HidesPolicy = Record && Record->getIdentifier() &&
                            Record->getName().starts_with("execution_policy");
-  return CopiesPointers || HidesPolicy || hasOwnAllocator(T) ||
+  const bool LeadsToFile = anyPart(T, [](QualType Part) {
+    return pointsTo(Part, "ios_base") || pointsTo(Part, "basic_streambuf");
+  });
+  return CopiesPointers || HidesPolicy || LeadsToFile || hasOwnAllocator(T) ||
          !isQuietOnDevice(Owner, T);
 }
 

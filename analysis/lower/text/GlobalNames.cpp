@@ -2,6 +2,7 @@
 
 #include "analysis/lower/text/GlobalNames.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;

@@ -6,7 +6,7 @@ static __global__ void amplify(int *state) { state[threadIdx.x] *= gain; }
 static int tables(int *state, int *input, const int *table, int steps) {
   for (int step = 0; step < steps; ++step) {
     CHECK(cudaMemcpyAsync(input, table + step, sizeof(int), cudaMemcpyHostToDevice));
-    CHECK(cudaMemcpyToSymbolAsync(gain, &table[step + 1], sizeof(int)));
+    CHECK(cudaMemcpyToSymbolAsync(gain, &table[step + 1], sizeof(int), 0, cudaMemcpyHostToDevice));
     add<<<1, N>>>(state, input);
     amplify<<<1, N>>>(state);
   }

@@ -1,0 +1,71 @@
+// A call gets another argument only if nothing else changes with it.
+#include "common.h"
+#include <cassert>
+#include <numeric>
+using namespace std;
+
+static int asserts(const int *result, int *h, int *d) {
+  int other[N];
+  work(other);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  assert(other[0] != 7);
+  return result[0] == other[0];
+}
+
+static int intoAssertingCallee() {
+  int *d = deviceInts(), h[N];
+  fill<<<1, N>>>(d);
+  const int same = asserts(h, h, d);
+  return same;
+}
+
+static int partial_sum(const int *result) {
+  int other[N];
+  work(other);
+  return result[0] == other[0];
+}
+
+static int keepAheadOfNamesake() {
+  int *d = deviceInts(), h[N];
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  const int same = partial_sum(h);
+  return same;
+}
+
+static int logsItsName(const int *result) {
+  int other[N];
+  work(other);
+  printf("%s: %d\n", __PRETTY_FUNCTION__, result[0]);
+  return other[0];
+}
+
+static int keepAheadOfPrintedSignature() {
+  int *d = deviceInts(), h[N];
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  const int same = logsItsName(h);
+  return same;
+}
+
+static int restricts(const int *result) {
+  const int *__restrict__ only = result;
+  int other[N];
+  work(other);
+  return only[0] == other[0];
+}
+
+static int keepAheadOfRestrictedPointer() {
+  int *d = deviceInts(), h[N];
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  const int same = restricts(h);
+  return same;
+}
+
+int main() {
+  int sum = intoAssertingCallee();
+  sum += keepAheadOfNamesake();
+  sum += keepAheadOfPrintedSignature();
+  return sum + keepAheadOfRestrictedPointer();
+}

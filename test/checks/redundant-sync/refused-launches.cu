@@ -1,0 +1,46 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-redundant-sync
+// A launch on the default stream joins two others only if it is accepted.
+#include "common.h"
+
+static __global__ void __launch_bounds__(128) bounded(int *out) { *out = 1; }
+
+static void acceptedShape(int *d, int *e, cudaStream_t a, cudaStream_t b) {
+  fill<<<1, N, 0, a>>>(d);
+  cudaStreamSynchronize(a);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: {{.*}} [cuda-redundant-sync]
+  bounded<<<dim3(1, 65535), 128>>>(e);
+  fill<<<1, N, 0, b>>>(d);
+}
+
+static void keepAheadOfTallGrid(int *d, int *e, cudaStream_t a,
+                                cudaStream_t b) {
+  fill<<<1, N, 0, a>>>(d);
+  cudaStreamSynchronize(a);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: {{.*}} [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: there is no fix: nothing else orders this
+  bounded<<<dim3(1, 65536), 128>>>(e);
+  fill<<<1, N, 0, b>>>(d);
+}
+
+static void keepAheadOfLargeBlock(int *d, int *e, cudaStream_t a,
+                                  cudaStream_t b) {
+  fill<<<1, N, 0, a>>>(d);
+  cudaStreamSynchronize(a);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: {{.*}} [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: there is no fix: nothing else orders this
+  bounded<<<1, 256>>>(e);
+  fill<<<1, N, 0, b>>>(d);
+}
+
+int main() {
+  int *d = deviceInts(), *e = deviceInts();
+  cudaStream_t a, b;
+  cudaStreamCreate(&a);
+  cudaStreamCreate(&b);
+  acceptedShape(d, e, a, b);
+  printf("%d\n", download(d));
+  keepAheadOfTallGrid(d, e, a, b);
+  printf("%d\n", download(d));
+  keepAheadOfLargeBlock(d, e, a, b);
+  printf("%d\n", download(d));
+}
