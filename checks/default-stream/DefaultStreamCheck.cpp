@@ -124,6 +124,8 @@ private:
   /// Each call without a stream, and work on one whose memory it goes on with.
   DenseMap<NodeId, NodeId> Forgetful;
   DenseSet<NodeId> BehindKernel;
+  /// Those that go on with the work of several streams.
+  DenseSet<NodeId> Joins;
   std::optional<bool> AreAllBlocking;
 };
 
@@ -142,7 +144,14 @@ void StreamAuditor::findEarlierWork() {
         return true;
       if (runsDeviceCode(Graph[Work]))
         BehindKernel.insert(Id);
-      if (Root.Effects[Id].Ordered.conflictsWith(Root.Effects[Work].Ordered))
+      if (!Root.Effects[Id].Ordered.conflictsWith(Root.Effects[Work].Ordered))
+        return true;
+      if (It->second != NoId &&
+          Handles.stream(It->second) != Handles.stream(Work))
+        Joins.insert(Id);
+      // A race matters more than an order.
+      if (It->second == NoId || mayPassDefault(Work) ||
+          !mayPassDefault(It->second))
         It->second = Work;
       return true;
     });
@@ -201,9 +210,12 @@ bool StreamAuditor::reportOmission(NodeId Id) {
     return false;
   if (!BehindKernel.contains(Id) && isOrderedTrifle(Root, Id))
     return true;
-  // The legacy stream is the usual way to join a whole array of streams.
+  // The legacy stream is the usual way to join several streams.
   bool AreInScope = false;
-  findCandidates(*Here, Id, AreInScope);
+  if (findCandidates(*Here, Id, AreInScope).empty() && Joins.contains(Id) &&
+      Handles.stream(Id).From == LikelyHandle::Legacy &&
+      !mayPassDefault(Earlier))
+    return true;
   if (AreInScope || Earlier == NoId || Handles.stream(Earlier).IsNonBlocking ||
       Graph.weight(Earlier) <= Graph.weight(Id))
     warn(*Here, Id, Earlier);
