@@ -264,6 +264,8 @@ struct Statement {
   bool IsConditional = false;
   /// Whether a preprocessor directive stands within it.
   bool HasDirectives = false;
+  /// Whether one of those gives the text behind it another meaning.
+  bool ChangesMeaning = false;
   /// For a loop: whether the body is sure to run.
   bool RunsOnce = false;
   /// Whether it declares an object whose destructor is the user's.

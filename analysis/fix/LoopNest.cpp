@@ -25,7 +25,7 @@ bool LoopNest::runs(Side Where, CallContext Context, NodeId Id) const {
 }
 
 Cause LoopNest::whyTextIsBound(ArrayRef<StatementId> Along) const {
-  if (Body[S.First].Region != Body[Loop].Region)
+  if (Body[S.First].Region != Body[Loop].Region || Body[Loop].ChangesMeaning)
     return Cause::DirectiveBetween;
   for (const StatementId Up : Enclosing) {
     if (Body[Up].Kind == StatementKind::Try)

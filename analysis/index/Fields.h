@@ -42,7 +42,7 @@ GSOHC_FIELDS(CapturedLocal, A, B)
 GSOHC_FIELDS(LoopBound, A, B, C, D)
 GSOHC_FIELDS(Deferrable, A, B, C)
 GSOHC_FIELDS(Statement, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S,
-             T, U, V, W, X)
+             T, U, V, W, X, Y)
 GSOHC_FIELDS(gsohc::Function, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
 GSOHC_FIELDS(DeviceCode, A, B, C)
 GSOHC_FIELDS(Override, A, B)

@@ -361,7 +361,8 @@ OperationId BodyLowering::lowerExit() {
 
 static bool isRestricted(const Decl *Local) {
   return isa<VarDecl>(Local) &&
-         cast<VarDecl>(Local)->getType().isRestrictQualified();
+         anyPart(cast<VarDecl>(Local)->getType(),
+                 [](QualType Part) { return Part.isRestrictQualified(); });
 }
 
 void BodyLowering::describeText() {

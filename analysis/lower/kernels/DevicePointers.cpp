@@ -63,9 +63,19 @@ static DeviceTrait traitsOfCall(const UnitLowering &Owner,
       (Object ? leadsToPointers(Object->getType()) || keepsPointers(*Object)
               : keepsPointers(*Call.getArg(0))))
     return StoresPointers;
-  return traitIf(Callee && hasContract(Owner, *Callee) &&
-                     (any_of(Call.arguments(), mayReceivePointers) ||
-                      (Object && mayReceivePointers(Object))),
+  if (!Callee || !hasContract(Owner, *Callee))
+    return None;
+  auto PointsToConstant = [&](const Expr *E) {
+    const QualType T = E->IgnoreParenImpCasts()->getType();
+    return T->isPointerType() && T->getPointeeType().isConstant(Owner.AST);
+  };
+  // As `__builtin_assume_aligned` and `memchr` do.
+  const bool ReturnsWritable =
+      Call.getType()->isPointerType() && !PointsToConstant(&Call) &&
+      Call.getNumArgs() != 0 && !Object && PointsToConstant(Call.getArg(0));
+  return traitIf(ReturnsWritable, CastsAwayConst) |
+         traitIf(any_of(Call.arguments(), mayReceivePointers) ||
+                     (Object && mayReceivePointers(Object)),
                  StoresPointers);
 }
 

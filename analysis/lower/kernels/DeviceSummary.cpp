@@ -66,6 +66,12 @@ public:
     return !E->getOperatorNew() || addNamed(*E->getOperatorNew());
   }
   bool VisitCXXDeleteExpr(const CXXDeleteExpr *E) override;
+  bool VisitInitListExpr(const InitListExpr *E) override {
+    return TraverseStmt(E->getArrayFiller());
+  }
+  bool VisitCXXParenListInitExpr(const CXXParenListInitExpr *E) override {
+    return TraverseStmt(E->getArrayFiller());
+  }
 
   DeviceSummary Found;
 
@@ -77,6 +83,8 @@ private:
       addCallee(*Callee);
   }
   void addDestructors(QualType T);
+  void addElement(QualType T);
+  void addElementsOf(QualType T);
   void addGlobal(const VarDecl &Used);
   void addMembers(const CXXMethodDecl &Method);
   void addLoop(const Stmt &Loop);
@@ -95,8 +103,9 @@ private:
   /// The names that the AST has resolved.
   StringSet<> Resolved;
   SmallPtrSet<const Stmt *, 4> Harmless;
-  /// The types of elements whose methods have been added.
-  SmallPtrSet<const clang::Type *, 4> Pointees;
+  /// The types that addElement() has been given.
+  SmallPtrSet<const clang::Type *, 4> Elements;
+  bool HasOperators = false;
 };
 
 } // namespace
@@ -128,24 +137,22 @@ void Summarizer::addDestructors(QualType T) {
   });
 }
 
-/// The toolkit may call any method of an object that it is given. Of the
-/// elements that the object points to, it calls those that have no name.
+/// The toolkit may call any method of an object that it is given. Of elements,
+/// it calls those that have no name.
 void Summarizer::addMethods(QualType T, bool IsElement) {
   auto AddIfUsed = [&](const FunctionDecl *Callee) {
-    if (Callee->isUsed() &&
-        !(IsElement && isa<CXXMethodDecl>(Callee) && Callee->getIdentifier()))
-      addCallee(*Callee);
+    if (!Callee->isUsed() ||
+        (IsElement && isa<CXXMethodDecl>(Callee) && Callee->getIdentifier()))
+      return;
+    addCallee(*Callee);
+    addElement(Callee->getReturnType());
   };
   anyPart(T, [&](QualType Part) {
-    if (isAddress(Part) &&
-        Pointees.insert(Part->getPointeeType()->getUnqualifiedDesugaredType())
-            .second)
-      addMethods(Part->getPointeeType(), /*IsElement=*/true);
-    const TagDecl *Class = Part->getAsTagDecl();
-    if (!Class || isToolkit(Owner, *Class))
+    addElementsOf(Part);
+    const CXXRecordDecl *Record = Part->getAsCXXRecordDecl();
+    if (!Record || isToolkit(Owner, *Record))
       return false;
-    for_each(variantsOf(Owner).operatorsOn(*Class), AddIfUsed);
-    for (const Decl *Member : Class->decls()) {
+    for (const Decl *Member : Record->decls()) {
       if (const auto *Friend = dyn_cast<FriendDecl>(Member))
         Member = Friend->getFriendDecl();
       if (const auto *Template =
@@ -156,6 +163,47 @@ void Summarizer::addMethods(QualType T, bool IsElement) {
     }
     return false;
   });
+}
+
+/// Within a function, the bodies of the toolkit show what it does to elements.
+void Summarizer::addElement(QualType T) {
+  if (!Defined && Elements.insert(T->getUnqualifiedDesugaredType()).second)
+    addMethods(T, /*IsElement=*/true);
+}
+
+/// Whether operators could be overloaded for it. The toolkit's iterators,
+/// policies and functors are empty or hold pointers.
+static bool isOperand(const UnitLowering &Owner, QualType T) {
+  const TagDecl *Tag = T->getAsTagDecl();
+  if (!Tag || T->isIncompleteType() || isFunctor(T))
+    return false;
+  const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
+  return !isToolkit(Owner, *Tag) ||
+         (Class && !Class->isEmpty() && !holdsPointers(T));
+}
+
+void Summarizer::addElementsOf(QualType T) {
+  if (isAddress(T))
+    addElement(T->getPointeeType());
+  if (const auto *Instance =
+          dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+              T->getAsCXXRecordDecl()))
+    for (const TemplateArgument &A : Instance->getTemplateArgs().asArray())
+      if (A.getKind() == TemplateArgument::Type)
+        addElement(A.getAsType());
+  if (Defined || !isOperand(Owner, T))
+    return;
+  if (Owner.PP.isNamedInInactiveText("operator") ||
+      Owner.PP.isDefinedInInactiveText("operator") ||
+      Owner.PP.isDefinedInInactiveText(T->getAsTagDecl()->getName()))
+    Found.Traits |= DeviceTrait::UsesGlobals;
+  if (std::exchange(HasOperators, true))
+    return;
+  for (const FunctionDecl *Operator : Text.operators(Owner)) {
+    addCallee(*Operator);
+    for (const ParmVarDecl *Parameter : Operator->parameters())
+      addElement(Parameter->getType());
+  }
 }
 
 void Summarizer::addGlobal(const VarDecl &Used) {

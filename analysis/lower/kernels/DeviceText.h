@@ -10,6 +10,7 @@
 #define GSOHC_ANALYSIS_LOWER_KERNELS_DEVICETEXT_H
 
 #include "analysis/lower/UnitLowering.h"
+#include "analysis/lower/kernels/Operators.h"
 #include <map>
 
 namespace gsohc {
@@ -27,6 +28,11 @@ public:
   /// contract.
   llvm::ArrayRef<const clang::NamedDecl *>
   inLibraries(const UnitLowering &Owner, llvm::StringRef Name);
+  llvm::ArrayRef<const clang::FunctionDecl *>
+  operators(const UnitLowering &Owner) {
+    return Operators ? *Operators
+                     : Operators.emplace(findDeviceOperators(Owner));
+  }
 
 private:
   void read(const UnitLowering &Owner);
@@ -44,6 +50,7 @@ private:
   llvm::StringMap<Words> Macros;
   llvm::StringSet<> Called;
   llvm::StringMap<llvm::SmallVector<const clang::NamedDecl *, 1>> Declarations;
+  std::optional<std::vector<const clang::FunctionDecl *>> Operators;
   bool IsRead = false, IsIndexed = false;
 };
 

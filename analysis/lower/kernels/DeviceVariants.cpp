@@ -33,10 +33,6 @@ DeviceVariants::DeviceVariants(const UnitLowering &Owner) : Owner(Owner) {
 
 void DeviceVariants::index(const DeclContext &Scope) {
   for (const Decl *Member : Scope.decls()) {
-    if (const FunctionDecl *Declared = Member->getAsFunction();
-        Declared && !Owner.isLibrary(*Member) && runsOnDevice(*Declared) &&
-        (Declared->isOverloadedOperator() || plainName(*Declared) == "swap"))
-      Operators.push_back(Declared);
     if (const auto *Template = dyn_cast<TemplateDecl>(Member))
       Member = Template->getTemplatedDecl();
     if (!Member || Member->isImplicit() || Owner.isLibrary(*Member))
@@ -54,24 +50,6 @@ void DeviceVariants::index(const DeclContext &Scope) {
       index(*cast<DeclContext>(Member));
     }
   }
-}
-
-DeviceVariants::Functions
-DeviceVariants::operatorsOn(const TagDecl &Class) const {
-  Functions Found;
-  auto AddIfTaken = [&](const FunctionDecl *Operator) {
-    if (any_of(Operator->parameters(), [&](const ParmVarDecl *Parameter) {
-          return declaresSameEntity(
-              innermostType(Parameter->getType())->getAsTagDecl(), &Class);
-        }))
-      Found.push_back(Operator);
-  };
-  for (const FunctionDecl *Operator : Operators)
-    if (const auto *Template = Operator->getDescribedFunctionTemplate())
-      for_each(Template->specializations(), AddIfTaken);
-    else
-      AddIfTaken(Operator);
-  return Found;
 }
 
 /// Also looks through pointers, and at what is deduced.

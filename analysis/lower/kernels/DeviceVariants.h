@@ -24,8 +24,6 @@ public:
   Functions named(llvm::StringRef Name) const { return ByName.lookup(Name); }
   /// The constructors and destructors of all the user's classes.
   Functions lifetimeMembers() const { return named(""); }
-  /// The user's device operators and `swap`s that take a \p Class.
-  Functions operatorsOn(const clang::TagDecl &Class) const;
   /// What other builds may run in place of a function, whoever calls it.
   Functions rivalsOf(const clang::FunctionDecl &Callee) const;
   /// The same for one call, whose arguments may select another overload.
@@ -42,7 +40,6 @@ private:
 
   const UnitLowering &Owner;
   llvm::StringMap<Functions> ByName;
-  Functions Operators;
   /// What the aliases and macros that a build chooses stand for in this one. A
   /// deduced type shows no more than that.
   llvm::SmallPtrSet<const clang::Type *, 2> ChosenTypes;

@@ -4,6 +4,7 @@
 #include "analysis/ast/Walk.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/kernels/DeviceScan.h"
+#include "analysis/lower/kernels/DeviceText.h"
 #include "analysis/lower/kernels/DeviceVariants.h"
 #include "analysis/lower/kernels/KernelWrites.h"
 #include "analysis/lower/text/ApiSpelling.h"
@@ -145,22 +146,29 @@ static bool isFixedParameter(const Expr &E) {
          });
 }
 
-/// The threads that a block of the launch may have. There are none if it may
-/// ask for more shared memory than any device grants.
-static int64_t maxThreads(const ASTContext &AST,
-                          const CUDAKernelCallExpr &Launch) {
-  constexpr int64_t Granted = 48 << 10, AnyKernel = 1024;
+/// The threads that a block of the launch is sure to be granted in all builds.
+/// Dynamic shared memory or a cluster may get any launch refused.
+static int64_t grantedThreads(const UnitLowering &Owner,
+                              const CUDAKernelCallExpr &Launch) {
+  // So many fit, however many registers each of them takes.
+  constexpr int64_t AnyKernel = 256;
   const CallExpr &Config = *Launch.getConfig();
-  if (Config.getNumArgs() > 2 &&
-      constantOf(Config.getArg(2), AST).value_or(Granted + 1) > Granted)
+  const FunctionDecl *Named = Launch.getDirectCallee();
+  const FunctionDecl *Kernel = Named ? Named->getDefinition() : nullptr;
+  if (!Kernel || Owner.PP.isNamedInInactiveText("__launch_bounds__") ||
+      (Config.getNumArgs() > 2 &&
+       (constantOf(Config.getArg(2), Owner.AST) != 0 ||
+        Owner.Choices.varies(*Config.getArg(2)))) ||
+      any_of(Owner.PP.expand(wordsIn(
+                 Owner, {Kernel->getBeginLoc(), Kernel->getLocation()})),
+             [](StringRef Word) { return Word.contains("cluster_dims"); }))
     return 0;
-  const FunctionDecl *Kernel = Launch.getDirectCallee();
-  const auto *Bounds =
-      Kernel ? Kernel->getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>()
-             : nullptr;
-  return Bounds ? std::min(constantOf(Bounds->getMaxThreads(), AST).value_or(0),
-                           AnyKernel)
-                : AnyKernel;
+  const auto *Bounds = Kernel->getAttr<CUDALaunchBoundsAttr>();
+  if (!Bounds)
+    return AnyKernel;
+  return Owner.Choices.varies(*Bounds->getMaxThreads())
+             ? 0
+             : constantOf(Bounds->getMaxThreads(), Owner.AST).value_or(0);
 }
 
 ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
@@ -259,7 +267,7 @@ ValueId BodyLowering::VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *E) {
   if (omitsStream(*E))
     Flags |= OperationFlag::OmitsStream;
   addApiText(E, Out.emit(OperationKind::Launch, std::move(Used), Flags,
-                         maxThreads(AST, *E)));
+                         grantedThreads(Owner, *E)));
   return Out.number();
 }
 

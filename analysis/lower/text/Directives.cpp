@@ -30,7 +30,8 @@ static Words operandsOf(ArrayRef<StringRef> Pragma) {
 
 /// Whether the directive changes what later text means.
 static bool changesMeaning(const RawToken &T) {
-  return is_contained({"define", "undef", "include"}, T.directiveName());
+  return is_contained({"define", "undef", "include"}, T.directiveName()) ||
+         is_contained(T.Directive, "pop_macro");
 }
 
 void StatementTree::findZones() {
@@ -193,6 +194,7 @@ void StatementTree::applyDirectives() {
     // Whole groups and pragmas move with the statement that they are in.
     for (StatementId Up = In; Up != 0; Up = Statements[Up].Parent) {
       Statements[Up].HasDirectives = true;
+      Statements[Up].ChangesMeaning |= changesMeaning(T);
       Statements[Up].IsFixed |=
           changesMeaning(T) ||
           (!isPragma(T) && zoneAt(Statements[Up].Begin).Region !=

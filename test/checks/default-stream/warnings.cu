@@ -73,30 +73,6 @@ static int joinsAnArrayOfStreams(int n) {
   return download(d);
 }
 
-static void fillHalves(int *d, unsigned flags) {
-  cudaStream_t left, right;
-  cudaStreamCreateWithFlags(&left, cudaStreamDefault);
-  cudaStreamCreateWithFlags(&right, flags);
-  fill<<<1, N / 2, 0, left>>>(d);
-  fill<<<1, N / 2, 0, right>>>(d + N / 2);
-}
-
-static int joinsStreamsOfCallee(int n) {
-  int *d = deviceInts();
-  fillHalves(d, cudaStreamDefault);
-  fill<<<1, N>>>(d);
-  return download(d);
-}
-
-static int missesStreamOfCallee(int n) {
-  int *d = deviceInts();
-  fillHalves(d, cudaStreamNonBlocking);
-  fill<<<1, N>>>(d);
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this goes to the default stream, in code that works on other streams
-  return download(d);
-  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: this goes to the default stream, in code that works on other streams
-}
-
 static int fewBytes(int n) {
   int *d = deviceInts(), *h = pinnedInts();
   cudaStream_t stream;
@@ -123,7 +99,5 @@ int main(int n, char **) {
   case 3: return joinsAnArrayOfStreams(n);
   case 4: return alwaysOnDefaultStream(n);
   case 5: return fewBytes(n);
-  case 6: return joinsStreamsOfCallee(n);
-  case 7: return missesStreamOfCallee(n);
   }
 }

@@ -25,6 +25,22 @@ static void keepAheadOfLargeBlock(int *d, int *e, cudaStream_t a,
   fill<<<1, N, 0, b>>>(d);
 }
 
+static void keepAheadOfSharedMemory(int *d, int *e, cudaStream_t a,
+                                    cudaStream_t b) {
+  fill<<<1, N, 0, a>>>(d);
+  cudaStreamSynchronize(a);
+  bounded<<<1, 128, 40 << 10>>>(e);
+  fill<<<1, N, 0, b>>>(d);
+}
+
+static void keepAheadOfPointer(int *d, int *e, cudaStream_t a, cudaStream_t b) {
+  const auto kernel = bounded;
+  fill<<<1, N, 0, a>>>(d);
+  cudaStreamSynchronize(a);
+  kernel<<<1, 256>>>(e);
+  fill<<<1, N, 0, b>>>(d);
+}
+
 int main() {
   int *d = deviceInts(), *e = deviceInts();
   cudaStream_t a, b;
@@ -33,6 +49,10 @@ int main() {
   acceptedShape(d, e, a, b);
   printf("%d\n", download(d));
   keepAheadOfTallGrid(d, e, a, b);
+  printf("%d\n", download(d));
+  keepAheadOfSharedMemory(d, e, a, b);
+  printf("%d\n", download(d));
+  keepAheadOfPointer(d, e, a, b);
   printf("%d\n", download(d));
   keepAheadOfLargeBlock(d, e, a, b);
   printf("%d\n", download(d));
