@@ -105,7 +105,6 @@ private:
   SmallPtrSet<const Stmt *, 4> Harmless;
   /// The types that addElement() has been given.
   SmallPtrSet<const clang::Type *, 4> Elements;
-  bool HasOperators = false;
 };
 
 } // namespace
@@ -137,30 +136,37 @@ void Summarizer::addDestructors(QualType T) {
   });
 }
 
+/// The methods and friends of a class that the unit uses.
+static SmallVector<const FunctionDecl *>
+usedFunctionsOf(const UnitLowering &Owner, QualType T) {
+  SmallVector<const FunctionDecl *> Used;
+  const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
+  if (!Record || isToolkit(Owner, *Record))
+    return Used;
+  for (const Decl *Member : Record->decls()) {
+    if (const auto *Friend = dyn_cast<FriendDecl>(Member))
+      Member = Friend->getFriendDecl();
+    if (const auto *Template =
+            dyn_cast_if_present<FunctionTemplateDecl>(Member))
+      append_range(Used, Template->specializations());
+    else if (const auto *Declared = dyn_cast_if_present<FunctionDecl>(Member))
+      Used.push_back(Declared);
+  }
+  erase_if(Used, [](const FunctionDecl *F) { return !F->isUsed(); });
+  return Used;
+}
+
 /// The toolkit may call any method of an object that it is given. Of elements,
 /// it calls those that have no name.
 void Summarizer::addMethods(QualType T, bool IsElement) {
-  auto AddIfUsed = [&](const FunctionDecl *Callee) {
-    if (!Callee->isUsed() ||
-        (IsElement && isa<CXXMethodDecl>(Callee) && Callee->getIdentifier()))
-      return;
-    addCallee(*Callee);
-    addElement(Callee->getReturnType());
-  };
   anyPart(T, [&](QualType Part) {
     addElementsOf(Part);
-    const CXXRecordDecl *Record = Part->getAsCXXRecordDecl();
-    if (!Record || isToolkit(Owner, *Record))
-      return false;
-    for (const Decl *Member : Record->decls()) {
-      if (const auto *Friend = dyn_cast<FriendDecl>(Member))
-        Member = Friend->getFriendDecl();
-      if (const auto *Template =
-              dyn_cast_if_present<FunctionTemplateDecl>(Member))
-        for_each(Template->specializations(), AddIfUsed);
-      else if (const auto *Declared = dyn_cast_if_present<FunctionDecl>(Member))
-        AddIfUsed(Declared);
-    }
+    for (const FunctionDecl *Callee : usedFunctionsOf(Owner, Part))
+      if (!IsElement || !isa<CXXMethodDecl>(Callee) ||
+          !Callee->getIdentifier()) {
+        addCallee(*Callee);
+        addElement(Callee->getReturnType());
+      }
     return false;
   });
 }
@@ -197,12 +203,15 @@ void Summarizer::addElementsOf(QualType T) {
       Owner.PP.isDefinedInInactiveText("operator") ||
       Owner.PP.isDefinedInInactiveText(T->getAsTagDecl()->getName()))
     Found.Traits |= DeviceTrait::UsesGlobals;
-  if (std::exchange(HasOperators, true))
-    return;
   for (const FunctionDecl *Operator : Text.operators(Owner)) {
+    if (!mayTake(*Operator, *T->getAsTagDecl()))
+      continue;
     addCallee(*Operator);
     for (const ParmVarDecl *Parameter : Operator->parameters())
-      addElement(Parameter->getType());
+      for (const FunctionDecl *Callee :
+           usedFunctionsOf(Owner, Parameter->getType().getNonReferenceType()))
+        if (isa<CXXConstructorDecl>(Callee))
+          addCallee(*Callee);
   }
 }
 

@@ -46,4 +46,27 @@ findDeviceOperators(const UnitLowering &Owner) {
   return Found;
 }
 
+static bool hasConvertingConstructor(const CXXRecordDecl &Class) {
+  return any_of(Class.decls(), [](const Decl *Member) {
+    const auto *Constructor =
+        dyn_cast_if_present<CXXConstructorDecl>(Member->getAsFunction());
+    return isa<ConstructorUsingShadowDecl>(Member) ||
+           (Constructor && Constructor->getNumParams() != 0 &&
+            !Constructor->isCopyOrMoveConstructor() &&
+            Constructor->isConvertingConstructor(/*AllowExplicit=*/false));
+  });
+}
+
+bool mayTake(const FunctionDecl &Operator, const TagDecl &Type) {
+  const auto *From = dyn_cast<CXXRecordDecl>(&Type);
+  return (From && !From->getVisibleConversionFunctions().empty()) ||
+         any_of(Operator.parameters(), [&](const ParmVarDecl *Parameter) {
+           const TagDecl *Taken =
+               Parameter->getType().getNonReferenceType()->getAsTagDecl();
+           const auto *To = dyn_cast_if_present<CXXRecordDecl>(Taken);
+           return declaresSameEntity(Taken, &Type) ||
+                  (To && hasConvertingConstructor(*To));
+         });
+}
+
 } // namespace gsohc

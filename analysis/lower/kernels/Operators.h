@@ -15,9 +15,11 @@ namespace gsohc {
 
 /// The device operators and `swap`s outside the toolkit that the unit uses:
 /// the free ones, and those of specializations such as `thrust::less<Key>`.
-/// Through conversions, any of them may apply to any class.
 std::vector<const clang::FunctionDecl *>
 findDeviceOperators(const UnitLowering &Owner);
+
+/// Whether a parameter has the type, or a conversion may lead from it to one.
+bool mayTake(const clang::FunctionDecl &Operator, const clang::TagDecl &Type);
 
 } // namespace gsohc
 

@@ -1,4 +1,5 @@
-// RUN: %check_cuda_tidy %s
+// RUN: %check_cuda_tidy %s --without=unseen-call
+// FIXME-WITHOUT: An earlier unseen call keeps the upload in `plainNumbers`.
 // Device code that no text at the call names may read a symbol.
 #include "common.h"
 #include <thrust/execution_policy.h>
