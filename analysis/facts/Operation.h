@@ -243,7 +243,8 @@ enum class OperationFlag : uint32_t {
   /// The output is text for somebody to read, as in the report of an error.
   /// Immediate tells apart the standard streams that the call names.
   Prints = 1 << 18,
-  /// The program ends without running its exit handlers.
+  /// The program ends without running its exit handlers. With Inactive, it may
+  /// do so in another build.
   Abrupt = 1 << 19,
   /// The clock is only a mark for a profiler.
   Annotates = 1 << 20,

@@ -72,6 +72,11 @@ StringRef spellHandle(const SourceFunction &Body, CallContext Context,
   const StatementId From = Context.statementOf(Namer);
   if (Body[From].Region != Body[In].Region)
     return {};
+  // A macro's own variable must not capture the name.
+  if (any_of(Body[In].InactiveNames, [&](StringRef Name) {
+        return SourceText("", Spelling).mentions({0, NoId}, Name);
+      }))
+    return {};
   for (const StatementId Id : seq(Body.size()))
     if (isVisible(Body, Id, From) != isVisible(Body, Id, In) &&
         any_of(Body[Id].Declares, [&](StringRef Name) {

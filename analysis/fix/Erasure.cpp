@@ -300,13 +300,12 @@ static std::string discard(StringRef Name) {
   return ("(void)" + Name + ";").str();
 }
 
-Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body,
-                   Span S) {
+Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
+                   LeftBehind Left) {
   const TextRange Taken = Body.Source.withComments(Body.range(S));
   SmallVector<std::string, 1> Discards;
-  // The text takes its uses of what is shared along.
   for (const Orphan &Unused : findOrphans(Fixes, Body, S, Body.range(S)))
-    if (!Unused.IsShared)
+    if (Unused.IsShared ? Left.Statics : Left.Variables)
       Discards.push_back(discard(Unused.Use));
   const std::string Uses = join(Discards, " ");
   return Uses.empty() ? Body.Source.cut(Taken)

@@ -17,8 +17,16 @@ namespace gsohc {
 std::vector<Edit> eraseStatements(const FixPlanner &Fixes,
                                   const SourceFunction &Body, Span S);
 
-/// The edit that takes \p S, with its comments, out of its function.
-Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body, Span S);
+/// What moved text leaves behind, where nothing else may use it.
+struct LeftBehind {
+  bool Variables = false;
+  /// The static names of its translation unit.
+  bool Statics = false;
+};
+
+/// The edit that takes \p S, with its comments, out of its place.
+Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
+                   LeftBehind Left);
 
 /// Whether \p S is the last to use something that no edit can keep in use: a
 /// label, or an overloaded static function of a header.

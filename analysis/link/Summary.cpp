@@ -216,7 +216,7 @@ void SummaryBuilder::addAccess(NodeId At, const Operand &O) {
 void SummaryBuilder::addEvent(NodeId At) {
   using enum OperationFlag;
   const Node &N = Graph[At];
-  if (isPlainCode(N.Kind) && !N.Op->has(MayThrow))
+  if (isPlainCode(N.Kind) && !N.Op->has(MayThrow | Abrupt))
     return;
   OperationFlag Flags = N.Op->Flags & (MayThrow | OnExhaustion | Inactive |
                                        Abrupt | Undefined | Annotates);

@@ -3,6 +3,7 @@
 #include "analysis/lower/References.h"
 #include "analysis/ast/Types.h"
 #include "analysis/ast/Versions.h"
+#include "analysis/ast/Walk.h"
 #include "analysis/lower/UnitLowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -62,6 +63,7 @@ public:
       Found.MacroTypes.push_back(Written.getType());
     return true;
   }
+  bool VisitIfStmt(const IfStmt *S) override;
   bool VisitCallExpr(const CallExpr *E) override;
   bool VisitDeclRefExpr(const DeclRefExpr *E) override {
     addTemplateId(*E->getDecl(), E->template_arguments());
@@ -108,6 +110,24 @@ bool Finder::add(const Expr *Name, const Decl *Named) {
       isa<CXXDeductionGuideDecl>(Referenced))
     return true;
   Found.Uses.push_back({Name, Referenced->getCanonicalDecl(), IsDormant});
+  return true;
+}
+
+bool Finder::VisitIfStmt(const IfStmt *S) {
+  if (!S->isConstexpr() || !IsDormant || Owner.PP.isLibrary(S->getIfLoc()))
+    return true;
+  for (const Stmt *Branch : {S->getThen(), S->getElse()})
+    forEach<Expr>(Branch, [&](const Expr &Part) {
+      if (const auto *Overloads = dyn_cast<OverloadExpr>(&Part))
+        Found.Discardable.push_back(Overloads->getNameInfo());
+      else if (const auto *Dependent =
+                   dyn_cast<CXXDependentScopeMemberExpr>(&Part))
+        Found.Discardable.push_back(Dependent->getMemberNameInfo());
+      else if (const auto *Member = dyn_cast<MemberExpr>(&Part))
+        Found.Discardable.push_back(Member->getMemberNameInfo());
+      else if (const auto *Name = dyn_cast<DeclRefExpr>(&Part))
+        Found.Discardable.push_back(Name->getNameInfo());
+    });
   return true;
 }
 

@@ -31,6 +31,8 @@ struct References {
   /// The functions that the main file declares and another unit defines.
   std::vector<const clang::FunctionDecl *> Prototypes;
   std::vector<const clang::FunctionDecl *> NamedInInactiveText;
+  /// The names in the branches of a template's `if constexpr`.
+  std::vector<clang::DeclarationNameInfo> Discardable;
   std::vector<const clang::VarDecl *> Globals;
   /// The functions that an attribute gives a second name to, as it spells them.
   std::vector<llvm::StringRef> Aliasees;

@@ -461,10 +461,28 @@ void UnitLowering::addCallers(const References &Found) {
   for (const FunctionDecl *Declared : Found.Prototypes)
     symbol(*Declared);
 
+  DenseSet<SourceLocation> Calls;
+  for (const Expr *Name : CallsByName)
+    if (Name)
+      Calls.insert(Name->getExprLoc());
+  // Another build may instantiate a branch that this one discards.
+  DenseSet<DeclarationName> Discarded;
+  for (const DeclarationNameInfo &Name : Found.Discardable)
+    if (!Calls.contains(Name.getLoc()))
+      Discarded.insert(Name.getName());
+  auto IsDiscarded = [&](const FunctionDecl *Declared) {
+    return Discarded.contains(Declared->getDeclName()) &&
+           !isLibrary(*Declared) && runsOnHost(*Declared);
+  };
+  for (const References::Use &Mention : Found.Uses)
+    if (IsDiscarded(Mention.Referenced))
+      symbol(*Mention.Referenced);
+
   const Namesakes Others(*this, Found);
   for (const auto &[Declared, Id] : Symbols) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Declared);
     Symbol &Called = Facts.Symbols[Id];
+    Called.HasInactiveCallers |= IsDiscarded(Declared);
     Called.HasUnseenCallers |= Method && isCalledImplicitly(*this, *Method);
     if (!Called.HasUnseenCallers && !Called.HasInactiveCallers &&
         !isLibrary(*Declared) && !isVirtual(*Declared) &&
@@ -475,10 +493,6 @@ void UnitLowering::addCallers(const References &Found) {
   }
 
   // A call that is not compiled would not get the added argument.
-  DenseSet<SourceLocation> Calls;
-  for (const Expr *Name : CallsByName)
-    if (Name)
-      Calls.insert(Name->getExprLoc());
   for (const auto &[Name, Referenced, IsDormant] : Found.Uses)
     if (IsDormant && !Calls.contains(Name->getExprLoc()) &&
         Symbols.contains(Referenced))

@@ -491,6 +491,7 @@ void Preprocessing::addExpansion(const Token &Name, const MacroInfo &Macro,
         any_of(Definitions,
                [](const Words &Other) { return is_contained(Other, "$"); }))
       Inactive.Macro = {};
+    Inactive.IsAssertion = Spelling == "assert" && !evaluates(Macro, Parameter);
     Inactive.Text.push_back(";");
     for (const Token *T = Arguments->getUnexpArgument(Index);
          T->isNot(tok::eof); ++T)

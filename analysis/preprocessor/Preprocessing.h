@@ -33,6 +33,8 @@ struct InactiveText {
   llvm::StringRef Macro;
   /// Whether the text is those definitions, followed by the arguments.
   bool IsMacroUse = false;
+  /// Whether it is the argument of an `assert` that NDEBUG leaves out.
+  bool IsAssertion = false;
 };
 
 /// A macro whose value the build chooses.

@@ -235,15 +235,15 @@ static bool acceptMove(FixPlanner &Fixes, const MovePlan &Chosen,
   const CallMotion &First = Chosen.Stops.front();
   const SourceFunction &Home = *First.Home;
   // On the way into a callee, the variables become arguments.
-  const bool LeavesVariables =
-      First.In != &Home &&
-      !is_contained(make_first_range(First.In->Calls), &Home);
+  const LeftBehind Left{
+      .Variables = First.In != &Home &&
+                   !is_contained(make_first_range(First.In->Calls), &Home),
+      .Statics = none_of(Chosen.Stops, [&](const CallMotion &Stop) {
+        return Stop.In->Def.UnitIndex == Home.Def.UnitIndex;
+      })};
   for (const Span Member : First.Members) {
-    Planned.Edits.push_back(
-        LeavesVariables
-            ? cutStatements(Fixes, Home, Member)
-            : Home.Source.cut(Home.Source.withComments(Home.range(Member))));
-    if (LeavesVariables)
+    Planned.Edits.push_back(cutStatements(Fixes, Home, Member, Left));
+    if (Left.Variables || Left.Statics)
       Fixes.markErased(Home, Member);
   }
   const MoveState *Best = nullptr;

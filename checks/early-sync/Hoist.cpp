@@ -90,6 +90,7 @@ hoistBarrier(const FixPlanner &Fixes, const RootAnalysis &Root, NodeId Id) {
     return std::nullopt;
   // Such a statement may be there to guard the work.
   if (N.Kind == OperationKind::Exit || N.Kind == OperationKind::ResetDevice ||
+      N.Op->has(OperationFlag::Abrupt) ||
       (mayThrow(N) && !N.Op->has(OperationFlag::OnExhaustion)))
     return Obstacle{Id, Cause::ProgramMayEnd};
   // What follows overlaps that work already, or is timed with it.

@@ -43,6 +43,12 @@ class MovedTextTest(PatchTest):
         self.assertEqual("", self.move(
             header, "inline int bytesOf(int Bits) { return Bits / 8; }\n"))
 
+    def test_static_function_of_a_header_stays_in_use(self):
+        self.assertIn("cudaMemcpy", self.move(
+            "static int bytes() { return 256; }\n#define SIZE bytes()\n"))
+        self.attempt("check", "-p", "build", "--whole-program", "--fix")
+        self.assertIn("(void)bytes;", self.read("solve.cu"))
+
     def test_another_build_may_declare_the_name(self):
         def move(name):
             return self.move("constexpr int SIZE = 256;\n", local=(

@@ -98,6 +98,8 @@ SmallVector<Operation, 2> BodyLowering::operationsFor(InactiveEffects &Found,
     Lowered.emplace_back(OperationKind::Compute, Flags, std::move(Used));
   for (const OperationKind Kind : Found.Kinds)
     Lowered.emplace_back(Kind, Flags);
+  if (Found.MayAbort)
+    Lowered.emplace_back(OperationKind::Compute, Flags | OperationFlag::Abrupt);
   return Lowered;
 }
 
@@ -107,6 +109,7 @@ void BodyLowering::lowerInactiveText(const InactiveText &Inactive,
       Owner, Inactive.Text,
       [&](StringRef Name) { return variablesNamed(Name); },
       Inactive.IsMacroUse);
+  Found.MayAbort |= Inactive.IsAssertion;
   Text->addInactiveBraces(Inactive.Offset, Found.Closes, Found.Opens);
   // A lambda's body runs later, and may capture more than it does now.
   const SourceLocation Where =

@@ -268,6 +268,7 @@ void Reader::readCall(size_t Index) {
   // An abort must no more overtake a check than output may.
   if (Row && Row->Kind == OperationKind::Exit && Row->Positional.empty()) {
     Found.Kinds.insert(OperationKind::Output);
+    Found.MayAbort = true;
     return;
   }
   if (Row && (isSync(Row->Kind) || (Row->Kind == OperationKind::Allocate &&

@@ -30,6 +30,7 @@ struct InactiveEffects {
   bool FollowsOthers = false;
   /// Whether it copies or fills what it names.
   bool UsesDefaultStream = false;
+  bool MayAbort = false;
   /// How control may leave it: `return`, `break`, `continue`, or a label.
   llvm::SmallSetVector<llvm::StringRef, 2> Jumps;
   /// Whether the `switch` around it may jump into it.

@@ -67,7 +67,9 @@ static DeviceTrait traitsOfCall(const UnitLowering &Owner,
     return None;
   auto PointsToConstant = [&](const Expr *E) {
     const QualType T = E->IgnoreParenImpCasts()->getType();
-    return T->isPointerType() && T->getPointeeType().isConstant(Owner.AST);
+    return (T->isPointerType() ? T->getPointeeType() : T)
+               .isConstant(Owner.AST) &&
+           (T->isPointerType() || T->isArrayType());
   };
   // As `__builtin_assume_aligned` and `memchr` do.
   const bool ReturnsWritable =

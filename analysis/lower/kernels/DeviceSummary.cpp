@@ -98,6 +98,9 @@ private:
   const FunctionDecl *Defined = nullptr;
   /// If so, only what the body leads to counts, and not how it works.
   bool IsInToolkit = false;
+  /// Whether the arguments at hand go to Thrust or CUB, whose device code this
+  /// parse may lack.
+  bool IsInAlgorithm = true;
   bool HasOpenLoop = false;
   StringMap<QualType> Locals;
   /// The names that the AST has resolved.
@@ -171,9 +174,8 @@ void Summarizer::addMethods(QualType T, bool IsElement) {
   });
 }
 
-/// Within a function, the bodies of the toolkit show what it does to elements.
 void Summarizer::addElement(QualType T) {
-  if (!Defined && Elements.insert(T->getUnqualifiedDesugaredType()).second)
+  if (IsInAlgorithm && Elements.insert(T->getUnqualifiedDesugaredType()).second)
     addMethods(T, /*IsElement=*/true);
 }
 
@@ -181,9 +183,11 @@ void Summarizer::addElement(QualType T) {
 /// policies and functors are empty or hold pointers.
 static bool isOperand(const UnitLowering &Owner, QualType T) {
   const TagDecl *Tag = T->getAsTagDecl();
-  if (!Tag || T->isIncompleteType() || isFunctor(T))
+  if (!Tag || T->isIncompleteType())
     return false;
   const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
+  if (Class && (Class->isLambda() || (Class->isEmpty() && isFunctor(T))))
+    return false;
   return !isToolkit(Owner, *Tag) ||
          (Class && !Class->isEmpty() && !holdsPointers(T));
 }
@@ -197,7 +201,7 @@ void Summarizer::addElementsOf(QualType T) {
     for (const TemplateArgument &A : Instance->getTemplateArgs().asArray())
       if (A.getKind() == TemplateArgument::Type)
         addElement(A.getAsType());
-  if (Defined || !isOperand(Owner, T))
+  if (!IsInAlgorithm || !isOperand(Owner, T))
     return;
   if (Owner.PP.isNamedInInactiveText("operator") ||
       Owner.PP.isDefinedInInactiveText("operator") ||
@@ -261,9 +265,12 @@ bool Summarizer::VisitCallExpr(const CallExpr *E) {
   if (Callee && !(Method && Method->isVirtual() && runsOnDevice(*Method))) {
     if (isa_and_present<CXXDestructorDecl>(Method))
       addDestructors(Method->getFunctionObjectParameterType());
-    if (!IsInToolkit && hasContract(Owner, *Callee))
+    if (!IsInToolkit && hasContract(Owner, *Callee)) {
+      IsInAlgorithm =
+          is_contained({"cub", "thrust"}, outermostNamespace(*Callee));
       for (const Expr *Argument : E->arguments())
         addMethods(Argument->getType());
+    }
   } else if (const auto *Unresolved = dyn_cast<OverloadExpr>(E->getCallee())) {
     // A template that only inactive text uses has calls that are not resolved.
     for (const NamedDecl *Candidate : Unresolved->decls())

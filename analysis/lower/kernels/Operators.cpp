@@ -3,6 +3,7 @@
 #include "analysis/lower/kernels/Operators.h"
 #include "analysis/ast/Types.h"
 #include "analysis/lower/kernels/Toolkit.h"
+#include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -10,29 +11,53 @@ using namespace llvm;
 
 namespace gsohc {
 
-static bool specializesToolkit(const UnitLowering &Owner, const Decl &D) {
-  const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(&D);
-  return Class && Class->isExplicitSpecialization() &&
-         isToolkit(Owner, *Class->getSpecializedTemplate());
+/// The classes that a declaration defines, or is the pattern of.
+static SmallVector<const CXXRecordDecl *, 1> classesOf(const Decl &D) {
+  SmallVector<const CXXRecordDecl *, 1> Classes;
+  if (const auto *Template = dyn_cast<ClassTemplateDecl>(&D)) {
+    append_range(Classes, Template->specializations());
+  } else if (const auto *Partial =
+                 dyn_cast<ClassTemplatePartialSpecializationDecl>(&D)) {
+    for (const auto *Instance :
+         Partial->getSpecializedTemplate()->specializations())
+      if (Instance->getTemplateInstantiationPattern() == Partial)
+        Classes.push_back(Instance);
+  } else if (const auto *Class = dyn_cast<CXXRecordDecl>(&D)) {
+    Classes.push_back(Class);
+  }
+  return Classes;
 }
 
 static void addOperators(const UnitLowering &Owner, const DeclContext &Scope,
                          std::vector<const FunctionDecl *> &Found) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Scope);
+  const bool SpecializesToolkit =
+      Instance && isToolkit(Owner, *Instance->getSpecializedTemplate());
   auto AddIfUsed = [&](const FunctionDecl *Declared) {
-    if (Declared->isUsed() && runsOnDevice(*Declared))
+    if (Declared->isUsed() && runsOnDevice(*Declared) &&
+        (SpecializesToolkit || !isa<CXXMethodDecl>(Declared)))
       Found.push_back(Declared);
   };
   for (const Decl *Member : Scope.decls()) {
-    const FunctionDecl *Declared = Member->getAsFunction();
+    if (const auto *Friend = dyn_cast<FriendDecl>(Member))
+      Member = Friend->getFriendDecl()
+                   ? Friend->getFriendDecl()->getAsFunction()
+                   : nullptr;
+    if (!Member)
+      continue;
     if (isa<LinkageSpecDecl>(Member) ||
-        ((isa<NamespaceDecl>(Member) || specializesToolkit(Owner, *Member)) &&
-         !isToolkit(Owner, *Member)))
+        (isa<NamespaceDecl>(Member) && !isToolkit(Owner, *Member)))
       addOperators(Owner, *cast<DeclContext>(Member), Found);
+    if (isa<CXXRecordDecl, ClassTemplateDecl>(Member) &&
+        !isToolkit(Owner, *Member))
+      for (const CXXRecordDecl *Class : classesOf(*Member))
+        addOperators(Owner, *Class, Found);
+    const FunctionDecl *Declared = Member->getAsFunction();
     if (!Declared ||
         !(Declared->isOverloadedOperator() || plainName(*Declared) == "swap") ||
         isToolkit(Owner, *Member))
       continue;
-    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
+    if (const auto *Template = Declared->getDescribedFunctionTemplate())
       for_each(Template->specializations(), AddIfUsed);
     else
       AddIfUsed(Declared);

@@ -14,7 +14,8 @@
 namespace gsohc {
 
 /// The device operators and `swap`s outside the toolkit that the unit uses:
-/// the free ones, and those of specializations such as `thrust::less<Key>`.
+/// the free ones, friends, and those of specializations such as
+/// `thrust::less<Key>`.
 std::vector<const clang::FunctionDecl *>
 findDeviceOperators(const UnitLowering &Owner);
 

@@ -15,7 +15,7 @@ static StringRef pathOf(const UnitLowering &Owner, const Decl &D) {
   return Owner.SM.getFilename(Owner.SM.getExpansionLoc(D.getLocation()));
 }
 
-static StringRef outermostNamespace(const Decl &D) {
+StringRef outermostNamespace(const Decl &D) {
   StringRef Name;
   for (const DeclContext *Scope = D.getDeclContext(); Scope;
        Scope = Scope->getParent())

@@ -37,6 +37,9 @@ inline const DeviceTrait Reinterprets = DeviceTrait::StoresPointers |
                                         DeviceTrait::ForgesPointers |
                                         DeviceTrait::CastsAwayConst;
 
+/// Empty for a declaration in the global namespace.
+llvm::StringRef outermostNamespace(const clang::Decl &D);
+
 } // namespace gsohc
 
 #endif

@@ -30,8 +30,16 @@ static Words operandsOf(ArrayRef<StringRef> Pragma) {
 
 /// Whether the directive changes what later text means.
 static bool changesMeaning(const RawToken &T) {
+  auto HasScope = [](StringRef Word) {
+    return Word.contains("diag") || Word.ends_with("_options") ||
+           is_contained({"STDC", "float_control", "fp", "optimize", "pack",
+                         "pop_macro", "warning"},
+                        Word);
+  };
   return is_contained({"define", "undef", "include"}, T.directiveName()) ||
-         is_contained(T.Directive, "pop_macro");
+         T.Word == "_Pragma" ||
+         (T.directiveName() == "pragma" &&
+          any_of(ArrayRef(T.Directive).take_front(3), HasScope));
 }
 
 void StatementTree::findZones() {
