@@ -240,14 +240,13 @@ static void planUnpinned(FixPlanner &Fixes) {
            !Regular.contains({&Root, Id});
   };
   forEachLoopWith(Fixes, IsOccasional, [&](LoopValues &Loop) {
-    if (isWorthPinningFor(Loop))
-      reportOccasional(
-          Fixes, Loop,
-          findCopies(Loop, to_vector(make_filter_range(
-                               findRepeatedPath(Loop), [&](NodeId Id) {
-                                 return IsOccasional(*Loop.Context.Root, Id) &&
-                                        !movesOn(Loop, Id);
-                               }))));
+    if (!isWorthPinningFor(Loop))
+      return;
+    SmallVector<NodeId> Candidates = findRepeatedPath(Loop);
+    erase_if(Candidates, [&](NodeId Id) {
+      return !IsOccasional(*Loop.Context.Root, Id) || movesOn(Loop, Id);
+    });
+    reportOccasional(Fixes, Loop, findCopies(Loop, Candidates));
   });
 }
 
