@@ -382,11 +382,14 @@ void BodyLowering::describeText() {
       for (const NamedDecl *Parameter : *Redeclared->getTemplateParameters())
         if (Parameter->getIdentifier())
           Code.Statements[0].Declares.emplace_back(Parameter->getName());
-  Code.AcceptsCalls = !Defined->isConstexpr() && !runsOnDevice(*Defined) &&
-                      !Defined->hasAttr<PureAttr>() &&
-                      !Defined->hasAttr<ConstAttr>() &&
-                      none_of(Defined->parameters(), isRestricted) &&
-                      none_of(Defined->decls(), isRestricted);
+  Code.AcceptsCalls =
+      !Defined->isConstexpr() && !runsOnDevice(*Defined) &&
+      !Defined->hasAttr<PureAttr>() && !Defined->hasAttr<ConstAttr>() &&
+      none_of(Defined->parameters(), isRestricted) &&
+      none_of(Defined->decls(), isRestricted) &&
+      !Heads(Owner.PP, Owner.Choices)
+           .maySpecify(*Defined, {"attribute", "consteval", "constexpr",
+                                  "device", "pure", "restrict"});
 
   Code.Streams = givenStreams(*Defined);
   Code.SoleUses = findSoleUses(Owner, *Defined);

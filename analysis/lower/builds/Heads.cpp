@@ -254,6 +254,26 @@ bool Heads::mayBeVirtual(const CXXMethodDecl &Method) const {
                 });
 }
 
+bool Heads::maySpecify(const FunctionDecl &Declared,
+                       ArrayRef<StringRef> Specifiers) const {
+  const SourceManager &SM = PP.preprocessor().getSourceManager();
+  return any_of(Declared.redecls(), [&](const FunctionDecl *Own) {
+    const auto [File, Name] = SM.getDecomposedExpansionLoc(Own->getLocation());
+    const auto [LastFile, Last] =
+        SM.getDecomposedExpansionLoc(headFrom({}, *Own).getEnd());
+    // The word may stand ahead of all that this build sees of the function.
+    const size_t First =
+        SM.getBufferData(File).take_front(Name).find_last_of(";}") + 1;
+    return any_of(PP.inactiveText(File, First, LastFile == File ? Last : Name),
+                  [&](const InactiveText &Inactive) {
+                    return any_of(
+                        PP.expand(Inactive.Text), [&](StringRef Word) {
+                          return is_contained(Specifiers, Word.trim('_'));
+                        });
+                  });
+  });
+}
+
 bool Heads::mayThrowOtherwise(const FunctionDecl &Callee) const {
   const SourceRange Head = headFrom(Callee.getLocation(), Callee),
                     Own = Callee.getExceptionSpecSourceRange();

@@ -32,6 +32,10 @@ public:
   /// Whether a call may run an override, throw otherwise, or reach what the
   /// function only has a copy of.
   bool mayActOtherwise(const clang::FunctionDecl &Callee) const;
+  /// Whether another build has one of the words in a declaration of the
+  /// function, outside its body.
+  bool maySpecify(const clang::FunctionDecl &Declared,
+                  llvm::ArrayRef<llvm::StringRef> Specifiers) const;
   /// Whether the fields overlap in some builds only.
   bool mayOverlapOtherwise(const clang::RecordDecl &Record) const;
   /// Whether a macro that the build chooses spells the type. That leaves no

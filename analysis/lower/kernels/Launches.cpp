@@ -3,6 +3,7 @@
 #include "analysis/ast/Syntax.h"
 #include "analysis/ast/Walk.h"
 #include "analysis/lower/BodyLowering.h"
+#include "analysis/lower/builds/Heads.h"
 #include "analysis/lower/kernels/DeviceScan.h"
 #include "analysis/lower/kernels/DeviceText.h"
 #include "analysis/lower/kernels/DeviceVariants.h"
@@ -146,6 +147,24 @@ static bool isFixedParameter(const Expr &E) {
          });
 }
 
+/// Whether the kernel may ask for clusters or for one size of block, or have
+/// launch bounds that this build does not show.
+static bool mayRestrictShape(const UnitLowering &Owner,
+                             const FunctionDecl &Kernel) {
+  auto FixesShape = [](StringRef Word) {
+    return is_contained({"block_size", "cluster_dims"}, Word.trim('_'));
+  };
+  return Heads(Owner.PP, Owner.Choices)
+             .maySpecify(Kernel,
+                         {"block_size", "cluster_dims", "launch_bounds"}) ||
+         any_of(Kernel.redecls(), [&](const FunctionDecl *Declared) {
+           return any_of(
+               Owner.PP.expand(wordsIn(
+                   Owner, {Declared->getBeginLoc(), Declared->getLocation()})),
+               FixesShape);
+         });
+}
+
 /// The threads that a block of the launch is sure to be granted in all builds.
 /// Dynamic shared memory or a cluster may get any launch refused.
 static int64_t grantedThreads(const UnitLowering &Owner,
@@ -155,13 +174,10 @@ static int64_t grantedThreads(const UnitLowering &Owner,
   const CallExpr &Config = *Launch.getConfig();
   const FunctionDecl *Named = Launch.getDirectCallee();
   const FunctionDecl *Kernel = Named ? Named->getDefinition() : nullptr;
-  if (!Kernel || Owner.PP.isNamedInInactiveText("__launch_bounds__") ||
+  if (!Kernel || mayRestrictShape(Owner, *Kernel) ||
       (Config.getNumArgs() > 2 &&
        (constantOf(Config.getArg(2), Owner.AST) != 0 ||
-        Owner.Choices.varies(*Config.getArg(2)))) ||
-      any_of(Owner.PP.expand(wordsIn(
-                 Owner, {Kernel->getBeginLoc(), Kernel->getLocation()})),
-             [](StringRef Word) { return Word.contains("cluster_dims"); }))
+        Owner.Choices.varies(*Config.getArg(2)))))
     return 0;
   const auto *Bounds = Kernel->getAttr<CUDALaunchBoundsAttr>();
   if (!Bounds)

@@ -68,9 +68,31 @@ static int keepAheadOfRestrictedPointer() {
   return same;
 }
 
+#ifdef ON_DEVICE
+#define ANYWHERE __host__ __device__
+#else
+#define ANYWHERE
+#endif
+ANYWHERE static int runsAnywhere(const int *result) {
+  int other = 0;
+  for (int i = 0; i < 100000; ++i)
+    other = other * 31 + i;
+  return result[0] == other;
+}
+
+static int keepAheadOfDeviceFunction() {
+  int *d = deviceInts(), h[N];
+  fill<<<1, N>>>(d);
+  cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost);
+  // CHECK-REFUSED: :[[@LINE-1]]:3: [takes-no-calls]
+  const int same = runsAnywhere(h);
+  return same;
+}
+
 int main() {
   int sum = intoAssertingCallee();
   sum += keepAheadOfNamesake();
   sum += keepAheadOfPrintedSignature();
+  sum += keepAheadOfDeviceFunction();
   return sum + keepAheadOfRestrictedPointer();
 }

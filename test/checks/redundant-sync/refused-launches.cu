@@ -52,6 +52,20 @@ static void keepAheadOfPointer(int *d, int *e, cudaStream_t a, cudaStream_t b) {
   fill<<<1, N, 0, b>>>(d);
 }
 
+#ifdef HOPPER
+__cluster_dims__(2, 1, 1)
+#endif
+static __global__ void clustered(int *out) { *out = 1; }
+
+static void keepAheadOfCluster(int *d, int *e, cudaStream_t a, cudaStream_t b) {
+  fill<<<1, N, 0, a>>>(d);
+  cudaStreamSynchronize(a);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: {{.*}} [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+2]]:3: note: there is no fix: nothing else orders this
+  clustered<<<1, 128>>>(e);
+  fill<<<1, N, 0, b>>>(d);
+}
+
 int main() {
   int *d = deviceInts(), *e = deviceInts();
   cudaStream_t a, b;
@@ -62,6 +76,8 @@ int main() {
   keepAheadOfTallGrid(d, e, a, b);
   printf("%d\n", download(d));
   keepAheadOfSharedMemory(d, e, a, b);
+  printf("%d\n", download(d));
+  keepAheadOfCluster(d, e, a, b);
   printf("%d\n", download(d));
   keepAheadOfPointer(d, e, a, b);
   printf("%d\n", download(d));
