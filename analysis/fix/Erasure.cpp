@@ -333,7 +333,8 @@ findUnusedCallees(const FixPlanner &Fixes, const SourceFunction &Body, Span S) {
            Fixes.program().callees(Caller.Def, Code.Operations[Op])) {
         const SourceFunction *Called = Fixes.bodyOf(*Callee);
         if (!Called || !all_of(Called->Calls, [&](const auto &Site) {
-              return IsGone(Site.first, Site.second, Callee->Name.Name);
+              return Site.first == Called ||
+                     IsGone(Site.first, Site.second, Callee->Name.Name);
             }))
           continue;
         if (Callee->Code.WarnsIfUnused && !is_contained(Unused, Callee))
