@@ -2,6 +2,7 @@
 
 #include "analysis/link/InliningPlan.h"
 #include "test/unit/Snippets.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace gsohc;
 using namespace llvm;
@@ -128,6 +129,30 @@ TEST(Summary, ComesToTheConclusionsOfFullInlining) {
                        [](const Instance &I) { return I.Def->IsSummary; }));
     EXPECT_EQ(conclusions(Inlined).second, std::vector{NeedsSync});
     EXPECT_EQ(conclusions(SummedUp), conclusions(Inlined));
+  }
+}
+
+TEST(Summary, StandsInForSmallCalleesOnlyInACrowdedGraph) {
+  auto Repeated = [](StringRef Text, size_t Times) {
+    return join(std::vector(Times, Text), "");
+  };
+  for (const auto &[Calls, IsCrowded] :
+       {std::pair(200, false), std::pair(2500, true)}) {
+    const Unit Facts = lowerSnippet(
+        "static void bump(int *n) { ++*n; } static void tally(int *n) {" +
+        Repeated("bump(n);", 12) +
+        "} int main() { int n = 0, *p; cudaMallocHost(&p, 4);" +
+        Repeated("tally(&n);", Calls) +
+        "kernel<<<1, 1>>>(p); cudaDeviceSynchronize(); tally(p);"
+        "cudaDeviceSynchronize(); }");
+    const Program Linked(Facts, View::WholeProgram);
+    const Definition &Main =
+        *find_if(Linked.definitions(), std::mem_fn(&Definition::isMain));
+    const InliningPlan Plan(Linked);
+    RootAnalysis Inlined(Linked, Main),
+        Planned(Linked, Main, Plan.policyFor(Main));
+    EXPECT_EQ(Planned.Graph.size() < Inlined.Graph.size(), IsCrowded);
+    EXPECT_EQ(conclusions(Planned), conclusions(Inlined));
   }
 }
 
