@@ -74,9 +74,14 @@ bool mayAllocate(const Node &N) {
           static_cast<MemoryKind>(N.Op->Immediate) != MemoryKind::Pageable);
 }
 
-bool mayFree(const Node &N) {
+bool mayFree(const RootAnalysis &Root, NodeId Id) {
+  const Node &N = Root.Graph[Id];
+  auto FreesPool = [](const auto &Arrival) {
+    return Arrival.second.has(Fact::FreesPool);
+  };
   return N.Kind == OperationKind::Library || N.Kind == OperationKind::Free ||
-         N.Op->has(OperationFlag::MayBlock);
+         N.Op->has(OperationFlag::MayBlock) ||
+         (isSync(N.Kind) && any_of(Root.Pending.arrivals(Id), FreesPool));
 }
 
 SmallVector<StatementId> findHotLoops(const SourceFunction &Body) {

@@ -48,7 +48,7 @@ private:
 /// Whether the node may take, or give back, memory that the device can use. A
 /// library may take a workspace for the time of a call.
 bool mayAllocate(const Node &N);
-bool mayFree(const Node &N);
+bool mayFree(const RootAnalysis &Root, NodeId Id);
 
 /// The loops that are hot in all contexts.
 llvm::SmallVector<StatementId> findHotLoops(const SourceFunction &Body);

@@ -255,7 +255,7 @@ std::optional<Obstacle> OwnerPlanner::whyBound(const Owner &Found,
       continue;
     if (mayDivert(Context, Id))
       return Obstacle{Id, Cause::LeavesLoop};
-    if (mayAllocate(N) || mayFree(N))
+    if (mayAllocate(N) || mayFree(Root, Id))
       return Obstacle{Id, Cause::MemoryNeeded};
     if (!Found.Container &&
         Root.Statuses.mustPrecede(

@@ -232,7 +232,7 @@ std::optional<Obstacle> ScratchPlanner::whyBound(const Scratch &Buffer,
         Root.Statuses.mustPrecede(Made.Check, Id))
       return Obstacle{Id, Cause::AheadOfCheck};
     if ((mayAllocate(N) && Nest.runs(Side::Behind, Context, Id)) ||
-        (mayFree(N) && Nest.runs(Side::Ahead, Context, Id)))
+        (mayFree(Root, Id) && Nest.runs(Side::Ahead, Context, Id)))
       return Obstacle{Id, Cause::MemoryNeeded};
   }
   return std::nullopt;
