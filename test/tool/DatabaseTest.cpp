@@ -57,13 +57,15 @@ TEST_F(DatabaseTest, PassesHostCommandsThroughSortedAndOnce) {
   EXPECT_EQ(linesOf({command("b.cc", "g++ @flags.rsp -c b.cc -o 1.o"),
                      command("a.c", "clang -Wall -c a.c -MD -MF a.d"),
                      command("b.cc", "g++ -DB -c b.cc -o 2.o")}),
-            "clang -Wall -c a.c\ng++ -DB -c b.cc\n");
+            "clang -idirafter /headers -Wall -c a.c\n"
+            "g++ -idirafter /headers -DB -c b.cc\n");
 }
 
 TEST_F(DatabaseTest, KeepsTwoWaysToCompileOneFile) {
   EXPECT_EQ(linesOf({command("a.cc", "g++ -DA a.cc"),
                      command("a.cc", "g++ -DB a.cc")}),
-            "g++ -DA a.cc\ng++ -DB a.cc\n");
+            "g++ -idirafter /headers -DA a.cc\n"
+            "g++ -idirafter /headers -DB a.cc\n");
 }
 
 TEST_F(DatabaseTest, SkipsTheCommandsThatNvccRuns) {

@@ -106,14 +106,16 @@ class DatabasesTest(ProjectTest):
         self.assertEqual(self.check(1).stderr.count("'--new-flag'"), 1)
 
     def test_host_entry_passes_through(self):
-        self.write("a.cpp", "int f() { int Unused; return 0; }\n")
+        self.write("a.cpp", "#include <omp.h>\n"
+                            "int f() { int Unused; return 0; }\n")
         entry = {"directory": str(self.root), "file": str(self.root / "a.cpp"),
                  "arguments": ["g++", "-Wall", "-Werror", "-c", "a.cpp"]}
         self.database(entry)
         self.assertIn("the database has no CUDA file", self.check(0).stderr)
-        self.assertEqual(
-            json.loads(self.read("build/.gsohc/compile_commands.json")),
-            [entry])
+        [kept] = json.loads(self.read("build/.gsohc/compile_commands.json"))
+        compiler, flag, _, *rest = kept["arguments"]
+        self.assertEqual(flag, "-idirafter")
+        self.assertEqual({**kept, "arguments": [compiler, *rest]}, entry)
 
     def test_two_targets_each_define_main_and_launch(self):
         second = CALLER + "// Another program.\n"

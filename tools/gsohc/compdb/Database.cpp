@@ -134,8 +134,8 @@ static Error translate(CompileCommand &Command,
   if (Words.empty())
     return createStringError("it is empty");
   Words = filterForClang(Words, Inputs::Keep, Context.UnknownFlags);
-  if (is_contained(Words, "-fopenmp"))
-    Words.insert(Words.begin() + 1, {"-idirafter", Context.Headers});
+  // GCC has omp.h even without -fopenmp.
+  Words.insert(Words.begin() + 1, {"-idirafter", Context.Headers});
   return Error::success();
 }
 
