@@ -18,6 +18,13 @@
 
 namespace gsohc {
 
+/// A name that counts as used only if its address is taken, or if it is a
+/// parameter pack, its size.
+struct Discard {
+  std::string Name;
+  bool IsPack = false;
+};
+
 /// The host side of a function.
 struct Function {
   /// Variable 0 points to the place for the result. The parameters follow it,
@@ -44,6 +51,8 @@ struct Function {
   /// What it uses and does not declare, and a compiler may call unused without
   /// it. A name that other functions can use too has its scope and `::`.
   std::vector<std::string> SoleUses;
+  /// The names that are still unused if they are only cast to `void`.
+  std::vector<Discard> Discards;
   /// The enclosing namespaces and classes.
   std::string Scope;
   /// The type of `this`, with its qualifiers; empty in a lambda.
@@ -58,6 +67,8 @@ struct Function {
   bool AcceptsCalls = false;
   /// Where its definition begins, if a compiler warns when nothing calls it.
   std::optional<uint32_t> WarnsIfUnused;
+  /// nvcc ignores `[[maybe_unused]]` on a method.
+  bool IsMethod = false;
 
   bool isUserCode() const { return !Statements.empty(); }
 };

@@ -77,6 +77,7 @@ enum class ValueKind : uint32_t {
   Computed,   ///< The Operator Immediate, applied to Left and Right.
   /// Left in this build. In others it is Right, or if that is a constant, any
   /// number from there up. Equal Immediates other than zero are one setting.
+  /// With zero and equal parts, it is one number, but counts other things.
   Configured,
   Last = Configured
 };
@@ -86,6 +87,10 @@ struct Value {
   ValueId Left = NoId;
   ValueId Right = NoId;
   int64_t Immediate = 0;
+
+  bool isBlurredCount() const {
+    return Kind == ValueKind::Configured && Left == Right && Immediate == 0;
+  }
 };
 
 enum class Role : uint32_t {
@@ -153,7 +158,7 @@ enum class OperationKind : uint32_t {
   Exit,
   Output,  ///< Console and file traffic.
   Clock,   ///< Reads a clock, or is the edge of a profiler range.
-  Signal,  ///< Other threads or processes may notice it.
+  Signal,  ///< Other threads may notice it. Immediate tells the kinds apart.
   Unknown, ///< May do anything.
   // The CUDA runtime and its libraries.
   Runtime,      ///< Neither queues work nor waits.

@@ -296,8 +296,15 @@ bool leavesUnused(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
       });
 }
 
-static std::string discard(StringRef Name) {
-  return ("(void)" + Name + ";").str();
+static std::string discard(const SourceFunction &Body, StringRef Use) {
+  const ArrayRef<Discard> Special = Body.Def.Code.Discards;
+  const Discard *Found = find_if(Special, [&](const Discard &Each) {
+    return Each.Name == withoutScope(Use);
+  });
+  if (Found == Special.end())
+    return ("(void)" + Use + ";").str();
+  return Found->IsPack ? ("(void)sizeof...(" + Use + ");").str()
+                       : ("(void)&" + Use + ";").str();
 }
 
 Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
@@ -306,7 +313,7 @@ Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
   SmallVector<std::string, 1> Discards;
   for (const Orphan &Unused : findOrphans(Fixes, Body, S, Body.range(S)))
     if (Unused.IsShared ? Left.Statics : Left.Variables)
-      Discards.push_back(discard(Unused.Use));
+      Discards.push_back(discard(Body, Unused.Use));
   const std::string Uses = join(Discards, " ");
   return Uses.empty() ? Body.Source.cut(Taken)
                       : Body.Source.replace(Taken, Uses);
@@ -362,10 +369,11 @@ bool holdsLastUse(const FixPlanner &Fixes, const SourceFunction &Body, Span S) {
       return true;
   }
   return any_of(findUnusedCallees(Fixes, Body, S), [&](const Definition *F) {
-    return F->isInHeader() &&
-           none_of(Body.Def.Code.SoleUses, [&](StringRef Used) {
-             return withoutScope(Used) == F->Name.Name;
-           });
+    return F->Code.IsMethod ||
+           (F->isInHeader() &&
+            none_of(Body.Def.Code.SoleUses, [&](StringRef Used) {
+              return withoutScope(Used) == F->Name.Name;
+            }));
   });
 }
 
@@ -375,7 +383,7 @@ std::vector<Edit> eraseStatements(const FixPlanner &Fixes,
   SmallVector<std::string, 1> Uses;
   for (const Orphan &Unused : findOrphans(Fixes, Body, S, Body.range(S)))
     if (Unused.Declaration == NoId)
-      Uses.push_back(discard(Unused.Use));
+      Uses.push_back(discard(Body, Unused.Use));
     else
       Edits.push_back(Body.Source.erase(Body.range(Unused.Declaration)));
   // Other files may include a header, so its functions are among the orphans.

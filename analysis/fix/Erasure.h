@@ -29,7 +29,8 @@ Edit cutStatements(const FixPlanner &Fixes, const SourceFunction &Body, Span S,
                    LeftBehind Left);
 
 /// Whether \p S is the last to use something that no edit can keep in use: a
-/// label, or an overloaded static function of a header.
+/// label, a method that is private to its file, or an overloaded static
+/// function of a header.
 bool holdsLastUse(const FixPlanner &Fixes, const SourceFunction &Body, Span S);
 
 /// Whether some variable has no use left once \p New stands in for \p S.

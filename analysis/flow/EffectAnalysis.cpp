@@ -87,6 +87,14 @@ void EffectAnalysis::addOperand(Effect &E, NodeId At, const Operand &O) const {
   }
 }
 
+static bool isPositive(const InlinedCFG &Graph, const PointsTo &Memory,
+                       InstanceId In, ValueId Count) {
+  const Value &V = Graph.instance(In).code().Values[Count];
+  return Memory.evaluate(In, V.isBlurredCount() ? V.Left : Count)
+             .asConstant()
+             .value_or(0) > 0;
+}
+
 void EffectAnalysis::addCopy(Effect &E, NodeId At) const {
   using enum MemoryKind;
   const Operation &Op = *Graph[At].Op;
@@ -130,9 +138,8 @@ void EffectAnalysis::addCopy(Effect &E, NodeId At) const {
   E.IsDownload = !IsAsync && !To.empty() && !From.empty() &&
                  !any(ToKind, OnDevice) && !any(FromKind, HostVisible);
   E.IsWork = IsAsync || (!E.IsDownload && any(ToKind | FromKind, OnDevice));
-  E.IsNonEmpty =
-      !MayStayOnHost && Target->Size != NoId &&
-      Memory.evaluate(Graph[At].In, Target->Size).asConstant().value_or(0) > 0;
+  E.IsNonEmpty = !MayStayOnHost && Target->Size != NoId &&
+                 isPositive(Graph, Memory, Graph[At].In, Target->Size);
   for (const Access &A : E.Ordered)
     if (IsAsync || any(A.Kind, OnDevice) || any(ToKind | FromKind, Managed))
       E.Lasting.add(A);

@@ -78,7 +78,7 @@ std::optional<hash_code> Summarizer::describe(InstanceId In, ValueId Id) const {
   if (const std::optional<int64_t> Number =
           Memory.evaluate(In, Id).asConstant())
     return hash_combine(ValueKind::Constant, *Number);
-  if (V.Kind == ValueKind::Configured && V.Immediate != 0)
+  if (V.Kind == ValueKind::Configured && V.Immediate != 0 && V.Left != V.Right)
     return hash_combine(V.Kind, V.Immediate);
   if (V.Left == NoId || V.Kind == ValueKind::Either)
     return std::nullopt;
@@ -343,12 +343,16 @@ void Summarizer::addAction(NodeId At) {
     }
     return;
   case OperationKind::Signal:
+    mix(N.Op->Immediate);
+    [[fallthrough]];
   case OperationKind::Unknown:
+  case OperationKind::SetDevice:
     mix(N.Kind);
     return mixOperands(At);
   default:
-    // These show what the device has printed.
-    if (isSync(N.Kind) || N.Kind == OperationKind::ResetDevice)
+    // Waits show what the device has printed, and a range has to be closed.
+    if (isSync(N.Kind) || N.Kind == OperationKind::ResetDevice ||
+        N.Op->has(OperationFlag::Annotates))
       mix(N.Kind);
   }
 }
@@ -376,6 +380,11 @@ void Summarizer::addWrites(NodeId At, function_ref<bool(ObjectId)> Survives) {
           !Op.has(OperationFlag::Prints))
         Inputs[Id] = hash_combine(Inputs.lookup(Id), Written.Start.Offset,
                                   describeInputs(At));
+      // The program's own store into the library's storage sets `errno`.
+      if (const Operand *Stored = Op.find(Role::Stored);
+          Stored && Id == PointsTo::Static &&
+          Graph.instanceOf(At).code().isUserCode())
+        mixValue(At, Stored->Value);
       if (isOwn(Id) || !Survives(Id))
         continue;
       mix(Id, Written.Start.Offset);

@@ -53,7 +53,8 @@ bool ValueNumbering::addLoads(InstanceId In, ValueId Id,
     for (const Place &P : Memory.evaluate(In, V.Left).Places)
       Read.add(Memory, Range{P, V.Immediate}, /*Writes=*/false);
   if (V.Kind == ValueKind::Configured)
-    return V.Immediate != 0 && addLoads(In, V.Left, Read);
+    return (V.Immediate != 0 || V.isBlurredCount()) &&
+           addLoads(In, V.Left, Read);
   return V.Kind != ValueKind::Number && addLoads(In, V.Left, Read) &&
          addLoads(In, V.Right, Read);
 }
@@ -104,6 +105,8 @@ TermId ValueNumbering::number(NodeId At, ValueId Id, unsigned Depth) const {
   case ValueKind::Array:
     return expression(At, Shape.Left, Depth + 1);
   case ValueKind::Configured:
+    if (Shape.isBlurredCount())
+      return expression(At, Shape.Left, Depth + 1);
     Shape.Left = expression(At, Shape.Left, Depth + 1);
     Shape.Right = expression(At, Shape.Right, Depth + 1);
     return Shape.Left == NoId || Shape.Immediate == 0 ? NoId : intern(Shape);

@@ -17,7 +17,7 @@
 namespace gsohc {
 
 /// Changes whenever facts or reports change their shape or their meaning.
-constexpr unsigned FormatVersion = 10;
+constexpr unsigned FormatVersion = 11;
 
 /// Equal records give equal text. Strings keep their bytes, UTF-8 or not.
 std::string serialize(const Unit &Facts);

@@ -130,7 +130,8 @@ private:
                      llvm::to_underlying(Operator::Scale));
   }
   /// For what is not understood: anything may happen to the operands.
-  ValueId opaque(const clang::Stmt &S, OperationKind Kind);
+  ValueId opaque(const clang::Stmt &S, OperationKind Kind,
+                 int64_t Immediate = 0);
   ValueId VisitStmt(const clang::Stmt *S);
   ValueId VisitDeclRefExpr(const clang::DeclRefExpr *E);
   ValueId VisitCXXThisExpr(const clang::CXXThisExpr *) { return thisPointer(); }
@@ -268,14 +269,23 @@ private:
 
   // OtherValues.cpp
   ValueId configuredConstant(const clang::Expr &E, int64_t Number);
-  /// Zero if \p Constant is compared with a status, and is success in this
-  /// build.
   /// \p Address, or that of a variable which \p Name means in another build.
   ValueId orOtherVariable(const clang::DeclRefExpr &Name, ValueId Address);
+  /// Zero if \p Constant is compared with a status, and is success in this
+  /// build.
   ValueId asSuccess(const clang::Expr &Status, ValueId Constant);
   /// Whether another build may call something else. If so, that is added.
   bool lowerOtherCallee(const CallSite &Call);
   void lowerOtherDefinition();
+
+  // OtherLayouts.cpp
+  bool hasOtherStride(const clang::Expr &Pointer) const;
+  /// \p Address, which is some elements from \p Base, for all builds.
+  ValueId steppedFrom(const clang::Expr &Base, ValueId Address);
+  /// The same for one that \p Cast gives another type.
+  ValueId reinterpreted(const clang::CastExpr &Cast, ValueId Address);
+  /// A fixed count of bytes covers other members or elements in other builds.
+  void blurByteCounts(CallSite &Call);
 
   // OtherObjects.cpp
   /// For the constructor and destructor that another build gives a class.

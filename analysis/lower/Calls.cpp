@@ -53,6 +53,7 @@ void BodyLowering::addArguments(CallSite &Call,
       Temporaries.push_back(Passed.Value);
     Call.Arguments.push_back(Passed);
   }
+  blurByteCounts(Call);
 }
 
 /// Whether a callee that is out of sight promises to turn numbers into a

@@ -393,8 +393,12 @@ void BodyLowering::describeText() {
 
   Code.Streams = givenStreams(*Defined);
   Code.SoleUses = findSoleUses(Owner, *Defined);
-  if (!Defined->isExternallyVisible() && !isa<CXXMethodDecl>(Defined) &&
-      !Code.IsTemplate && !Defined->hasAttr<UnusedAttr>() &&
+  Code.Discards = findDiscards(*Defined);
+  const auto *Method = dyn_cast<CXXMethodDecl>(Defined);
+  Code.IsMethod = Method;
+  if (!Defined->isExternallyVisible() && !Code.IsTemplate &&
+      (Method ? !Method->isVirtual() && !Method->getParent()->isLambda()
+              : !Defined->hasAttr<UnusedAttr>()) &&
       (!Defined->isInlined() || Code.Where.File == Unit::MainFile))
     if (const std::optional<Position> Begin =
             Owner.position(Defined->getBeginLoc()))

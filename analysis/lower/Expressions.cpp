@@ -84,12 +84,13 @@ std::optional<ValueId> BodyLowering::fold(const Expr *E) {
   return configuredConstant(*E, *Number);
 }
 
-ValueId BodyLowering::opaque(const Stmt &S, OperationKind Kind) {
+ValueId BodyLowering::opaque(const Stmt &S, OperationKind Kind,
+                             int64_t Immediate) {
   Operands Used;
   for (const Stmt *Child : S.children())
     if (const auto *E = dyn_cast_if_present<Expr>(Child))
       Used.push_back({Role::Captured, valueOf(E)});
-  Out.emit(Kind, std::move(Used));
+  Out.emit(Kind, std::move(Used), OperationFlag::None, Immediate);
   return Out.value(ValueKind::Foreign);
 }
 
@@ -112,8 +113,8 @@ ValueId BodyLowering::VisitStmt(const Stmt *S) {
   }
   if (isa<PredefinedExpr, CXXTypeidExpr>(E))
     return Out.value(ValueKind::Literal);
-  if (isa<AtomicExpr>(E))
-    return opaque(*E, OperationKind::Signal);
+  if (const auto *Atomic = dyn_cast<AtomicExpr>(E))
+    return opaque(*E, OperationKind::Signal, Atomic->getOp());
   if (const std::optional<ValueId> Folded = fold(E))
     return *Folded;
   if (isa<SourceLocExpr>(E))
@@ -333,7 +334,8 @@ ValueId BodyLowering::VisitArraySubscriptExpr(const ArraySubscriptExpr *E) {
     return Out.number();
   const int64_t Stride = sizeOf(AST, E->getType());
   return Stride && !(Out.asConstant(Index) && hasOtherRows(Owner, *E))
-             ? Out.value(ValueKind::Index, Base, Index, Stride)
+             ? steppedFrom(*E->getBase(),
+                           Out.value(ValueKind::Index, Base, Index, Stride))
              : Out.anywhere(Base);
 }
 
@@ -379,18 +381,25 @@ ValueId BodyLowering::VisitBinaryOperator(const BinaryOperator *E) {
     return Out.either(Out.temporary(), Out.value(ValueKind::Literal));
   if (Out.asConstant(Left) && Out.asConstant(Right))
     return fold(E).value_or(Out.number());
-  return arithmetic(E->getOpcode(), Left, Right, E->getLHS()->getType(),
-                    E->getRHS()->getType());
+  const ValueId Result =
+      arithmetic(E->getOpcode(), Left, Right, E->getLHS()->getType(),
+                 E->getRHS()->getType());
+  if (!E->getType()->isPointerType())
+    return Result;
+  return steppedFrom(E->getLHS()->getType()->isPointerType() ? *E->getLHS()
+                                                             : *E->getRHS(),
+                     Result);
 }
 
 ValueId
 BodyLowering::VisitCompoundAssignOperator(const CompoundAssignOperator *E) {
   const Expr &Target = *E->getLHS();
   const ValueId Right = valueOf(E->getRHS()), Address = valueOf(&Target);
-  const ValueId Stored =
+  const ValueId Stored = steppedFrom(
+      Target,
       arithmetic(BinaryOperator::getOpForCompoundAssignment(E->getOpcode()),
                  load(Address, Target.getType()), Right, Target.getType(),
-                 E->getRHS()->getType());
+                 E->getRHS()->getType()));
   assign(Target, Stored);
   return E->isGLValue() ? Address : Stored;
 }
@@ -467,6 +476,10 @@ ValueId BodyLowering::VisitCastExpr(const CastExpr *E) {
   case CK_NullToPointer:
     return Out.Code.Values[V].Kind == ValueKind::Configured ? V
                                                             : Out.constant(0);
+  case CK_BitCast:
+    return reinterpreted(*E, V);
+  case CK_NoOp:
+    return isa<ExplicitCastExpr>(E) ? reinterpreted(*E, V) : V;
   case CK_IntegralToFloating:
     return Out.asConstant(V) ? Out.number() : scaled(V);
   default:

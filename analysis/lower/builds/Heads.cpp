@@ -2,6 +2,7 @@
 
 #include "analysis/lower/builds/Heads.h"
 #include "analysis/ast/Types.h"
+#include "analysis/ast/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -475,6 +476,43 @@ bool Heads::hasOtherSize(QualType T) const {
                 }) ||
          any_of(Class->fields(), [&](const FieldDecl *Field) {
            return !Field->getType()->isReferenceType() && hasOtherSize(*Field);
+         });
+}
+
+bool Heads::hasOtherStride(const Expr &E) const {
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
+      Call && Call->getOperator() == OO_Subscript)
+    return hasOtherSize(Call->getArg(0)->IgnoreImplicit()->getType());
+  const auto *Declared =
+      dyn_cast_if_present<DeclaratorDecl>(E.getReferencedDeclOfCallee());
+  const clang::ArrayType *Array =
+      E.IgnoreImpCasts()->getType()->getAsArrayTypeUnsafe();
+  if (Array && Array->getElementType()->isArrayType())
+    return Declared && hasOtherSize(*Declared);
+  if (!Array &&
+      (!E.getType()->isPointerType() || E.getType()->isFunctionPointerType()))
+    return false;
+  const QualType Element =
+      Array ? Array->getElementType() : E.getType()->getPointeeType();
+  if (hasOtherSize(Element))
+    return true;
+  // Such as a stream, which is not stepped.
+  if (Element->isIncompleteType())
+    return false;
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E.IgnoreParens());
+      Cast && isChosen(Cast->getTypeInfoAsWritten()))
+    return true;
+  return Declared && hasOtherType(*Declared);
+}
+
+bool Heads::mayCompareOtherwise(const BinaryOperator &Test) const {
+  return PP.isConfigured(Test.getOperatorLoc()) ||
+         contains<Expr>(&Test, [&](const Expr &E) {
+           const auto *Declared = dyn_cast_if_present<DeclaratorDecl>(
+               E.getReferencedDeclOfCallee());
+           return E.getType()->isArithmeticType() &&
+                  (Choices.varies(E.getType()) ||
+                   (Declared && hasOtherType(*Declared)));
          });
 }
 

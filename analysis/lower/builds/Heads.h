@@ -50,6 +50,10 @@ public:
   }
   bool hasOtherSize(clang::QualType T) const;
   bool hasOtherSize(const clang::DeclaratorDecl &Declared) const;
+  /// Whether \p E has elements, and another build gives them another size.
+  bool hasOtherStride(const clang::Expr &E) const;
+  /// Whether another build may have another operator, or other operand types.
+  bool mayCompareOtherwise(const clang::BinaryOperator &Test) const;
 
 private:
   Words otherWords(clang::SourceRange Tokens) const;

@@ -452,6 +452,8 @@ static int64_t hashStandardStreams(const UnitLowering &Owner,
 
 static int64_t immediateOf(const UnitLowering &Owner, const Api &Row,
                            const CallSite &Call) {
+  if (Row.Kind == OperationKind::Signal)
+    return xxh3_64bits(apiName(*Call.Callee));
   if (Row.Kind == OperationKind::Throw)
     return xxh3_64bits(apiName(*Call.Callee) +
                        Call.Callee->getType().getCanonicalType().getAsString());

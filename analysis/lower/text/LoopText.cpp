@@ -20,31 +20,6 @@ static constexpr unsigned FusionLimit = 64;
 /// A larger variable is too much to copy for each launch.
 static constexpr int64_t CaptureSizeLimit = 256;
 
-/// Whether \p E has elements, and another build gives them another size.
-static bool hasOtherStride(const UnitLowering &Owner, const Expr &E) {
-  const Heads Others(Owner.PP, Owner.Choices);
-  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
-      Call && Call->getOperator() == OO_Subscript)
-    return Others.hasOtherSize(Call->getArg(0)->IgnoreImplicit()->getType());
-  const auto *Declared =
-      dyn_cast_if_present<DeclaratorDecl>(E.getReferencedDeclOfCallee());
-  if (const clang::ArrayType *Rows = E.getType()->getAsArrayTypeUnsafe())
-    return Rows->getElementType()->isArrayType() && Declared &&
-           Others.hasOtherSize(*Declared);
-  if (!E.getType()->isPointerType() || E.getType()->isFunctionPointerType())
-    return false;
-  const QualType Element = E.getType()->getPointeeType();
-  if (Others.hasOtherSize(Element))
-    return true;
-  // Such as a stream, which is not stepped.
-  if (Element->isIncompleteType())
-    return false;
-  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&E);
-      Cast && Others.isChosen(Cast->getTypeInfoAsWritten()))
-    return true;
-  return Declared && Others.hasOtherType(*Declared);
-}
-
 static std::optional<CounterText> spellCounter(const UnitLowering &Owner,
                                                FileID File, const Stmt &Loop) {
   const auto *For = dyn_cast<ForStmt>(&Loop);
@@ -77,6 +52,7 @@ static std::optional<CounterText> spellCounter(const UnitLowering &Owner,
   if (!StepsByOne || !OnlyStarts || !T->isIntegerType() ||
       Owner.AST.isPromotableIntegerType(T) || T.isVolatileQualified() ||
       !Counted->Bound->getType()->isIntegerType() ||
+      Heads(Owner.PP, Owner.Choices).mayCompareOtherwise(*Test) ||
       !isPlainExpression(Counted->Start) || !isPlainExpression(Counted->Bound))
     return std::nullopt;
   const auto Start = Owner.textOf(
@@ -178,7 +154,7 @@ void describeLoops(const UnitLowering &Owner, const FunctionDecl &Defined,
     // The facts have only this build's strides.
     Loop.HasOtherStrides =
         Loop.Counter && contains<Expr>(Nodes.front(), [&](const Expr &E) {
-          return hasOtherStride(Owner, E);
+          return Heads(Owner.PP, Owner.Choices).hasOtherStride(E);
         });
     if (Loop.HasOtherStrides)
       Loop.Counter.reset();

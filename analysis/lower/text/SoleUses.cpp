@@ -1,6 +1,7 @@
 //===- SoleUses.cpp - The outer names that rest on a function -------------===//
 
 #include "analysis/lower/text/SoleUses.h"
+#include "analysis/ast/Syntax.h"
 #include "analysis/ast/Walk.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -71,6 +72,16 @@ static bool warnsIfUnused(const UnitLowering &Owner, const ValueDecl &Named) {
              .isSingleResult();
 }
 
+/// An instance has one parameter for each element of a pack, and maybe none.
+static std::vector<std::string> packsOf(const FunctionDecl &Defined) {
+  std::vector<std::string> Names;
+  if (const FunctionDecl *Pattern = Defined.getTemplateInstantiationPattern())
+    for (const ParmVarDecl *Parameter : Pattern->parameters())
+      if (Parameter->isParameterPack() && Parameter->getIdentifier())
+        Names.emplace_back(Parameter->getName());
+  return Names;
+}
+
 std::vector<std::string> findSoleUses(const UnitLowering &Owner,
                                       const FunctionDecl &Defined) {
   SmallSetVector<const ValueDecl *, 16> Used;
@@ -83,7 +94,7 @@ std::vector<std::string> findSoleUses(const UnitLowering &Owner,
       Used.insert(Member->getMemberDecl());
   });
 
-  std::vector<std::string> Found;
+  std::vector<std::string> Found = packsOf(Defined);
   for (const ValueDecl *Named : Used) {
     if (!Named->getIdentifier() || Owner.isLibrary(*Named))
       continue;
@@ -101,6 +112,29 @@ std::vector<std::string> findSoleUses(const UnitLowering &Owner,
       Found.push_back("::" + Named->getQualifiedNameAsString());
     }
   }
+  return Found;
+}
+
+std::vector<Discard> findDiscards(const FunctionDecl &Defined) {
+  std::vector<Discard> Found;
+  for (const std::string &Pack : packsOf(Defined))
+    Found.push_back({Pack, /*IsPack=*/true});
+  // To nvcc, a variable that is set stays unused until its address is taken.
+  SmallSetVector<const VarDecl *, 16> Set;
+  forEach<Expr>(Defined.getBody(), [&](const Expr &E) {
+    const Expr *Target = targetOf(E);
+    const auto *Name =
+        dyn_cast<DeclRefExpr>(Target ? Target->IgnoreParens() : &E);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (Variable && (Target || !isa<ParmVarDecl>(Variable)))
+      Set.insert(Variable);
+  });
+  for (const VarDecl *Variable : Set)
+    if (Variable->getIdentifier() &&
+        !Variable->getType().isConstant(Defined.getASTContext()) &&
+        !Variable->getType()->isReferenceType() &&
+        Variable->getStorageClass() != SC_Register)
+      Found.push_back({Variable->getNameAsString()});
   return Found;
 }
 

@@ -13,6 +13,9 @@ namespace gsohc {
 std::vector<std::string> findSoleUses(const UnitLowering &Owner,
                                       const clang::FunctionDecl &Defined);
 
+/// How to use the names of a body that a plain cast to `void` leaves unused.
+std::vector<Discard> findDiscards(const clang::FunctionDecl &Defined);
+
 } // namespace gsohc
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "analysis/lower/text/StatementTree.h"
 #include "analysis/ast/Types.h"
+#include "analysis/lower/builds/Heads.h"
 #include "analysis/lower/text/IdleNames.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -354,18 +355,24 @@ void StatementTree::addStatement(const Stmt *S, StatementId Parent,
   const StatementId Id = add(Kind, Parent, Text, S);
   if (Kind == StatementKind::Loop && !IsInDiscardedBranch) {
     const std::optional<CountingLoop> Counting = asCountingLoop(S);
+    const auto *Test =
+        Counting ? cast<BinaryOperator>(cast<ForStmt>(S)->getCond()) : nullptr;
+    const bool HasOtherOperator =
+        Test && Owner.PP.isConfigured(Test->getOperatorLoc());
     // No unsigned bound is less than zero.
     const bool AdmitsZero =
         Counting && Counting->IsInclusive &&
+        !Heads(Owner.PP, Owner.Choices).mayCompareOtherwise(*Test) &&
         Counting->Bound->getType()->isUnsignedIntegerType() &&
         evaluate(Owner.AST, Counting->First) == 0 &&
         !Owner.Choices.varies(*Counting->First);
     Statements[Id].RunsOnce =
         isa<DoStmt>(S) || AdmitsZero ||
-        (tripCount(Owner.AST, S).value_or(0) > 0 &&
+        (tripCount(Owner.AST, S).value_or(0) > 0 && !HasOtherOperator &&
          !(Counting && (Owner.Choices.varies(*Counting->First) ||
                         Owner.Choices.varies(*Counting->Bound))));
-    Statements[Id].Bound = boundOf(S);
+    if (!HasOtherOperator)
+      Statements[Id].Bound = boundOf(S);
   }
   for (const Stmt *Head : S->children())
     if (Kind != StatementKind::Simple && !is_contained(Children, Head))

@@ -83,7 +83,7 @@ static int oneOfTwoStays(int n) {
 
 static int overwritten(int n) {
   int *d = deviceInts(), h[N] = {};
-  (void)h;
+  (void)&h;
   cudaMemset(d, 0, BYTES);
   fill<<<1, N>>>(d);
   return download(d);

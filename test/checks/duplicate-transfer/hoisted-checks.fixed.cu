@@ -15,7 +15,7 @@ static void lastUseOfAnArray(int *d, int *w) {
   int zeros[N], table[N] = {1};
   for (int i = 0; i < N; ++i)
     zeros[i] = 0;
-  (void)zeros;
+  (void)&zeros;
   cudaMemcpy(w, table, BYTES, cudaMemcpyHostToDevice);
   add<<<1, N>>>(d, w);
 }

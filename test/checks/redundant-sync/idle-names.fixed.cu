@@ -38,7 +38,7 @@ static int onlyCounted() {
   int *d = deviceInts(), stage = 0, done = 0;
   fill<<<1, N>>>(d);
   ++stage, done += N;
-  (void)stage; (void)done;
+  (void)&stage; (void)&done;
   return download(d);
 }
 
@@ -52,7 +52,7 @@ static int countIsUsed() {
 static int hiddenByInnerName(int code) {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
-  (void)code;
+  (void)&code;
   int sum = download(d);
   for (int code = 0; code < 3; ++code)
     sum += code;
@@ -89,7 +89,7 @@ static int defaults[N] = {1, 2};
 
 static int onlyMeasured() {
   int *d = deviceInts(), h[N] = {};
-  (void)defaults;
+  (void)&defaults;
   CHECK(cudaMemcpy(d, h, sizeof defaults, cudaMemcpyHostToDevice));
   fill<<<1, N>>>(d);
   return download(d);
@@ -104,7 +104,7 @@ static int namesakes(int n) {
   int *d = deviceInts();
   auto twice = [](int lane) { return 2 * lane; };
   fill<<<1, N>>>(d);
-  (void)lane;
+  (void)&lane;
   return download(d) + twice(Defaults::lane);
 }
 
@@ -113,7 +113,7 @@ static int setInChain(int n) {
   other = lane = 0;
   int *d = deviceInts();
   fill<<<1, N, 0, other>>>(d);
-  (void)lane;
+  (void)&lane;
   return download(d) + n;
 }
 

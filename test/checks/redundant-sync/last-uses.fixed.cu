@@ -41,7 +41,7 @@ static int rangeVariable() {
   cudaStream_t all[2] = {};
   download(d);
   for (cudaStream_t each : all) {
-    (void)each;
+    (void)&each;
     puts("next");
   }
   return download(d);
@@ -60,7 +60,7 @@ static int capture() {
   cudaStreamCreate(&s);
   download(d);
   auto finish = [s] {
-    (void)s;
+    (void)&s;
     puts("done");
   };
   finish();
@@ -72,7 +72,7 @@ static int enclosingVariable() {
   fill<<<1, N>>>(d);
   cudaStream_t s = 0;
   auto finish = [&] {
-    (void)s;
+    (void)&s;
     fill<<<1, N>>>(d);
   };
   finish();
@@ -83,7 +83,7 @@ static int otherUseIsConditional() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   cudaStream_t s = 0;
-  (void)s;
+  (void)&s;
 #ifndef BRIEF
   fill<<<1, N, 0, s>>>(d);
 #endif
@@ -160,7 +160,7 @@ static int functionPointer() {
   int *d = deviceInts();
   fill<<<1, N>>>(d);
   auto *await = &awaitDevice;
-  (void)await;
+  (void)&await;
   return download(d);
 }
 

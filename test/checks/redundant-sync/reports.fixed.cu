@@ -26,7 +26,7 @@ static void require(cudaError_t status, int line, double shown) {
 static int printsStep() {
   int *d = deviceInts(), h[N], step = rand();
   fill<<<1, N>>>(d);
-  (void)step;
+  (void)&step;
   if (FETCH) exit(1);
   return h[0];
 }

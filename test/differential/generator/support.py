@@ -6,6 +6,7 @@ from pathlib import Path
 from .syntax import identifiers
 
 _INCLUDES = {
+    "errno.h": {"errno"},
     "math.h": {"exp"},
     "stdio.h": {"printf", "fprintf", "puts", "fopen", "fwrite"},
     "stdlib.h": {"atoi", "malloc", "calloc", "free", "exit", "abort", "atexit",

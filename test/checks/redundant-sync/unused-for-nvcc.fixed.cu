@@ -1,0 +1,44 @@
+// What nvcc calls unused, although Clang and GCC do not.
+#include "common.h"
+
+struct Context {
+  cudaStream_t stream;
+};
+
+static void copiedStream(const Context &context, int *d) {
+  cudaStream_t stream = context.stream;
+  fill<<<1, N, 0, context.stream>>>(d);
+  (void)&stream;
+  fill<<<1, N, 0, context.stream>>>(d);
+}
+
+template <class... Parts>
+static void pack(int *d, const char *format, Parts... parts) {
+  fill<<<1, N>>>(d);
+  (void)format; (void)sizeof...(parts);
+  fill<<<1, N>>>(d);
+}
+
+namespace {
+struct Solver {
+  void wait() const { CHECK(cudaDeviceSynchronize()); }
+};
+} // namespace
+
+static void keepLastCallOfMethod(const Solver &solver, int *d) {
+  fill<<<1, N>>>(d);
+  solver.wait();
+  fill<<<1, N>>>(d);
+}
+
+int main(int n, char **) {
+  int *d = deviceInts();
+  Context context;
+  CHECK(cudaStreamCreate(&context.stream));
+  switch (n) {
+  case 1: copiedStream(context, d); break;
+  case 2: pack(d, "step %d\n", n); break;
+  case 3: keepLastCallOfMethod(Solver(), d); break;
+  }
+  return download(d);
+}
