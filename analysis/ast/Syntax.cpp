@@ -5,6 +5,7 @@
 #include "analysis/ast/Versions.h"
 #include "analysis/facts/Operator.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 using namespace clang;
@@ -79,6 +80,13 @@ const Expr *targetOf(const Stmt &S) {
                   Call->getOperator() == OO_MinusMinus)
              ? Call->getArg(0)
              : nullptr;
+}
+
+StringRef macroOf(SourceLocation Token, const ASTContext &AST) {
+  return Token.isMacroID()
+             ? Lexer::getImmediateMacroName(Token, AST.getSourceManager(),
+                                            AST.getLangOpts())
+             : "";
 }
 
 bool isSame(const Stmt *A, const Stmt *B, const ASTContext &AST) {

@@ -33,6 +33,9 @@ const clang::ValueDecl *namedBy(const clang::Expr *E);
 bool mentions(const clang::Stmt *S, const clang::ValueDecl *Name);
 /// What \p S assigns to, increments or decrements.
 const clang::Expr *targetOf(const clang::Stmt &S);
+/// The macro whose own text has the token, or nothing.
+llvm::StringRef macroOf(clang::SourceLocation Token,
+                        const clang::ASTContext &AST);
 /// Whether the two are written alike.
 bool isSame(const clang::Stmt *A, const clang::Stmt *B,
             const clang::ASTContext &AST);

@@ -154,8 +154,8 @@ enum class OperationKind : uint32_t {
   Branch, ///< Goes to one of Targets; to the first if Tested is not zero.
   Jump, ///< Marks a jump: to the end of statement Immediate, or if NoId, afar.
   Return,
-  Throw, ///< Immediate tells the types of exceptions apart.
-  Exit,
+  Throw,   ///< Immediate tells the types of exceptions apart.
+  Exit,    ///< Immediate tells apart the hooks that run first.
   Output,  ///< Console and file traffic.
   Clock,   ///< Reads a clock, or is the edge of a profiler range.
   Signal,  ///< Other threads may notice it. Immediate tells the kinds apart.

@@ -257,8 +257,8 @@ struct Statement {
   /// Text moves only within a region. Its statements stand under the same
   /// `#if`, and no `#define` or `#include` separates them.
   uint32_t Region = 0;
-  /// Whether the text must stay where it is, because a pragma applies to it or
-  /// it is not written in one piece.
+  /// Whether the text must stay where it is, because a pragma applies to it,
+  /// it uses `__COUNTER__`, or it is not written in one piece.
   bool IsFixed = false;
   /// Whether it stands under an `#if` within its function.
   bool IsConditional = false;

@@ -3,6 +3,7 @@
 #include "analysis/flow/Outcomes.h"
 #include "analysis/facts/Addresses.h"
 #include "analysis/flow/Liveness.h"
+#include "analysis/link/Traversal.h"
 #include "llvm/ADT/Hashing.h"
 
 using namespace llvm;
@@ -29,6 +30,7 @@ public:
     Result.Identity = hash_combine(Result.Identity, Added...);
   }
   std::optional<hash_code> describeCondition(NodeId Branch) const;
+  hash_code describeOrder(ArrayRef<NodeId> Steps) const;
 
   Outcome Result;
 
@@ -211,6 +213,7 @@ bool Summarizer::isStandardStream(InstanceId In, ValueId Id) const {
 /// changes that file.
 void Summarizer::mixFiles(NodeId Report) {
   const gsohc::Function &Code = Graph.instanceOf(Report).code();
+  const uint64_t Before = Result.Identity;
   for (const Operand &O : Graph[Report].Op->Operands) {
     // The call updates the buffer that the stream points to, if it has one.
     const Value &Buffer = Code.Values[O.Value];
@@ -227,6 +230,13 @@ void Summarizer::mixFiles(NodeId Report) {
       else if (!isMadeHere(P.Object))
         mix(P.Object);
   }
+  if (Result.Identity == Before)
+    return;
+  // The format, or the text. Later arguments may name the call.
+  for (const Operand &O : Graph[Report].Op->Operands)
+    if (const Value &Text = Code.Values[O.Value];
+        Text.Kind == ValueKind::Literal && Text.Immediate != 0)
+      return mix(Text.Immediate);
 }
 
 /// What a handler prints of the results is output, rather than a report.
@@ -282,6 +292,23 @@ std::optional<hash_code> Summarizer::describeCondition(NodeId Branch) const {
   return describe(N.In, Tested->Value).value_or(hash_value(Branch));
 }
 
+/// Which of the conditions and actions each of them leads to.
+hash_code Summarizer::describeOrder(ArrayRef<NodeId> Steps) const {
+  hash_code All = 0;
+  for (const NodeId From : Steps) {
+    SmallVector<size_t, 2> Reached;
+    walkGraph(Graph, Graph[From].Successors, &Node::Successors, [&](NodeId Id) {
+      const size_t Position = find(Steps, Id) - Steps.begin();
+      if (Position == Steps.size() && Members.contains(Id))
+        return WalkResult::Advance;
+      Reached.push_back(Position);
+      return WalkResult::Skip;
+    });
+    All = hash_combine(All, ArrayRef(Reached));
+  }
+  return All;
+}
+
 bool Summarizer::isInDestructor(NodeId At) const {
   for (; Graph.instanceOf(At).Call != NoId &&
          Members.contains(Graph.instanceOf(At).Call);
@@ -303,7 +330,7 @@ void Summarizer::addAction(NodeId At) {
     mix(N.Op);
   switch (N.Kind) {
   case OperationKind::Exit:
-    mix(N.Kind, N.Op->has(OperationFlag::Abrupt),
+    mix(N.Kind, N.Op->Immediate, N.Op->has(OperationFlag::Abrupt),
         N.Op->has(OperationFlag::Undefined));
     if (const Operand *Code = N.Op->find(Role::Tested))
       mixValue(At, Code->Value);
@@ -316,6 +343,9 @@ void Summarizer::addAction(NodeId At) {
     if (const Operand *Thrown = N.Op->find(Role::Captured);
         Thrown && Memory.evaluate(At, Role::Captured).Places.empty())
       return mixOperand(At, Thrown->Value);
+    for (const Place &P : Memory.evaluate(At, Role::Captured).Places)
+      if (!isMadeHere(P.Object))
+        mix(P.Object, P.Offset);
     for (const NodeId Id : Handler)
       if (Graph[Id].In == N.In && Graph[Id].Op->Statement == N.Op->Statement)
         for (const Operand &O : Graph[Id].Op->Operands)
@@ -414,11 +444,15 @@ Outcome Outcomes::of(ArrayRef<NodeId> Handler, NodeId Target,
   const bool Prints = any_of(Handler, [&](NodeId Id) {
     return Graph[Id].Op->has(OperationFlag::Prints);
   });
+  Sum.Result.IsSilent = !Prints && none_of(Handler, [&](NodeId Id) {
+    return Graph[Id].Kind == OperationKind::Throw &&
+           !Graph[Id].Op->has(OperationFlag::OnExhaustion);
+  });
   const bool PassesCode =
       Target != NoId &&
       any_of(Handler, [&](NodeId Id) { return Graph[Id].Catcher == Target; }) &&
       readsCaughtCodes();
-  SmallVector<NodeId> Actions;
+  SmallVector<NodeId> Actions, Steps;
   hash_code Choices = 0;
   for (const NodeId Id : Handler) {
     const uint64_t Before = Sum.Result.Identity;
@@ -430,8 +464,11 @@ Outcome Outcomes::of(ArrayRef<NodeId> Handler, NodeId Target,
       Sum.addStoredCode(Id);
     if (Sum.Result.Identity != Before)
       Actions.push_back(Id);
-    if (const std::optional<hash_code> Condition = Sum.describeCondition(Id))
+    const std::optional<hash_code> Condition = Sum.describeCondition(Id);
+    if (Condition)
       Choices = hash_combine(Choices, *Condition);
+    if (Condition || Sum.Result.Identity != Before)
+      Steps.push_back(Id);
     Status.step(Id);
   }
   // Unless all ways end in the one action, the conditions choose among them.
@@ -439,7 +476,8 @@ Outcome Outcomes::of(ArrayRef<NodeId> Handler, NodeId Target,
         return Actions.size() > 1 || (Graph[Id].Kind != OperationKind::Exit &&
                                       Graph[Id].Kind != OperationKind::Throw);
       }))
-    Sum.mix(Choices);
+    Sum.mix(Choices, Steps.size() > Actions.size() ? Sum.describeOrder(Steps)
+                                                   : hash_code(0));
   return std::move(Sum.Result);
 }
 

@@ -20,6 +20,8 @@ struct Outcome {
   /// Equal for handlers that give the same exit status, return value or
   /// exception, and that do the same on the way. Zero if one does nothing.
   uint64_t Identity = 0;
+  /// Whether it neither prints nor throws.
+  bool IsSilent = false;
   Footprint Read;
   /// The objects whose earlier contents it overwrites or releases.
   llvm::SmallVector<ObjectId, 2> Discarded;

@@ -233,6 +233,7 @@ FailureAction StatusChecks::conclude(FailureAction Found,
   }
   const Outcome Own = Endings.of(Handler, Found.Target, Status);
   Found.Ending = Own.Identity;
+  Found.IsSilent = Own.IsSilent;
   Outcome &All = Merged
                      .try_emplace({Found.Target, Found.Ending},
                                   Outcome{.Discarded = Own.Discarded})

@@ -34,6 +34,8 @@ struct FailureAction {
   /// Tells apart the ways in which other builds check instead; zero if all
   /// builds agree.
   uint64_t Variant = 0;
+  /// Whether it leaves with neither a message nor an exception.
+  bool IsSilent = false;
 
   bool operator==(const FailureAction &) const = default;
   explicit operator bool() const { return Kind != Ignored || Variant != 0; }
@@ -46,9 +48,14 @@ struct FailureAction {
 
   /// Whether a failure that \p Owed used to report may be reported this way.
   bool satisfies(FailureAction Owed) const {
-    return !Owed || (Kind != Unclear &&
-                     (*this == Owed || (Owed.Kind == Logged &&
-                                        Variant == Owed.Variant && stops())));
+    if (!Owed)
+      return true;
+    if (Kind == Unclear || Variant != Owed.Variant ||
+        (IsSilent && !Owed.IsSilent))
+      return false;
+    return (Kind == Owed.Kind && Target == Owed.Target &&
+            Ending == Owed.Ending) ||
+           (Owed.Kind == Logged && stops());
   }
   /// What is owed if either of the two may be.
   FailureAction joined(FailureAction Other) const {

@@ -284,7 +284,8 @@ private:
   ValueId steppedFrom(const clang::Expr &Base, ValueId Address);
   /// The same for one that \p Cast gives another type.
   ValueId reinterpreted(const clang::CastExpr &Cast, ValueId Address);
-  /// A fixed count of bytes covers other members or elements in other builds.
+  /// A library function starts at the very address that was cast for it, and
+  /// only a fixed count of bytes covers other things in other builds.
   void blurByteCounts(CallSite &Call);
 
   // OtherObjects.cpp

@@ -1,5 +1,6 @@
 //===- Expressions.cpp - Values, loads and stores -------------------------===//
 
+#include "analysis/ast/Syntax.h"
 #include "analysis/ast/Walk.h"
 #include "analysis/lower/BodyLowering.h"
 #include "analysis/lower/builds/Heads.h"
@@ -75,9 +76,7 @@ std::optional<ValueId> BodyLowering::fold(const Expr *E) {
   if (!Number)
     return Out.number();
   // A line number is another wherever the text moves.
-  if (isa<IntegerLiteral>(E) && E->getBeginLoc().isMacroID() &&
-      Lexer::getImmediateMacroName(E->getBeginLoc(), Owner.SM,
-                                   AST.getLangOpts()) == "__LINE__")
+  if (isa<IntegerLiteral>(E) && macroOf(E->getBeginLoc(), AST) == "__LINE__")
     return Out.either(Out.constant(*Number), Out.constant(*Number + 1));
   if ((Defined && Owner.isLibrary(*Defined)) || !Owner.Choices.varies(*E))
     return Out.constant(*Number);
@@ -109,7 +108,15 @@ ValueId BodyLowering::VisitStmt(const Stmt *S) {
     // The code that reads the meter may be in another file.
     if (Text.starts_with("/proc/") || Text.starts_with("/sys/"))
       Out.emit(OperationKind::Clock, {});
-    return Out.value(ValueKind::Literal, NoId, NoId, xxh3_64bits(Text));
+    // The facts must be the same in every parse.
+    const bool IsDated =
+        any_of(make_range(Quoted->tokloc_begin(), Quoted->tokloc_end()),
+               [&](SourceLocation Piece) {
+                 return is_contained({"__DATE__", "__TIME__", "__TIMESTAMP__"},
+                                     macroOf(Piece, AST));
+               });
+    return Out.value(ValueKind::Literal, NoId, NoId,
+                     IsDated ? 0 : xxh3_64bits(Text));
   }
   if (isa<PredefinedExpr, CXXTypeidExpr>(E))
     return Out.value(ValueKind::Literal);

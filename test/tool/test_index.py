@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 from project import (CALLER, CLANG_TIDY, GSOHC, LAUNCHER, ProjectTest, caller,
                      fixed)
@@ -40,6 +41,17 @@ class IndexTest(ProjectTest):
         self.assertNotIn("warning", self.clang_tidy("main.cu"))
         self.index()
         self.assertIn(FINDING, self.clang_tidy("main.cu"))
+
+    def test_time_of_the_parse_leaves_no_trace(self):
+        self.write("main.cu", CALLER.replace(
+            "  return", '  Result += ("built at " __TIME__)[Result];\n  return'))
+        indexes = []
+        for epoch in ("0", "1000"):
+            shutil.rmtree(self.root / INDEX, ignore_errors=True)
+            with mock.patch.dict(os.environ, SOURCE_DATE_EPOCH=epoch):
+                self.index()
+            indexes.append(self.results())
+        self.assertEqual(*indexes)
 
     def test_only_what_changed_is_indexed_again(self):
         self.assertIn("4 files indexed, 0 up to date", self.index())

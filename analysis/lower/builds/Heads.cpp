@@ -300,6 +300,10 @@ bool Heads::mayActOtherwise(const FunctionDecl &Callee) const {
 }
 
 bool Heads::mayOverlapOtherwise(const RecordDecl &Record) const {
+  if (Record.isUnion() && !PP.isLibrary(Record.getLocation()) &&
+      any_of(Record.fields(),
+             [&](const FieldDecl *Field) { return hasOtherSize(*Field); }))
+    return true;
   const StringRef Other = Record.isUnion() ? "struct" : "union";
   return is_contained(otherWords({Record.getBeginLoc(),
                                   Record.getBraceRange().getBegin()}),

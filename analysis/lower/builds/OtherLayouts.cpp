@@ -45,16 +45,9 @@ ValueId BodyLowering::reinterpreted(const CastExpr &Cast, ValueId Address) {
                  To = Cast.getType()->getPointeeType();
   if (From->isPointerType() && To->isPointerType())
     return Address;
-  if (From->isVoidType() || To->isVoidType()) {
-    // Any member of a record may be the first in some build.
-    const Expr &Typed = To->isVoidType() ? Operand : Cast;
-    return Typed.getType()->getPointeeType()->isRecordType() &&
-                   !isa<CallExpr>(Operand.IgnoreParens()) &&
-                   hasOtherStride(Typed)
-               ? Out.value(ValueKind::Configured, Address, Address,
-                           settingOf(Typed.getType()))
-               : Address;
-  }
+  // Fresh memory has had no other type.
+  if (From->isVoidType() && isa<CallExpr>(Operand.IgnoreParens()))
+    return Address;
   const bool Varied = hasOtherStride(Operand), Varies = hasOtherStride(Cast);
   if (Varied == Varies && (!Varies || AST.hasSameUnqualifiedType(From, To)))
     return Address;
@@ -63,17 +56,28 @@ ValueId BodyLowering::reinterpreted(const CastExpr &Cast, ValueId Address) {
 }
 
 void BodyLowering::blurByteCounts(CallSite &Call) {
-  auto IsBytesOfOtherSize = [&](const Argument &Passed) {
-    return Passed.Written && Passed.Type->isVoidPointerType() &&
-           hasOtherStride(*Passed.Written->IgnoreParenCasts());
-  };
-  if (none_of(Call.Arguments, IsBytesOfOtherSize))
+  if (!Call.Callee || !Owner.api(*Call.Callee))
     return;
-  const bool IsUsers = !Call.Callee || !Owner.isLibrary(*Call.Callee);
+  bool TakesBytes = false;
+  for (Argument &Passed : Call.Arguments) {
+    const Value Bytes = Out.Code.Values[Passed.Value];
+    if (!Passed.Written || !Passed.Type->isVoidPointerType() ||
+        Bytes.Kind != ValueKind::Configured || Bytes.Immediate == 0)
+      continue;
+    const Expr &Typed = *Passed.Written->IgnoreParenCasts();
+    if (!hasOtherStride(Typed))
+      continue;
+    // Any member of a record may be the first in some build.
+    Passed.Value =
+        Typed.getType()->getPointeeOrArrayElementType()->isRecordType()
+            ? Out.value(ValueKind::Configured, Bytes.Left, Bytes.Left,
+                        settingOf(Typed.getType()))
+            : Bytes.Left;
+    TakesBytes = true;
+  }
   for (Argument &Passed : Call.Arguments)
-    if (Passed.Written &&
-        (AST.hasSameUnqualifiedType(Passed.Type, AST.getSizeType()) ||
-         (IsUsers && Passed.Type->isIntegerType())) &&
+    if (TakesBytes && Passed.Written &&
+        AST.hasSameUnqualifiedType(Passed.Type, AST.getSizeType()) &&
         !Owner.Choices.varies(*Passed.Written))
       Passed.Value =
           Out.value(ValueKind::Configured, Passed.Value, Passed.Value);

@@ -359,7 +359,7 @@ ValueId BodyLowering::apiResult(const Api &Row, const CallSite &Call) {
   if (Row.Result.From == ApiResult::Static) {
     // Each file is an object, which may be given a buffer.
     if (isFile(Call.Result))
-      return Out.temporary();
+      return Out.address(Out.addVariable(Function::Unspellable));
     const ValueId Own = Out.value(ValueKind::Literal);
     return isLentTo(Row.Borrows)
                ? Out.either(Own, Out.value(ValueKind::Foreign))
@@ -452,7 +452,10 @@ static int64_t hashStandardStreams(const UnitLowering &Owner,
 
 static int64_t immediateOf(const UnitLowering &Owner, const Api &Row,
                            const CallSite &Call) {
-  if (Row.Kind == OperationKind::Signal)
+  // These two exits run hooks of their own first.
+  if (Row.Kind == OperationKind::Signal ||
+      (Row.Kind == OperationKind::Exit &&
+       is_contained({"quick_exit", "terminate"}, plainName(*Call.Callee))))
     return xxh3_64bits(apiName(*Call.Callee));
   if (Row.Kind == OperationKind::Throw)
     return xxh3_64bits(apiName(*Call.Callee) +

@@ -115,26 +115,31 @@ std::vector<std::string> findSoleUses(const UnitLowering &Owner,
   return Found;
 }
 
+static bool isSettable(const ValueDecl &Named) {
+  const auto *Variable = dyn_cast<VarDecl>(&Named);
+  return (Variable ? Variable->getStorageClass() != SC_Register
+                   : isa<BindingDecl>(Named)) &&
+         Named.getIdentifier() &&
+         !Named.getType().isConstant(Named.getASTContext()) &&
+         !Named.getType()->isReferenceType();
+}
+
 std::vector<Discard> findDiscards(const FunctionDecl &Defined) {
   std::vector<Discard> Found;
   for (const std::string &Pack : packsOf(Defined))
     Found.push_back({Pack, /*IsPack=*/true});
   // To nvcc, a variable that is set stays unused until its address is taken.
-  SmallSetVector<const VarDecl *, 16> Set;
+  SmallSetVector<const ValueDecl *, 16> Set;
   forEach<Expr>(Defined.getBody(), [&](const Expr &E) {
     const Expr *Target = targetOf(E);
     const auto *Name =
         dyn_cast<DeclRefExpr>(Target ? Target->IgnoreParens() : &E);
-    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    if (Variable && (Target || !isa<ParmVarDecl>(Variable)))
-      Set.insert(Variable);
+    if (Name && !Name->refersToBitField() && isSettable(*Name->getDecl()) &&
+        (Target || !isa<ParmVarDecl>(Name->getDecl())))
+      Set.insert(Name->getDecl());
   });
-  for (const VarDecl *Variable : Set)
-    if (Variable->getIdentifier() &&
-        !Variable->getType().isConstant(Defined.getASTContext()) &&
-        !Variable->getType()->isReferenceType() &&
-        Variable->getStorageClass() != SC_Register)
-      Found.push_back({Variable->getNameAsString()});
+  for (const ValueDecl *Variable : Set)
+    Found.push_back({Variable->getNameAsString()});
   return Found;
 }
 

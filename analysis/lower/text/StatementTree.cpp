@@ -1,7 +1,9 @@
 //===- StatementTree.cpp - The statements as they are written -------------===//
 
 #include "analysis/lower/text/StatementTree.h"
+#include "analysis/ast/Syntax.h"
 #include "analysis/ast/Types.h"
+#include "analysis/ast/Walk.h"
 #include "analysis/lower/builds/Heads.h"
 #include "analysis/lower/text/IdleNames.h"
 #include "clang/AST/ExprCXX.h"
@@ -289,6 +291,12 @@ StatementId StatementTree::add(StatementKind Kind, StatementId Parent,
     const auto *If = dyn_cast<IfStmt>(Part);
     Added.IsFixed |=
         labeledBy(Part) || (If && WrittenIfs.contains(If->getIfLoc()));
+    // Each use of the counter changes those behind it.
+    Added.IsFixed |=
+        Owner.PP.preprocessor().getCounterValue() != 0 &&
+        contains<IntegerLiteral>(Part, [&](const IntegerLiteral &Number) {
+          return macroOf(Number.getLocation(), Owner.AST) == "__COUNTER__";
+        });
   }
   return Id;
 }

@@ -21,16 +21,16 @@ struct Frame {
 
 static void sameFrame(int *d, int *sum) {
   Frame frame = {};
-  CHECK(cudaMemcpy(d, &frame, BYTES, cudaMemcpyHostToDevice));
+  cudaMemcpy(d, &frame, BYTES, cudaMemcpyHostToDevice);
   add<<<1, N>>>(sum, d);
   add<<<1, N>>>(sum, d);
 }
 
 static void keepFirstMember(int *d, int *sum) {
   Frame frame = {};
-  CHECK(cudaMemcpy(d, &frame, BYTES, cudaMemcpyHostToDevice));
+  cudaMemcpy(d, &frame, BYTES, cudaMemcpyHostToDevice);
   add<<<1, N>>>(sum, d);
-  CHECK(cudaMemcpy(d, frame.values, BYTES, cudaMemcpyHostToDevice));
+  cudaMemcpy(d, frame.values, BYTES, cudaMemcpyHostToDevice);
   add<<<1, N>>>(sum, d);
 }
 
@@ -40,6 +40,29 @@ static void keepOtherStride(int *d, int *sum) {
   CHECK(cudaMemcpy((Cell *)raw + 8, first, 16, cudaMemcpyHostToDevice));
   CHECK(cudaMemcpy(d + 8, second, 16, cudaMemcpyHostToDevice));
   add<<<1, N>>>(sum, d);
+}
+
+static void keepForWiderMember(int *d, int *sum) {
+  union {
+    Cell head;
+    int words[N + 1];
+  } shared = {};
+  for (int step = 0; step < 100; ++step) {
+    cudaMemcpy(d, &shared.words[1], BYTES, cudaMemcpyHostToDevice);
+    add<<<1, N>>>(sum, d);
+    shared.head = -step;
+  }
+}
+
+static void keepForSharedBlock(int *d, int *sum) {
+  void *block = calloc(2, BYTES);
+  Cell *cells = (Cell *)block;
+  const int *words = (int *)block + N;
+  for (int step = 0; step < 100; ++step) {
+    cudaMemcpy(d, words, BYTES, cudaMemcpyHostToDevice);
+    add<<<1, N>>>(sum, d);
+    cells[N - 1] += 1;
+  }
 }
 
 static int guardsSignedBound(int *d, Index last) {
@@ -59,8 +82,9 @@ int main(int n, char **) {
   case 1: sameFrame(d, sum); break;
   case 2: keepFirstMember(d, sum); break;
   case 3: keepOtherStride(d, sum); break;
-  case 4: return guardsSignedBound(d, rand() - 1);
+  case 4: keepForWiderMember(d, sum); break;
+  case 5: keepForSharedBlock(d, sum); break;
+  case 6: return guardsSignedBound(d, rand() - 1);
   }
-  CHECK(cudaDeviceSynchronize());
   return download(sum);
 }

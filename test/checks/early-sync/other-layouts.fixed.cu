@@ -4,6 +4,11 @@
 #ifndef BINS
 #define BINS 16
 #endif
+#ifdef NARROW
+typedef int Cell;
+#else
+typedef long Cell;
+#endif
 
 struct Fixed { int bins[16], total; };
 struct Chosen { int bins[BINS], total, spare[16]; };
@@ -26,10 +31,22 @@ static int keepForLayout(int *d) {
   return counts.bins[0] + counts.total;
 }
 
+static int keepForUntypedPointer(int *d) {
+  Cell cells[N] = {};
+  void *bytes = cells;
+  int sum = 0;
+  fill<<<1, N>>>(d);
+  CHECK(cudaMemcpy(bytes, d, 64, cudaMemcpyDeviceToHost));
+  for (int i = 0; i < 100000; ++i)
+    sum += cells[8] & i;
+  return cells[0] + sum;
+}
+
 int main(int n, char **) {
   int *d = deviceInts();
   switch (n) {
   case 1: return fixedLayout(d);
+  case 2: return keepForUntypedPointer(d);
   default: return keepForLayout(d);
   }
 }

@@ -29,7 +29,7 @@ static int printsStep() {
   fill<<<1, N>>>(d);
   if (cudaStreamSynchronize(0)) { printf("step %d", step); exit(1); }
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -42,7 +42,7 @@ static int keepPrintedElement() {
   // CHECK-MESSAGES: :[[@LINE+3]]:7: note: there is no fix: a fault would be handled differently here
   // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
   // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -64,7 +64,7 @@ static int keepPrintedDownload() {
   // CHECK-MESSAGES: :[[@LINE+3]]:7: note: there is no fix: a fault would be handled differently here
   // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
   // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -78,7 +78,7 @@ static int keepPrintedMean() {
   // CHECK-MESSAGES: :[[@LINE+3]]:7: note: there is no fix: a fault would be handled differently here
   // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
   // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -93,7 +93,7 @@ static int keepPrintedText() {
   // CHECK-MESSAGES: :[[@LINE+3]]:7: note: there is no fix: a fault would be handled differently here
   // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
   // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -129,7 +129,7 @@ static int keepWriteToSharedGlobal() {
   // CHECK-MESSAGES: :[[@LINE+3]]:7: note: there is no fix: a fault would be handled differently here
   // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
   // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -160,7 +160,7 @@ static int writesToSameFile() {
   fill<<<1, N>>>(d);
   if (cudaStreamSynchronize(0)) { say(ownLog); exit(1); }
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
-  if (FETCH) { fputs("late", ownLog); exit(1); }
+  if (FETCH) { fputs("lost", ownLog); exit(1); }
   return h[0];
 }
 
@@ -173,7 +173,7 @@ static int keepWriteToFileOpenedElsewhere() {
   // CHECK-MESSAGES: :[[@LINE+3]]:7: note: there is no fix: a fault would be handled differently here
   // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
   // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -186,7 +186,7 @@ static int keepWriteToReturnedFile() {
   // CHECK-MESSAGES: :[[@LINE+3]]:7: note: there is no fix: a fault would be handled differently here
   // CHECK-MESSAGES: :[[@LINE-4]]:3: note: the work is queued here
   // CHECK-REFUSED: :[[@LINE-4]]:3: [other-handler]
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -195,7 +195,7 @@ static int passesStandardStream() {
   fill<<<1, N>>>(d);
   if (cudaStreamSynchronize(0)) { say(stderr); exit(1); }
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 

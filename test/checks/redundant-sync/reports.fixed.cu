@@ -27,7 +27,7 @@ static int printsStep() {
   int *d = deviceInts(), h[N], step = rand();
   fill<<<1, N>>>(d);
   (void)&step;
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -36,7 +36,7 @@ static int keepPrintedElement() {
   work(w);
   fill<<<1, N>>>(d);
   if (cudaStreamSynchronize(0)) { printf("%d", w[3]); exit(1); }
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -52,7 +52,7 @@ static int keepPrintedDownload() {
   int *d = deviceInts(), h[N], best = 2 * download(d);
   fill<<<1, N>>>(d);
   if (cudaStreamSynchronize(0)) { printf("%d", best); exit(1); }
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -62,7 +62,7 @@ static int keepPrintedMean() {
   const double middle = mean(h);
   fill<<<1, N>>>(d);
   if (cudaStreamSynchronize(0)) { printf("%f", middle); exit(1); }
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -73,7 +73,7 @@ static int keepPrintedText() {
   snprintf(text, sizeof text, "%d", best);
   fill<<<1, N>>>(d);
   if (cudaStreamSynchronize(0)) { puts(text); exit(1); }
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -99,7 +99,7 @@ static int keepWriteToSharedGlobal() {
   int *d = deviceInts(), h[N];
   fill<<<1, N>>>(d);
   if (cudaStreamSynchronize(0)) { say(sharedLog); exit(1); }
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -122,7 +122,7 @@ static int writesToSameFile() {
   int *d = deviceInts(), h[N];
   openLog();
   fill<<<1, N>>>(d);
-  if (FETCH) { fputs("late", ownLog); exit(1); }
+  if (FETCH) { fputs("lost", ownLog); exit(1); }
   return h[0];
 }
 
@@ -131,7 +131,7 @@ static int keepWriteToFileOpenedElsewhere() {
   openLog();
   fill<<<1, N>>>(d);
   if (cudaStreamSynchronize(0)) { say(ownLog); exit(1); }
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
@@ -140,14 +140,14 @@ static int keepWriteToReturnedFile() {
   openLog();
   fill<<<1, N>>>(d);
   if (cudaStreamSynchronize(0)) { fputs("lost", currentLog()); exit(1); }
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 
 static int passesStandardStream() {
   int *d = deviceInts(), h[N];
   fill<<<1, N>>>(d);
-  if (FETCH) exit(1);
+  if (FETCH) { puts("lost"); exit(1); }
   return h[0];
 }
 

@@ -12,6 +12,13 @@ static void copiedStream(const Context &context, int *d) {
   fill<<<1, N, 0, context.stream>>>(d);
 }
 
+static void binding(const Context &context, int *d) {
+  auto [stream] = context;
+  fill<<<1, N, 0, context.stream>>>(d);
+  (void)&stream;
+  fill<<<1, N, 0, context.stream>>>(d);
+}
+
 template <class... Parts>
 static void pack(int *d, const char *format, Parts... parts) {
   fill<<<1, N>>>(d);
@@ -38,7 +45,8 @@ int main(int n, char **) {
   switch (n) {
   case 1: copiedStream(context, d); break;
   case 2: pack(d, "step %d\n", n); break;
-  case 3: keepLastCallOfMethod(Solver(), d); break;
+  case 3: binding(context, d); break;
+  case 4: keepLastCallOfMethod(Solver(), d); break;
   }
   return download(d);
 }
