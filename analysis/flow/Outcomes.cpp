@@ -80,7 +80,8 @@ std::optional<hash_code> Summarizer::describe(InstanceId In, ValueId Id) const {
   if (const std::optional<int64_t> Number =
           Memory.evaluate(In, Id).asConstant())
     return hash_combine(ValueKind::Constant, *Number);
-  if (V.Kind == ValueKind::Configured && V.Immediate != 0 && V.Left != V.Right)
+  if (V.Kind == ValueKind::Configured && V.Immediate != 0 &&
+      Graph.instance(In).code().Values[V.Left].Kind == ValueKind::Constant)
     return hash_combine(V.Kind, V.Immediate);
   if (V.Left == NoId || V.Kind == ValueKind::Either)
     return std::nullopt;

@@ -150,6 +150,29 @@ static int keepOtherRow(int *d, int *h, FILE *table) {
   return 0;
 }
 
+#ifdef WIDE
+typedef long Cell;
+#else
+typedef int Cell;
+#endif
+static Cell Older[N], Newer[N];
+static void save(const void *state) { fwrite(state, 1, 16, stdout); }
+
+static int keepOtherSavedArray(int *d, int *h) {
+  fill<<<1, N>>>(d);
+  if (cudaDeviceSynchronize() != cudaSuccess) {
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait stalls the host for nothing: a later call waits for the same work before anything needs it [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+4]]:7: note: there is no fix: a fault would be handled differently here
+    save(Older);
+    exit(1);
+  }
+  if (cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost) != cudaSuccess) {
+    save(Newer);
+    exit(1);
+  }
+  return 0;
+}
+
 int main(int n, char **) {
   int *d = deviceInts(), h[N] = {}, code = 0;
   Strict = rand();
@@ -165,6 +188,7 @@ int main(int n, char **) {
   case 8: code = keepOtherHook(d, h); break;
   case 9: code = keepOtherThrownObject(d, h); break;
   case 10: code = keepOtherRow(d, h, fopen("results.csv", "w")); break;
+  case 11: code = keepOtherSavedArray(d, h); break;
   }
   return code ? errno + Flags : h[0];
 }
