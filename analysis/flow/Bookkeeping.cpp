@@ -45,7 +45,8 @@ static bool isRootsOwn(const InlinedCFG &Graph, const PointsTo &Memory,
     return Term != NoId && Values.shape(Term).Kind == ValueKind::Variable;
   const Value &Holder = Values.shape(Values.shape(Term).Left);
   return Holder.Kind == ValueKind::Variable &&
-         isRootsParameter(Graph, Memory[Holder.Immediate]);
+         isRootsParameter(Graph, Memory[Holder.Immediate]) &&
+         !Values.writerOf(Holder.Immediate);
 }
 
 /// Whether a pointer comes straight from the root's parameters or from memory,

@@ -218,6 +218,11 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
     return Cause::MoreDeviceOutput;
   if (Here.recordsTime() && !O.precedes(Handles.stream(At)))
     return Cause::ClockRead;
+  // Work on another stream could start on the wrong side of the event.
+  if (Id < FinishedWork && Graph[Id].Kind == OperationKind::RecordEvent &&
+      (isClass(Id) || Handles.isTimed(Id)) &&
+      N.Kind != OperationKind::RecordEvent && !O.precedes(Handles.stream(At)))
+    return Cause::OvertakesTimedEvent;
   if (!O.precedes(Handles.stream(At)) &&
       (Here.Ordered.conflictsWith(Work.Lasting) ||
        any(Here.Traits | Work.Traits, DeviceTrait::Polls) ||

@@ -159,6 +159,10 @@ void PendingWorkAnalysis::propagate(
     if (const NodeId Failure = Statuses.survivedFailure(At);
         Failure != NoId && Semantics.waitAt(O, At) != Wait::None)
       AddFailure(At, Failure, O);
+    if (Graph[At].Op->copies() && Semantics.waitAt(O, At) != Wait::None)
+      for (const NodeId Recovery : Statuses.otherRecoveries(At))
+        if (Recovery != NoId)
+          AddFailure(At, Recovery, O);
     Semantics.step(O, At);
     Semantics.noteOwnWork(Work, O, At);
     if (!O.has(Fact::Complete)) {

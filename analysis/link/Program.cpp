@@ -55,23 +55,17 @@ static bool makesSharedMemory(const Definition &D) {
   });
 }
 
-static bool mixesStreams(const std::deque<Definition> &Definitions) {
-  // The number of each stream that is a constant, and what zero stands for.
-  SmallSet<std::pair<int64_t, bool>, 2> Streams;
-  for (const Definition &D : Definitions)
-    for (const Operation &Op : D.Code.Operations) {
-      if (Op.Kind == OperationKind::CreateStream)
-        return true;
-      const Operand *Given = Op.find(Role::Stream);
-      const Value Stream =
-          Given ? D.Code.Values[Given->Value] : Value{ValueKind::Constant};
-      if (Op.has(OperationFlag::Async) && !D.Name.IsLibrary &&
-          !Op.find(Role::Context))
-        Streams.insert(
-            {Stream.Kind == ValueKind::Constant ? Stream.Immediate : NoId,
-             isZero(Stream) && Op.has(OperationFlag::PerThread)});
-    }
-  return Streams.size() > 1;
+/// Two streams that the program is given may differ, and so may the default
+/// streams of two threads.
+static bool leavesLegacyStream(const Definition &D) {
+  return any_of(D.Code.Operations, [&](const Operation &Op) {
+    const Operand *Stream =
+        Op.find(Op.bindsStream() ? Role::Stored : Role::Stream);
+    return Op.Kind == OperationKind::CreateStream ||
+           (!D.Name.IsLibrary &&
+            (Op.has(OperationFlag::PerThread) ||
+             (Stream && !isZero(D.Code.Values[Stream->Value]))));
+  });
 }
 
 static bool makesFreeStream(const Definition &D) {
@@ -118,7 +112,7 @@ Program::Program(ArrayRef<Unit> Units, View Seen, Doubts Policy)
   markUsers(&Definition::UsesDevice, usesDevice);
   markUsers(&Definition::UsesRuntime, usesRuntime);
   SharesMemory = any_of(Definitions, makesSharedMemory);
-  MixesStreams = gsohc::mixesStreams(Definitions);
+  MixesStreams = any_of(Definitions, leavesLegacyStream);
   HasFreeStreams = any_of(Definitions, makesFreeStream);
   HasCudaHeap = any_of(Definitions, [](const Definition &D) {
     return D.UsesRuntime && D.Name.replacesNew();

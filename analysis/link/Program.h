@@ -68,8 +68,7 @@ public:
   bool sharesMemory() const { return SharesMemory; }
   /// Whether its own `operator new` may hand out memory of the runtime's.
   bool hasCudaHeap() const { return HasCudaHeap; }
-  /// Whether it may use more than the default stream, or than those it is
-  /// given.
+  /// Whether it may use more than the legacy default stream.
   bool mixesStreams() const { return MixesStreams; }
   /// Whether it may have a stream that the default one does not order.
   bool hasFreeStreams() const { return HasFreeStreams; }

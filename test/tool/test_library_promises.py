@@ -49,3 +49,40 @@ class LibraryPromisesTest(PatchTest):
                       "fill<<<1, 1, 0, Side>>>(Data)"):
             with self.subTest(begin):
                 self.assertNotIn(SYNC, self.counter(begin, use=""))
+
+    def test_streams_that_it_is_given_may_differ(self):
+        for first, second in (("A", "fill<<<1, 1, 0, B>>>(Data)"),
+                              ("A", "cudaMemset(Data, 0, 4)"),
+                              ("0", "cudaMemset(Data, 0, 4)")):
+            with self.subTest(first=first, second=second):
+                patch = self.patch({"pipe.cu": COMMON + f"""
+                    struct Pipe {{
+                      int *Data;
+                      cudaStream_t A, B;
+                      void produce(), consume();
+                    }};
+                    void Pipe::produce() {{
+                      fill<<<1, 1, 0, {first}>>>(Data);
+                    }}
+                    void Pipe::consume() {{
+                      cudaDeviceSynchronize();
+                      {second};
+                      cudaDeviceSynchronize();
+                    }}"""}, "--library")
+                self.assertEqual(SYNC in patch, first == "0")
+
+    def test_a_parameter_that_is_set_leaves_the_callers_object(self):
+        for walk in ("", "while (At->Next) At = At->Next;"):
+            with self.subTest(walk):
+                patch = self.patch({"list.cu": COMMON + f"""
+                    struct Node {{ Node *Next; int Count; }};
+                    struct Buffers {{ int *Data; }};
+                    void run(Buffers *Own, Node *At) {{
+                      {walk}
+                      fill<<<1, 1>>>(Own->Data);
+                      cudaDeviceSynchronize();
+                      At->Count += 1;
+                      fill<<<1, 1>>>(Own->Data);
+                      cudaDeviceSynchronize();
+                    }}"""}, "--library")
+                self.assertEqual(SYNC in patch, not walk)

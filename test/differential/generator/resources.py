@@ -170,6 +170,8 @@ def new_scratch(at: Context) -> Resource:
     allocate, free = ("cudaMallocHost", "cudaFreeHost") if pinned else (
         "cudaMalloc", "cudaFree")
     size = at.dice.weighted([(4, at.size()), (1, "BYTES + total % 4 * 4")])
+    # An inner block may halve this variable.
+    size = size.replace("bytes", "2 * bytes")
     return Resource(
         name, "unsigned *{}",
         (f"unsigned *{name}{at.dice.choice(['', ' = nullptr'])};",

@@ -1,0 +1,23 @@
+// RUN: %check_cuda_tidy %s --checks=cuda-redundant-sync
+// A download that fails has waited for nothing, and another build returns then.
+#include "common.h"
+
+#ifdef CHECKED
+#define VERIFY(call) do { if ((call) != cudaSuccess) return; } while (0)
+#else
+#define VERIFY(call) (call)
+#endif
+
+static void solve(int *d, int *h) {
+  fill<<<1, N>>>(d);
+  VERIFY(cudaMemcpy(h, d, BYTES, cudaMemcpyDeviceToHost));
+}
+
+int main() {
+  int *d = deviceInts(), *shared = managedInts(), h[N] = {};
+  solve(d, h);
+  cudaStreamSynchronize(0);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this wait is redundant: the device has no unfinished work [cuda-redundant-sync]
+  // CHECK-MESSAGES: :[[@LINE+1]]:3: note: there is no fix: memory that may be managed is accessed here, which faults on some platforms while any kernel runs ('shared')
+  return shared[0];
+}
