@@ -237,6 +237,12 @@ bool SyncSemantics::isVisibleToHost(WorkId Work) const {
           Effects[Work].Lasting.touches(HostVisible));
 }
 
+bool SyncSemantics::usesManagedMemory(NodeId At) const {
+  return any_of(Effects[At].Host, [](const Access &A) {
+    return A.object() != PointsTo::Unknown && any(A.Kind, MemoryKind::Managed);
+  });
+}
+
 static bool isKnownOnHost(const Access &A) {
   return A.object() != PointsTo::Unknown && any(A.Kind, HostVisible);
 }

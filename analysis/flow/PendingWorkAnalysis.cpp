@@ -377,7 +377,8 @@ void PendingWorkAnalysis::bypass(NodeId Removed, ArrayRef<NodeId> LastErrors,
         O.add(Fact::Downloaded | Fact::Reported);
       auto VisitFailed = [&](NodeId At, OrderingState &Now) {
         const bool Matters = !IsOnDevice || callsRuntime(Graph[At]) ||
-                             Graph[At].Kind == OperationKind::Unknown;
+                             Graph[At].Kind == OperationKind::Unknown ||
+                             Semantics.usesManagedMemory(At);
         return !Matters || Visit(At, Now);
       };
       for (const NodeId Recovery : Statuses.otherRecoveries(Copy))

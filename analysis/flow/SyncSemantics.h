@@ -105,6 +105,8 @@ public:
   /// Whether a warning may take it that, from the launch of \p Kernel on, the
   /// work only matters to a measurement or to another stream.
   bool hides(NodeId Kernel, WorkId Work, const OrderingState &O) const;
+  /// Whether the host is seen to use memory that any kernel keeps from it.
+  bool usesManagedMemory(NodeId At) const;
   /// Whether a handler could tell that the work is unfinished.
   bool isVisibleToHost(WorkId Work) const;
   /// Whether the node is on the way out after an error, where nothing misses

@@ -60,10 +60,8 @@ def _changed_measurement(before: Trace, after: Trace) -> str:
         old, new = (Instant(*map(operator.sub, end, start))
                     for start, end in (was, now))
         return (all(map(same_device_work, was, now))
-                and old.issued == new.issued
-                # A copy that goes may take the store of its argument along.
-                and 0 <= old.host_stores - new.host_stores
-                <= max(old.copies - new.copies, 0)
+                and (old.host_stores, old.issued)
+                == (new.host_stores, new.issued)
                 and keeps_copies(old.copies, new.copies))
 
     for old, new in zip(before.clocks(), after.clocks()):

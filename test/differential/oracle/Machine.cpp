@@ -168,8 +168,10 @@ void Machine::checkHostMayTouch(const void *Address) const {
 void Machine::programAccess(const void *Address, size_t Size, Access Mode) {
   access(Address, Size, Mode);
   if (!Work.running()) {
-    // A closure stores a pointer for each name that its body still uses.
-    HostStores += Mode == Access::Write && Size != sizeof(void *);
+    // A closure stores a pointer for each name that its body still uses,
+    // and a call copies a pair of buffers that it is given by value.
+    HostStores += Mode == Access::Write && Size != sizeof(void *) &&
+                  Size != 2 * sizeof(void *);
     checkHostMayTouch(Address);
   } else if (inKernel() && Mode == Access::Read && Size == sizeof(uint32_t)) {
     // Wider loads are pointers, which differ between builds. A sum does not
