@@ -295,6 +295,14 @@ void Reader::readCall(size_t Index) {
     exposeAll(Exposure::Written);
 }
 
+/// Whether this build defines \p Name as a macro without parameters, which may
+/// then stand for a function.
+static bool isAlias(const Preprocessing &PP, StringRef Name) {
+  const Preprocessor &Lexer = PP.preprocessor();
+  const MacroInfo *Macro = Lexer.getMacroInfo(Lexer.getIdentifierInfo(Name));
+  return Macro && Macro->isObjectLike() && !Macro->tokens_empty();
+}
+
 void Reader::readIdentifier(size_t Index) {
   const StringRef Name = Text[Index], Before = at(Index - 1),
                   After = at(Index + 1);
@@ -306,9 +314,12 @@ void Reader::readIdentifier(size_t Index) {
       expose(Name, Before == "*" ? Exposure::Aliased : Exposure::Written);
     return;
   }
-  // The definitions of a macro are part of the text.
-  if (namesType(Name, /*OfNumbers=*/true) || Before == "goto" ||
-      (Owner.PP.isMacro(Name) && Lookup(Name).empty()) || After == "::")
+  // The definitions of a macro are part of the text, but a call through one
+  // has its arguments here.
+  const bool IsExpanded = Owner.PP.isMacro(Name) && Lookup(Name).empty() &&
+                          !(After == "(" && isAlias(Owner.PP, Name));
+  if (namesType(Name, /*OfNumbers=*/true) || Before == "goto" || IsExpanded ||
+      After == "::")
     return;
 
   const bool IsMember = Before == "." || Before == "->";
