@@ -44,7 +44,7 @@ class IndexTest(ProjectTest):
 
     def test_time_of_the_parse_leaves_no_trace(self):
         self.write("main.cu", CALLER.replace(
-            "  return", '  Result += ("built at " __TIME__)[Result];\n  return'))
+            "  return", '  Result += ("at " __TIME__)[Result];\n  return'))
         indexes = []
         for epoch in ("0", "1000"):
             shutil.rmtree(self.root / INDEX, ignore_errors=True)
