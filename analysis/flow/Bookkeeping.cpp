@@ -35,6 +35,12 @@ static bool isRootsParameter(const InlinedCFG &Graph, const Object &Variable) {
          Variable.Variable <= Graph.root().code().NumParameters;
 }
 
+/// Whether it is a parameter of the root that still holds what callers passed.
+static bool holdsArgument(const InlinedCFG &Graph, const PointsTo &Memory,
+                          const ValueNumbering &Values, ObjectId Id) {
+  return isRootsParameter(Graph, Memory[Id]) && !Values.writerOf(Id);
+}
+
 /// Whether \p Owner is a variable, or lies in an object that the root is given.
 static bool isRootsOwn(const InlinedCFG &Graph, const PointsTo &Memory,
                        const ValueNumbering &Values, NodeId At, ValueId Owner) {
@@ -45,8 +51,7 @@ static bool isRootsOwn(const InlinedCFG &Graph, const PointsTo &Memory,
     return Term != NoId && Values.shape(Term).Kind == ValueKind::Variable;
   const Value &Holder = Values.shape(Values.shape(Term).Left);
   return Holder.Kind == ValueKind::Variable &&
-         isRootsParameter(Graph, Memory[Holder.Immediate]) &&
-         !Values.writerOf(Holder.Immediate);
+         holdsArgument(Graph, Memory, Values, Holder.Immediate);
 }
 
 /// Whether a pointer comes straight from the root's parameters or from memory,
@@ -58,8 +63,7 @@ static bool isPlainBuffer(const InlinedCFG &Graph, const PointsTo &Memory,
   const Value &Holder = Values.shape(Values.base(Values.shape(Base).Left));
   if (Holder.Kind != ValueKind::Variable || Memory[Holder.Immediate].In == NoId)
     return true;
-  return isRootsParameter(Graph, Memory[Holder.Immediate]) &&
-         !Values.writerOf(Holder.Immediate);
+  return holdsArgument(Graph, Memory, Values, Holder.Immediate);
 }
 
 /// Whether the node ends the life of an object that the work is given.

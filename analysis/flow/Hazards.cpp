@@ -216,17 +216,18 @@ Cause SyncSemantics::workHazard(WorkId Id, const OrderingState &O,
   if (Prints && any(Here.Traits, DeviceTrait::Prints) &&
       (isKnownToPrint(Work) || !Linked.ignoresDoubts()))
     return Cause::MoreDeviceOutput;
-  if (Here.recordsTime() && !O.precedes(Handles.stream(At)))
+  if (O.precedes(Handles.stream(At)))
+    return {};
+  if (Here.recordsTime())
     return Cause::ClockRead;
   // Work on another stream could start on the wrong side of the event.
-  if (Id < FinishedWork && Graph[Id].Kind == OperationKind::RecordEvent &&
-      (isClass(Id) || Handles.isTimed(Id)) &&
-      N.Kind != OperationKind::RecordEvent && !O.precedes(Handles.stream(At)))
+  if (Kind == OperationKind::RecordEvent &&
+      N.Kind != OperationKind::RecordEvent &&
+      (isClass(Id) || Handles.isTimed(Id)))
     return Cause::OvertakesTimedEvent;
-  if (!O.precedes(Handles.stream(At)) &&
-      (Here.Ordered.conflictsWith(Work.Lasting) ||
-       any(Here.Traits | Work.Traits, DeviceTrait::Polls) ||
-       N.Kind == OperationKind::HostFunction))
+  if (Here.Ordered.conflictsWith(Work.Lasting) ||
+      any(Here.Traits | Work.Traits, DeviceTrait::Polls) ||
+      N.Kind == OperationKind::HostFunction)
     return whyUnordered(Id, O, At);
   return {};
 }

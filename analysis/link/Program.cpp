@@ -5,7 +5,6 @@
 #include "analysis/link/CallGraph.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/SmallSet.h"
 #include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
